@@ -1,0 +1,29 @@
+/* The diagram: draws an editor's workflow and turns gestures into its edits.
+ *
+ * It accepts drops of a node type's name as G_TYPE_STRING, with GDK_ACTION_COPY.
+ * Signals: "selection-changed"; "node-activated" (a double click or Enter); and "refused"
+ * (const char *reason) for a gesture that the model did not allow.
+ * Property: "zoom" (double, 1 is actual size). */
+#pragma once
+
+#include "debug/picture.h"
+#include "model/editor.h"
+
+#include <gtk/gtk.h>
+
+#define CF_TYPE_CANVAS (cf_canvas_get_type ())
+G_DECLARE_FINAL_TYPE (CfCanvas, cf_canvas, CF, CANVAS, GtkWidget)
+
+void cf_canvas_set_editor (CfCanvas *self, CfEditor *editor);    /* and fits it in view */
+void cf_canvas_set_picture (CfCanvas *self, CfPicture *picture); /* NULL clears the highlight */
+
+GStrv cf_canvas_dup_selection (CfCanvas *self);         /* node ids */
+void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
+void cf_canvas_select_all (CfCanvas *self);
+void cf_canvas_delete_selection (CfCanvas *self);
+
+/* Adds a node with no drag: after the selected node, or in free space in view. */
+void cf_canvas_add (CfCanvas *self, const CfNodeType *type);
+
+void cf_canvas_zoom_by (CfCanvas *self, double factor);
+void cf_canvas_zoom_to_fit (CfCanvas *self);

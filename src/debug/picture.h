@@ -1,0 +1,50 @@
+/* A run at one moment, as plain redacted text and counts: what a canvas or a summary shows.
+ * It never changes, and any thread may hold it. */
+#pragma once
+
+#include "engine/status.h"
+
+#include <glib.h>
+
+typedef enum
+{
+  CF_MARK_DONE,
+  CF_MARK_RUNNING,
+  CF_MARK_HANDLED,     /* it failed, and a Catch or an Exception exit dealt with each failure */
+  CF_MARK_FAILED,      /* it failed, and nothing has dealt with that */
+  CF_MARK_INTERRUPTED, /* a cancel ended it */
+} CfMark;
+
+typedef struct
+{
+  char *id;
+  char *name;
+  CfMark mark;
+  guint64 visits;
+  guint64 failures;
+  char *message;           /* of its latest error, or NULL */
+  GStrv exits;             /* those that were taken */
+  guint64 paths[CF_PATHS]; /* for a Try: how often it was left each way */
+} CfNodePicture;
+
+typedef struct
+{
+  CfStatus status;
+  guint64 steps;
+  guint64 handled;      /* errors that were dealt with */
+  GHashTable *nodes;    /* id to CfNodePicture, for each node that began */
+  GPtrArray *tries;     /* the CfNodePicture of each Try that has ended */
+  char *failed_task_id; /* of the error that ended the run, else of the last handled, else NULL */
+  char *failed_task_name;
+  char *message;
+  GStrv other_errors; /* "name: message" for each further error left unhandled */
+} CfPicture;
+
+CfPicture *cf_picture_ref (CfPicture *self);
+void cf_picture_unref (CfPicture *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfPicture, cf_picture_unref)
+
+/* "Succeeded, with 2 errors handled", translated. */
+char *cf_picture_describe_status (const CfPicture *self);
+/* "catch_handled", or with counts for a Try left more than once: "9 try_success, 1 unhandled". */
+char *cf_picture_describe_paths (const CfNodePicture *node);

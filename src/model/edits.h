@@ -1,0 +1,42 @@
+/* What a person can do to a workflow. Each is one undo step, or part of the one that is open. */
+#pragma once
+
+#include "model/editor.h"
+
+/* Adds a node with a fresh id and a name of its own, and returns the id, borrowed. */
+const char *cf_edit_add (CfEditor *editor, const CfNodeType *type, int x, int y);
+/* Adds a Try at x, y, wired to a Catch and a Finally `lane_height` apart below it. */
+const char *cf_edit_add_guard (CfEditor *editor, int x, int y, int lane_height);
+/* Puts `id` at an exit; what the exit led to then follows `id`, if it has a way on. */
+gboolean cf_edit_insert (CfEditor *editor, const char *from, const char *exit, const char *id,
+                         GError **error);
+void cf_edit_delete (CfEditor *editor, const char *const *ids); /* with the wires to them */
+void cf_edit_move (CfEditor *editor, const char *const *ids, int dx, int dy);
+
+/* Replaces the exit's wire, or says in `error` why not. */
+gboolean cf_edit_wire (CfEditor *editor, const char *from, const char *exit, const char *to,
+                       GError **error);
+void cf_edit_unwire (CfEditor *editor, const char *from, const char *exit);
+
+/* Empty or NULL text removes a value. Repeated edits of one field join into one step. */
+void cf_edit_set_name (CfEditor *editor, const char *id, const char *name);
+gboolean cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **error);
+void cf_edit_set_setting (CfEditor *editor, const char *id, const char *setting, const char *text);
+/* `cells` is key, text, key, text… and ends with NULL. */
+void cf_edit_set_rows (CfEditor *editor, const char *id, const char *setting,
+                       const char *const *cells);
+void cf_edit_set_timeout (CfEditor *editor, const char *id, const char *text);
+void cf_edit_set_retries (CfEditor *editor, const char *id, gboolean retries);
+void cf_edit_set_retry (CfEditor *editor, const char *id, CfRetryField field, const char *text);
+
+typedef enum
+{
+  CF_WORKFLOW_ID,
+  CF_WORKFLOW_NAME,
+  CF_WORKFLOW_TIMEOUT,
+  CF_WORKFLOW_CLEANUP_TIMEOUT,
+  CF_WORKFLOW_INPUT,
+} CfWorkflowField;
+
+void cf_edit_set_field (CfEditor *editor, CfWorkflowField field, const char *text);
+void cf_edit_set_variables (CfEditor *editor, const char *const *cells); /* name, text… */

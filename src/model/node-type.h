@@ -1,0 +1,141 @@
+/* The one definition of a node type. Palette, inspector, checks, engine and reference all read it.
+ * Titles and help are marked with N_() and translated where they are shown. */
+#pragma once
+
+#include "expr/template.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct CfNode CfNode;
+typedef struct CfStep CfStep;
+typedef struct CfTask CfTask;
+
+typedef enum
+{
+  CF_SETTING_TEXT,
+  CF_SETTING_VALUE,
+  CF_SETTING_EXPRESSION,
+  CF_SETTING_URL,
+  CF_SETTING_JSON,
+  CF_SETTING_HEADER,
+  CF_SETTING_HTML,
+  CF_SETTING_PATH,
+  CF_SETTING_BOOLEAN,
+  CF_SETTING_COUNT,    /* a whole number from 1 */
+  CF_SETTING_DURATION, /* evaluates to milliseconds */
+  CF_SETTING_CHOICE,   /* one of `choices`, in any letter case */
+  CF_SETTING_NAME,     /* the name of a variable or an exit */
+} CfSettingKind;
+
+/* What the keys of a table setting are. Its `kind` is that of the values. */
+typedef enum
+{
+  CF_ROWS_NONE,
+  CF_ROWS_NAMES,     /* plain text */
+  CF_ROWS_VARIABLES, /* variables that the node sets */
+  CF_ROWS_CASES,     /* text to match, or a condition */
+} CfRowKeys;
+
+typedef struct
+{
+  const char *name;
+  const char *title;
+  CfSettingKind kind;
+  const char *help;
+  const char *fallback; /* the default, as a file would spell it */
+  const char *example;  /* shown in an empty field */
+  const char *const *choices;
+  const char *one_of;    /* settings that share this word exclude each other */
+  const char *code;      /* the problem code for a bad value, if not VAL_SETTING */
+  const char *key_title; /* column titles of a table */
+  const char *value_title;
+  CfRowKeys rows;
+  gboolean required;
+  gboolean fixed;      /* plain text only: no holes */
+  gboolean secret;     /* a credential: redacted, and a warning if written out */
+  gboolean names_exit; /* each value is an exit of the node */
+  gboolean multiline;
+  gboolean advanced; /* folded away in the inspector until it is set */
+  gboolean deferred; /* a task's setting that the node evaluates later, by itself */
+} CfSetting;
+
+typedef struct
+{
+  const char *name;
+  const char *help;
+} CfOutputField;
+
+/* The part that a node plays in scopes and in unwinding. */
+typedef enum
+{
+  CF_ROLE_STEP,
+  CF_ROLE_START,
+  CF_ROLE_TRY,
+  CF_ROLE_CATCH,
+  CF_ROLE_FINALLY,
+  CF_ROLE_HANDLER, /* Workflow Exception */
+  CF_ROLE_RETRY,
+  CF_ROLE_LOOP,
+  CF_ROLE_PARALLEL, /* any exit that it does not list opens a branch */
+  CF_ROLE_BREAK,
+  CF_ROLE_CONTINUE,
+  CF_ROLE_STOP,
+} CfRole;
+
+typedef enum
+{
+  CF_CATEGORY_TASKS,
+  CF_CATEGORY_FAILURES,
+  CF_CATEGORY_FLOW,
+  CF_CATEGORY_DATA,
+} CfCategory;
+
+typedef struct
+{
+  const char *name;
+  const char *title;
+  const char *help;
+  const char *icon;     /* cf-ICON-symbolic in data/icons */
+  const char *keywords; /* other words that people search for */
+  CfCategory category;
+  CfRole role;
+  const CfSetting *settings;    /* may be NULL, like `outputs` */
+  const char *const *exits;     /* NULL means `success` and `exception` */
+  const char *output_help;      /* NULL for a node with no output */
+  const CfOutputField *outputs; /* the output's fields, where they are known */
+
+  /* The line under the name on its card, or NULL. It never shows a credential. */
+  char *(*summarize) (const CfNode *node);
+  /* A VAL_SETTING sentence for a fault that the table above cannot express, or NULL. */
+  char *(*check) (const CfNode *node);
+
+  /* What the node does inside the engine (engine/step.h). A task may leave it out. */
+  void (*run) (CfStep *step);
+
+  /* A task does its work in the world (engine/task.h), and takes `timeout` and <retry>. */
+  void (*perform) (CfTask *task);
+  const char *error_type; /* its usual one */
+  const char *error_code;
+  const char *timeout; /* its default, or NULL for none */
+} CfNodeType;
+
+#define CF_SETTINGS(...) ((const CfSetting[]){ __VA_ARGS__, { NULL } })
+#define CF_OUTPUTS(...) ((const CfOutputField[]){ __VA_ARGS__, { NULL } })
+#define CF_NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define CF_NO_EXITS ((const char *const[]){ NULL })
+
+/* Every known type, in palette order, ending with NULL. */
+typedef const CfNodeType *const *CfRegistry;
+
+const CfNodeType *cf_registry_find (CfRegistry registry, const char *name);
+const char *cf_category_get_title (CfCategory category);
+
+gboolean cf_node_type_is_task (const CfNodeType *type); /* has `perform` and plays no other role */
+guint cf_node_type_count_settings (const CfNodeType *type);
+const CfSetting *cf_node_type_find_setting (const CfNodeType *type, const char *name);
+
+CfTemplate *cf_setting_parse (const CfSetting *setting, const char *text, GError **error);
+
+/* Makes an evaluated value the setting's kind (" True" a boolean, "2s" 2000, "post" "POST"), or
+ * fails with a CF_EXPR_ERROR. Kinds before CF_SETTING_BOOLEAN need nothing and are left alone. */
+gboolean cf_setting_convert (const CfSetting *setting, CfValue *value, GError **error);

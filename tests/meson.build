@@ -1,0 +1,28 @@
+# Each folder adds 'name': {'sources': …, 'dependencies': …, 'timeout': …} to `tests`.
+tests = {}
+foreach folder : ['value', 'expr', 'model', 'engine', 'nodes', 'scene', 'cli']
+  subdir(folder)
+endforeach
+if get_option('designer')
+  subdir('app')
+endif
+subdir('support')
+
+test_env = environment({
+  'G_TEST_SRCDIR': meson.project_source_root(),
+  'G_TEST_BUILDDIR': meson.project_build_root(),
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+})
+
+foreach name, spec : tests
+  test(name,
+    executable('test-' + name, spec['sources'],
+      dependencies: [support_dep, spec.get('dependencies', [])],
+    ),
+    env: test_env,
+    protocol: 'tap',
+    timeout: spec.get('timeout', 120),
+    depends: [driver_modules, spec.get('depends', [])],
+  )
+endforeach
