@@ -3,12 +3,20 @@
 
 #include "value/value.h"
 
+#include <gio/gio.h>
+
+#define CF_JSON_MAX_NESTING 1000
+
 #define CF_JSON_ERROR (cf_json_error_quark ())
 GQuark cf_json_error_quark (void);
 
-/* Accepts a byte-order mark. A message reads "line 3: cause". */
+/* Accepts a byte-order mark. A message reads "line 3: cause". Of repeated keys the last wins, and
+ * an escape for half a surrogate pair becomes U+FFFD. */
 gboolean cf_json_parse (const char *text, gssize length, CfValue *result, GError **error);
+gboolean cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancellable,
+                                    CfValue *result, GError **error);
 
-/* An `indent` of 0 gives one line with no spaces. Undefined is written as null. */
+/* An `indent` of 0 gives one line with no spaces. Undefined, NaN and Infinity are written as null.
+ */
 void cf_json_append (CfValue value, guint indent, GString *out);
 char *cf_json_print (CfValue value, guint indent);

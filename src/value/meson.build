@@ -1,0 +1,11 @@
+core_sources += files(
+  'json-parse.c',
+  'json-print.c',
+  'list.c',
+  'number.c',
+  'object.c',
+  'string.c',
+  'time.c',
+  'value.c',
+)
+core_deps += dependency('yajl', version: '>= 2.1', include_type: 'system')

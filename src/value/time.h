@@ -3,6 +3,9 @@
 
 #include "value/value.h"
 
+#define CF_DURATION_ERROR (cf_duration_error_quark ())
+GQuark cf_duration_error_quark (void);
+
 /* `250ms`, `2s`, `5m`, `1h`, or a bare number of seconds. */
 gboolean cf_duration_parse (const char *text, gint64 *milliseconds, GError **error);
 char *cf_duration_print (gint64 milliseconds);

@@ -51,7 +51,7 @@ typedef struct
   guint32 references;
   guint32 used;
   guint32 capacity;
-  guint32 depth;
+  guint32 depth; /* more than that of any buffer it holds, which rules out cycles */
 } CfBuffer;
 
 #define CF_UNDEFINED ((CfValue){ .type = CF_VALUE_UNDEFINED })
@@ -124,6 +124,22 @@ gboolean cf_string_is (CfValue value, const char *text);
 
 /* The number that JSON's `digits` spell: a double if that keeps it, else an exact number. */
 CfValue cf_number_new_from_digits (const char *digits, gsize length);
+/* Both take a number or an exact number. Comparing is exact and gives -1, 0 or 1; NaN comes last.
+ */
+int cf_number_compare (CfValue a, CfValue b);
+double cf_number_round (CfValue number); /* to the nearest double */
+
+static inline gboolean
+cf_value_is_numeric (CfValue value)
+{
+  return value.type == CF_VALUE_NUMBER || value.type == CF_VALUE_EXACT;
+}
+
+static inline gboolean
+cf_value_is_container (CfValue value)
+{
+  return value.type >= CF_VALUE_LIST;
+}
 
 /* Lists. Appending replaces `*list` by a longer one in O(1); other holders see no change. */
 CfValue cf_list_new (guint capacity);
@@ -137,6 +153,7 @@ void cf_object_set (CfValue *object, const char *static_key, CfValue value); /* 
 /* Undefined if the key is absent or `object` is no object. */
 CfValue cf_object_lookup (CfValue object, CfValue key);
 CfValue cf_object_get (CfValue object, const char *key);
+const CfValue *cf_object_find (CfValue object, CfValue key); /* NULL if absent */
 
 /* CF_OBJECT ({ CF_LITERAL ("index"), CF_NUMBER (1) }, …) takes its members. */
 #define CF_OBJECT(...)                                                                             \

@@ -1,0 +1,272 @@
+/* Builds values from yajl's events. No other file knows of yajl. */
+#include "value/json.h"
+#include "value/private.h"
+
+#include <glib/gi18n-lib.h>
+#include <yajl/yajl_parse.h>
+
+#define MAX_SHARED_KEYS 4096
+#define ESCAPE_LENGTH 6 /* \uXXXX */
+
+G_DEFINE_QUARK (cf_json_error, cf_json_error)
+
+/* Children wait in `pending` until their container ends, so that it is made at its exact size. */
+typedef struct
+{
+  CfValue *pending;
+  gsize count;
+  gsize capacity;
+  gsize *starts; /* where the children of each open container begin */
+  guint depth;
+  CfValue *keys; /* those seen lately, by hash */
+  gsize key_slots;
+  guint events;
+  GCancellable *cancellable;
+} Builder;
+
+static void
+builder_clear (Builder *self)
+{
+  for (gsize i = 0; i < self->count; i++)
+    cf_value_unref (self->pending[i]);
+  for (gsize i = 0; i < self->key_slots; i++)
+    cf_value_unref (self->keys[i]);
+  g_free (self->pending);
+  g_free (self->keys);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
+
+static int
+push (Builder *self, CfValue value)
+{
+  if (self->count == self->capacity)
+    {
+      self->capacity = self->capacity * 2 + 32;
+      self->pending = g_renew (CfValue, self->pending, self->capacity);
+    }
+  self->pending[self->count++] = value;
+  return ++self->events % 1024 != 0 || !g_cancellable_is_cancelled (self->cancellable);
+}
+
+static int
+on_null (void *self)
+{
+  return push (self, CF_NULL);
+}
+
+static int
+on_boolean (void *self, int truth)
+{
+  return push (self, CF_BOOLEAN (truth));
+}
+
+static int
+on_number (void *self, const char *digits, size_t length)
+{
+  return push (self, cf_number_new_from_digits (digits, length));
+}
+
+static int
+on_string (void *self, const guchar *text, size_t length)
+{
+  return push (self, cf_string_new ((const char *) text, (gssize) length));
+}
+
+static int
+on_key (void *data, const guchar *bytes, size_t length)
+{
+  Builder *self = data;
+  const char *text = (const char *) bytes;
+  CfValue *key = &self->keys[cf_text_hash (text, length) & (self->key_slots - 1)];
+
+  if (key->type != CF_VALUE_STRING || !cf_string_holds (*key, text, length))
+    cf_value_replace (key, cf_string_new (text, (gssize) length));
+  return push (self, cf_value_ref (*key));
+}
+
+static int
+on_open (void *data)
+{
+  Builder *self = data;
+
+  if (self->depth == CF_JSON_MAX_NESTING)
+    return FALSE;
+  self->starts[self->depth++] = self->count;
+  return TRUE;
+}
+
+static int
+on_object_end (void *data)
+{
+  Builder *self = data;
+  gsize start = self->starts[--self->depth];
+  CfValue object = cf_object_new ((self->count - start) / 2);
+
+  for (gsize i = start; i < self->count; i += 2)
+    cf_object_put (&object, self->pending[i], self->pending[i + 1]);
+  self->count = start;
+  return push (self, object);
+}
+
+static int
+on_list_end (void *data)
+{
+  Builder *self = data;
+  gsize start = self->starts[--self->depth];
+  CfValue list = cf_list_new (self->count - start);
+
+  for (gsize i = start; i < self->count; i++)
+    cf_list_append (&list, self->pending[i]);
+  self->count = start;
+  return push (self, list);
+}
+
+static const yajl_callbacks callbacks = {
+  .yajl_null = on_null,
+  .yajl_boolean = on_boolean,
+  .yajl_number = on_number,
+  .yajl_string = on_string,
+  .yajl_start_map = on_open,
+  .yajl_map_key = on_key,
+  .yajl_end_map = on_object_end,
+  .yajl_start_array = on_open,
+  .yajl_end_array = on_list_end,
+};
+
+typedef enum
+{
+  HALF_NONE,
+  HALF_HIGH,
+  HALF_LOW,
+} Half;
+
+static Half
+read_surrogate (const char *at, const char *end)
+{
+  if (end - at < ESCAPE_LENGTH || at[0] != '\\' || at[1] != 'u' || g_ascii_tolower (at[2]) != 'd'
+      || g_ascii_xdigit_value (at[3]) < 8 || !g_ascii_isxdigit (at[4]) || !g_ascii_isxdigit (at[5]))
+    return HALF_NONE;
+  return g_ascii_xdigit_value (at[3]) < 12 ? HALF_HIGH : HALF_LOW;
+}
+
+/* At half a surrogate pair, yajl drops the next character or writes invalid UTF-8. Returns a copy
+ * without such halves, or NULL if there are none. */
+static char *
+replace_lone_surrogates (const char *text, gsize length)
+{
+  const char *end = text + length;
+  char *copy = NULL;
+
+  for (const char *at = text; (at = memchr (at, '\\', end - at)) != NULL && end - at > 2; at += 2)
+    {
+      Half half = read_surrogate (at, end);
+
+      if (half == HALF_HIGH && read_surrogate (at + ESCAPE_LENGTH, end) == HALF_LOW)
+        at += ESCAPE_LENGTH;
+      else if (half != HALF_NONE)
+        {
+          if (copy == NULL)
+            copy = g_memdup2 (text, length);
+          memcpy (copy + (at - text), (char[]){ '\\', 'u', 'f', 'f', 'f', 'd' }, ESCAPE_LENGTH);
+        }
+    }
+  return copy;
+}
+
+static gboolean
+fail (const char *text, gsize offset, const char *cause, GError **error)
+{
+  guint line = 1;
+
+  for (gsize i = 0; i < offset; i++)
+    line += text[i] == '\n';
+  g_set_error (error, CF_JSON_ERROR, 0, _("line %u: %s"), line, cause);
+  return FALSE;
+}
+
+/* yajl says "parse error: cause.\n". */
+static char *
+describe_fault (yajl_handle parser)
+{
+  guchar *message = yajl_get_error (parser, FALSE, NULL, 0);
+  const char *colon = strchr ((char *) message, ':');
+  char *cause = g_strstrip (g_strdup (colon != NULL ? colon + 1 : (char *) message));
+
+  yajl_free_error (parser, message);
+  if (g_str_has_suffix (cause, "."))
+    cause[strlen (cause) - 1] = '\0';
+  return cause;
+}
+
+static gboolean
+feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GError **error)
+{
+  yajl_status status = yajl_parse (parser, (const guchar *) text, length);
+
+  if (status != yajl_status_ok)
+    {
+      if (g_cancellable_set_error_if_cancelled (builder->cancellable, error))
+        return FALSE;
+
+      g_autofree char *cause =
+          status == yajl_status_error
+              ? describe_fault (parser)
+              : g_strdup_printf (_("lists and objects are nested more than %d deep"),
+                                    CF_JSON_MAX_NESTING);
+      return fail (text, MIN (yajl_get_bytes_consumed (parser), length), cause, error);
+    }
+
+  /* Without the line break, yajl overlooks an unclosed string after the value. */
+  if (yajl_parse (parser, (const guchar *) "\n", 1) == yajl_status_ok
+      && yajl_complete_parse (parser) == yajl_status_ok)
+    return TRUE;
+
+  while (length > 0 && g_ascii_isspace (text[length - 1]))
+    length--;
+  return fail (text, length,
+               length == 0 ? _("there is no JSON value, as the text is empty")
+                           : _("the JSON ends too soon, as if it were cut off"), error);
+}
+
+gboolean
+cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancellable,
+                           CfValue *result, GError **error)
+{
+  const char *invalid;
+
+  if (length == 0)
+    text = "";
+  if (length >= 3 && memcmp (text, "\xef\xbb\xbf", 3) == 0)
+    {
+      text += 3;
+      length -= 3;
+    }
+  if (!g_utf8_validate_len (text, length, &invalid))
+    return fail (text, invalid - text, _("these bytes are not UTF-8 text"), error);
+
+  g_autofree char *mended = replace_lone_surrogates (text, length);
+  gsize starts[CF_JSON_MAX_NESTING];
+  gsize key_slots = MIN ((gsize) 1 << g_bit_storage (length / 32), MAX_SHARED_KEYS);
+  g_auto (Builder) builder = {
+    .starts = starts,
+    .keys = g_new0 (CfValue, key_slots),
+    .key_slots = key_slots,
+    .cancellable = cancellable,
+  };
+
+  yajl_handle parser = yajl_alloc (&callbacks, NULL, &builder);
+  yajl_config (parser, yajl_dont_validate_strings, TRUE);
+  gboolean parsed = feed (&builder, parser, mended != NULL ? mended : text, length, error);
+  yajl_free (parser);
+  if (parsed)
+    *result = cf_value_steal (&builder.pending[0]);
+  return parsed;
+}
+
+gboolean
+cf_json_parse (const char *text, gssize length, CfValue *result, GError **error)
+{
+  return cf_json_parse_cancellable (text, length < 0 ? strlen (text) : (gsize) length, NULL, result,
+                                    error);
+}

@@ -1,0 +1,43 @@
+#include "value/private.h"
+
+static CfValue
+allocate (gsize capacity)
+{
+  return cf_buffer_new (CF_VALUE_LIST, capacity, capacity * sizeof (CfValue));
+}
+
+static inline void
+append_in_place (CfValue *list, CfValue item)
+{
+  ((CfValue *) list->data)[list->length++] = item;
+  cf_buffer_of (*list)->used = list->length;
+  cf_buffer_deepen (*list, item);
+}
+
+static void
+move_to_larger_buffer (CfValue *list)
+{
+  CfValue copy = allocate ((gsize) list->length * 2 + 4);
+
+  for (guint i = 0; i < list->length; i++)
+    append_in_place (&copy, cf_value_ref (list->items[i]));
+  cf_value_replace (list, copy);
+}
+
+CfValue
+cf_list_new (guint capacity)
+{
+  static const CfValue nothing;
+
+  if (capacity == 0)
+    return (CfValue){ .type = CF_VALUE_LIST, .items = &nothing };
+  return allocate (capacity);
+}
+
+void
+cf_list_append (CfValue *list, CfValue item)
+{
+  if (!cf_buffer_has_room (*list, 1) || !cf_buffer_may_hold (*list, item))
+    move_to_larger_buffer (list);
+  append_in_place (list, item);
+}
