@@ -4,8 +4,11 @@ core_sources += files(
   'list.c',
   'number.c',
   'object.c',
+  'redactor.c',
   'string.c',
   'time.c',
+  'unescape.c',
   'value.c',
+  'word-set.c',
 )
 core_deps += dependency('yajl', version: '>= 2.1', include_type: 'system')

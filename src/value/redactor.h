@@ -1,4 +1,5 @@
-/* Hides secrets, plain or percent-, JSON- or base64-encoded, in text that leaves the program. */
+/* Hides secrets, plain or percent-, JSON-, HTML- or base64-encoded, in text that leaves the
+ * program. */
 #pragma once
 
 #include "value/value.h"
@@ -13,4 +14,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfRedactor, cf_redactor_free)
 void cf_redactor_add (CfRedactor *self, CfValue secret);
 
 char *cf_redactor_hide_text (CfRedactor *self, const char *text);
+/* In keys too. A number that holds a secret becomes text. */
 CfValue cf_redactor_hide (CfRedactor *self, CfValue value);
