@@ -3,6 +3,8 @@
 
 #include "model/structure.h"
 
+#define CF_MAX_SCOPE_DEPTH 1000
+
 typedef enum
 {
   CF_SEVERITY_ERROR,

@@ -3,6 +3,12 @@
 
 #include "model/workflow.h"
 
+#define CF_FORMAT_VERSION 1
+#define CF_MAX_FILE_MEGABYTES 32
+#define CF_MAX_FILE_BYTES ((gsize) CF_MAX_FILE_MEGABYTES << 20)
+#define CF_MAX_NODES 100000
+#define CF_MAX_XML_DEPTH 100
+
 CfWorkflow *cf_workflow_load (const char *path, CfRegistry registry, GError **error);
 /* `path` names the text in messages and anchors relative paths; it may be NULL. */
 CfWorkflow *cf_workflow_parse (const char *xml, gssize length, const char *path,

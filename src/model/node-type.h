@@ -132,7 +132,12 @@ const char *cf_category_get_title (CfCategory category);
 
 gboolean cf_node_type_is_task (const CfNodeType *type); /* has `perform` and plays no other role */
 guint cf_node_type_count_settings (const CfNodeType *type);
+const char *const *cf_node_type_get_exits (const CfNodeType *type); /* those that it lists */
 const CfSetting *cf_node_type_find_setting (const CfNodeType *type, const char *name);
+
+/* Whether text can name a variable or an exit. */
+gboolean cf_name_is_valid (const char *name);
+gboolean cf_text_is_blank (const char *text); /* NULL, empty or all white space */
 
 CfTemplate *cf_setting_parse (const CfSetting *setting, const char *text, GError **error);
 

@@ -22,8 +22,13 @@ typedef struct
 
 /* Fills in the defaults. */
 gboolean cf_policy_read (const CfNode *node, CfPolicy *policy, GError **error);
+/* Reads one field of a <retry> into `policy`; blank text gives its default. */
+gboolean cf_policy_read_retry (CfRetryField field, const char *text, CfPolicy *policy,
+                               GError **error);
 void cf_policy_clear (CfPolicy *policy);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CfPolicy, cf_policy_clear)
 
+gboolean cf_policy_read_duration (const CfSetting *setting, const char *text, gint64 *milliseconds,
+                                  GError **error);
 gboolean cf_workflow_read_timeouts (const CfWorkflow *workflow, gint64 *timeout,
                                     gint64 *cleanup_timeout, GError **error);

@@ -12,7 +12,8 @@ struct CfScope
   CfScope *parent;      /* the scope the opener lives in; NULL for Start's, a handler's or loose */
   GPtrArray *nodes;     /* CfNode, in the order reached; a paired Catch and Finally live with their
                          * Try. Start and handlers live in no scope. */
-  guint depth;
+  guint depth;        /* 0 with no parent */
+  guint index;        /* its place in cf_structure_get_scopes() */
 };
 
 typedef struct CfStructure CfStructure;
@@ -23,10 +24,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfStructure, cf_structure_free)
 
 /* The scopes with no parent: Start's, then each handler's, then the loose ones. */
 const GPtrArray *cf_structure_get_roots (const CfStructure *self);
+/* Every scope, each after its parent. */
+const GPtrArray *cf_structure_get_scopes (const CfStructure *self);
 /* Where a node lives (the first scope to reach it), or NULL. */
 const CfScope *cf_structure_get_scope (const CfStructure *self, const CfNode *node);
 /* The scopes that a node opens, empty ones too, by exit name; NULL if it opens none. */
 const GPtrArray *cf_structure_get_opened (const CfStructure *self, const CfNode *node);
+/* The scope that an exit leads into: the one it opens, else the node's own (which may be NULL). */
+const CfScope *cf_structure_get_exit_scope (const CfStructure *self, const CfNode *node,
+                                            const char *exit);
 gboolean cf_structure_is_reachable (const CfStructure *self, const CfNode *node);
 
 /* Given any of a Try, its Catch and its Finally: the one with that role, or NULL. */

@@ -71,6 +71,13 @@ typedef struct
   CfKept *kept;
 } CfWorkflow;
 
+/* Arrays of CfParam that free what they hold. */
+GArray *cf_params_new (void);
+GArray *cf_params_copy (const GArray *params);
+
+/* Letters, digits and _, not starting with a digit. */
+gboolean cf_id_is_valid (const char *id);
+
 CfWorkflow *cf_workflow_new (CfRegistry registry); /* with no nodes */
 void cf_workflow_free (CfWorkflow *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfWorkflow, cf_workflow_free)
@@ -79,6 +86,9 @@ CfNode *cf_workflow_find (const CfWorkflow *self, const char *id);
 CfNode *cf_workflow_get_start (const CfWorkflow *self);
 void cf_workflow_add (CfWorkflow *self, CfNode *node);      /* takes `node` */
 CfNode *cf_workflow_steal (CfWorkflow *self, CfNode *node); /* leaves wires to it alone */
+
+/* For g_ptr_array_sort(): nodes by id, and those that share one in the order of the file. */
+int cf_nodes_compare (gconstpointer a, gconstpointer b);
 
 CfNode *cf_node_new (CfRegistry registry, const char *id, const char *type_name);
 CfNode *cf_node_copy (const CfNode *self);

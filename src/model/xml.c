@@ -1,0 +1,242 @@
+#include "model/xml.h"
+
+#include "model/file.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+
+typedef struct
+{
+  const char *path;
+  guint nodes;
+  GError *error; /* the first */
+} Parse;
+
+gboolean
+cf_xml_fail (GError **error, const char *path, int line, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *message = g_strdup_printf ("%s:%d: %s", path ? path : _("Untitled"), MAX (line, 1), cause);
+  g_autofree char *valid = g_utf8_make_valid (message, -1);
+  g_set_error_literal (error, G_MARKUP_ERROR, G_MARKUP_ERROR_PARSE, g_strdelimit (valid, "\r\n", ' '));
+  return FALSE;
+}
+
+static GError **
+first_error (Parse *parse)
+{
+  return parse->error ? NULL : &parse->error;
+}
+
+static void
+on_error (void *data, const xmlError *fault)
+{
+  xmlParserCtxt *parser = data;
+  Parse *parse = parser->_private;
+  if (fault->level != XML_ERR_FATAL || parse->error)
+    return;
+
+  g_autofree char *detail = g_strchomp (g_strdup (fault->message ? fault->message : ""));
+  gboolean at_end = parser->input && parser->input->cur >= parser->input->end;
+  if (fault->code == XML_ERR_DOCUMENT_EMPTY && !at_end)
+    cf_xml_fail (&parse->error, parse->path, fault->line, _("this is not XML, so it is not a Catchflow workflow"));
+  else if (at_end && fault->code != XML_ERR_TAG_NAME_MISMATCH)
+    cf_xml_fail (&parse->error, parse->path, fault->line, _("the file is cut off: it ends before </workflow>"));
+  else
+    cf_xml_fail (&parse->error, parse->path, fault->line, _("the XML is not well formed: %s"), detail);
+}
+
+static void
+on_doctype (void *data, const xmlChar *name, const xmlChar *public_id, const xmlChar *system_id)
+{
+  xmlParserCtxt *parser = data;
+  Parse *parse = parser->_private;
+  cf_xml_fail (first_error (parse), parse->path, xmlSAX2GetLineNumber (parser),
+               _("a workflow may not have a DTD; remove the <!DOCTYPE>"));
+  xmlStopParser (parser);
+}
+
+static void
+on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+            int namespace_count, const xmlChar **namespaces, int attribute_count,
+            int default_count, const xmlChar **attributes)
+{
+  xmlParserCtxt *parser = data;
+  Parse *parse = parser->_private;
+  int line = xmlSAX2GetLineNumber (parser);
+
+  if (parser->nodeNr >= CF_MAX_XML_DEPTH)
+    cf_xml_fail (first_error (parse), parse->path, line,
+                 _("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
+  if (parser->nodeNr == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
+    cf_xml_fail (first_error (parse), parse->path, line,
+                 _("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
+  if (parse->error)
+    {
+      xmlStopParser (parser);
+      return;
+    }
+
+  xmlSAX2StartElementNs (parser, name, prefix, uri, namespace_count, namespaces, attribute_count,
+                         default_count, attributes);
+  /* An element's own line field stops at 65535. */
+  if (parser->node)
+    parser->node->_private = GINT_TO_POINTER (line);
+}
+
+/* Decoders report to the thread's handler, which would print. The parser then fails by itself. */
+static void
+ignore_error (void *data, const xmlError *fault)
+{
+}
+
+xmlDoc *
+cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
+{
+  Parse parse = { path };
+  gsize blanks = 0;
+
+  while (blanks < length && g_ascii_isspace (text[blanks]))
+    blanks++;
+  if (blanks == length)
+    cf_xml_fail (&parse.error, path, 1, _("the file is empty"));
+  else if (length > CF_MAX_FILE_BYTES)
+    cf_xml_fail (&parse.error, path, 1, _("the file is larger than %d MB, the most that a workflow may be"), CF_MAX_FILE_MEGABYTES);
+  if (parse.error)
+    {
+      g_propagate_error (error, parse.error);
+      return NULL;
+    }
+
+  xmlInitParser ();
+  xmlParserCtxt *parser = xmlNewParserCtxt ();
+  parser->_private = &parse;
+  /* The casts are for libxml2 before 2.12, where the error is not const. */
+  parser->sax->serror = (xmlStructuredErrorFunc) on_error;
+  parser->sax->internalSubset = on_doctype;
+  parser->sax->startElementNs = on_element;
+  xmlSetStructuredErrorFunc (NULL, (xmlStructuredErrorFunc) ignore_error);
+  g_autoptr(xmlDoc) document = xmlCtxtReadMemory (parser, text, (int) length, NULL, NULL,
+      XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_COMPACT | XML_PARSE_HUGE);
+  xmlSetStructuredErrorFunc (NULL, NULL);
+  xmlFreeParserCtxt (parser);
+
+  if (!document || !xmlDocGetRootElement (document))
+    cf_xml_fail (first_error (&parse), path, 1, _("the file cannot be read as XML"));
+  if (parse.error)
+    {
+      g_propagate_error (error, parse.error);
+      return NULL;
+    }
+
+  /* Without this, printing a node spells its attributes' accents as numbers. */
+  if (!document->encoding)
+    document->encoding = xmlStrdup (BAD_CAST "UTF-8");
+  return g_steal_pointer (&document);
+}
+
+int
+cf_xml_get_line (const xmlNode *element)
+{
+  return GPOINTER_TO_INT (element->_private);
+}
+
+gboolean
+cf_xml_is (const xmlNode *node, const char *name)
+{
+  return node->type == XML_ELEMENT_NODE && !(node->ns && node->ns->prefix)
+         && g_str_equal (node->name, name);
+}
+
+const char *
+cf_xml_get_value (const xmlAttr *attribute)
+{
+  /* With no entities, a value is at most one piece of text. */
+  return attribute->children ? (const char *) attribute->children->content : "";
+}
+
+const char *
+cf_xml_get (const xmlNode *element, const char *name)
+{
+  for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
+    if (!attribute->ns && g_str_equal (attribute->name, name))
+      return cf_xml_get_value (attribute);
+  return NULL;
+}
+
+char *
+cf_xml_print (xmlNode *node)
+{
+  xmlOutputBuffer *buffer = xmlAllocOutputBuffer (NULL);
+  xmlNodeDumpOutput (buffer, node->doc, node, 0, 0, "UTF-8");
+  char *xml = g_strndup ((const char *) xmlOutputBufferGetContent (buffer), xmlOutputBufferGetSize (buffer));
+  xmlOutputBufferClose (buffer);
+  return xml;
+}
+
+static const char *
+get_escape (const char *start, const char *at, gboolean in_attribute)
+{
+  switch (*at)
+    {
+    case '&':
+      return "&amp;";
+    case '<':
+      return "&lt;";
+    case '>':
+      /* Left alone unless it could end "]]>", so that `a > b` and `=>` stay readable. */
+      return in_attribute || at == start || at[-1] == ']' ? "&gt;" : NULL;
+    case '\r':
+      return "&#13;";
+    case '"':
+      return in_attribute ? "&quot;" : NULL;
+    case '\n':
+      return in_attribute ? "&#10;" : "\n";
+    case '\t':
+      return in_attribute ? "&#9;" : "\t";
+    default:
+      return NULL;
+    }
+}
+
+static void
+append_escaped (GString *out, const char *text, gsize length, gboolean in_attribute)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, (gssize) length);
+
+  for (const char *at = valid; *at; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+      const char *escape = get_escape (valid, at, in_attribute);
+      if (escape)
+        g_string_append (out, escape);
+      else if (character >= ' ' && character != 0xFFFE && character != 0xFFFF)
+        g_string_append_unichar (out, character);
+      else if (in_attribute)
+        g_string_append (out, "\uFFFD");
+      else
+        g_string_append_printf (out, "<char code=\"%u\"/>", character);
+    }
+}
+
+void
+cf_xml_append_text (GString *out, const char *text, gsize length)
+{
+  append_escaped (out, text, length, FALSE);
+}
+
+void
+cf_xml_append_attribute (GString *out, const char *name, const char *value)
+{
+  if (!value)
+    return;
+  g_string_append_c (out, ' ');
+  g_string_append (out, name);
+  g_string_append (out, "=\"");
+  append_escaped (out, value, strlen (value), TRUE);
+  g_string_append_c (out, '"');
+}
