@@ -1,0 +1,87 @@
+// Each workload, written for both engines. To add one, add an entry.
+'use strict';
+
+const cf = require('./catchflow.cjs');
+const red = require('./node-red.cjs');
+
+/**
+ * Both sides begin at the node `first` and go on to `end`, which is supplied.
+ * @typedef {object} Workload
+ * @property {number} size
+ * @property {string[]} counters they start at 0, and their last values are the answer
+ * @property {boolean} [withStartUp] whether Node-RED's start-up counts; Catchflow's always does
+ * @property {(size: number, url: string) => string[]} catchflow
+ * @property {(size: number, url: string) => object[]} nodeRed
+ */
+
+const links = Array.from({ length: 100 }, (_, index) => `link${index}`);
+
+/** @type {Record<string, Workload>} */
+module.exports = {
+  // 100 steps of n + 1, again and again.
+  chain: {
+    size: 10_000,
+    counters: ['n'],
+    catchflow: (size) => [
+      cf.repeat(size, links[0]),
+      ...links.map((id, index) => cf.add(id, 'n', '1', links[index + 1])),
+    ],
+    nodeRed: (size) => [
+      ...red.repeat(size, links[0]),
+      ...links.map((id, index) => red.add(id, 'n', '1', links[index + 1] ?? 'first')),
+    ],
+  },
+
+  // Each item goes through Try, Catch and Finally, and a tenth of them fail.
+  guarded: {
+    size: 100_000,
+    counters: ['n', 'ok', 'bad'],
+    catchflow: (size) => [
+      cf.repeat(size, 'try'),
+      cf.node('try', 'TryBlock', { success: 'check', catch: 'catch' }),
+      cf.node('check', 'IfCondition', { true: 'reject', false: 'work' }, {
+        condition: '($item + 1) % 10 === 0',
+      }),
+      cf.add('work', 'ok', '1'),
+      cf.node('reject', 'Throw', {}, { message: 'bad item {{ $item + 1 }}' }),
+      cf.node('catch', 'CatchBlock', { success: 'handle', finally: 'finally' }),
+      cf.add('handle', 'bad', '1'),
+      cf.node('finally', 'FinallyBlock', { success: 'cleanup' }),
+      cf.add('cleanup', 'n', '1'),
+    ],
+    nodeRed: (size) => [
+      ...red.repeat(size, 'check'),
+      red.branch('check', { property: 'i % 10', propertyType: 'jsonata' }, 'eq', 0, 'reject', 'work'),
+      red.add('work', 'ok', '1', 'cleanup'),
+      red.script('reject', 'throw new Error("bad item " + msg.i);', 'cleanup'),
+      red.node('catch', 'catch', { scope: ['reject'] }, 'handle'),
+      red.add('handle', 'bad', '1', 'cleanup', { t: 'delete', p: 'error', pt: 'msg' }),
+      red.add('cleanup', 'n', '1', 'first'),
+    ],
+  },
+
+  // GET requests for JSON, one after another, to a server on loopback.
+  http: {
+    size: 5_000,
+    counters: ['n'],
+    catchflow: (size, url) => [
+      cf.repeat(size, 'get'),
+      cf.node('get', 'HttpRequest', { success: 'count' }, { url }),
+      cf.add('count', 'n', '$prev.score'),
+    ],
+    nodeRed: (size, url) => [
+      ...red.repeat(size, 'get'),
+      red.node('get', 'http request', { method: 'GET', ret: 'obj', url, persist: true }, 'count'),
+      red.add('count', 'n', 'payload.score', 'first'),
+    ],
+  },
+
+  // Start, take one step and exit.
+  start: {
+    size: 1,
+    counters: ['n'],
+    withStartUp: true,
+    catchflow: () => [cf.add('first', 'n', '1', 'end')],
+    nodeRed: () => [red.add('first', 'n', '1', 'end')],
+  },
+};
