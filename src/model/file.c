@@ -30,7 +30,8 @@ read_file (const char *path, GString *text)
 
   g_autofree char *chunk = g_malloc (READ_BYTES);
   gssize count = 0;
-  while (text->len <= CF_MAX_FILE_BYTES && (count = TEMP_FAILURE_RETRY (read (descriptor, chunk, READ_BYTES))) > 0)
+  while (text->len <= CF_MAX_FILE_BYTES
+         && (count = TEMP_FAILURE_RETRY (read (descriptor, chunk, READ_BYTES))) > 0)
     g_string_append_len (text, chunk, count);
   int number = count < 0 ? errno : 0;
   close (descriptor);
@@ -40,7 +41,7 @@ read_file (const char *path, GString *text)
 CfWorkflow *
 cf_workflow_load (const char *path, CfRegistry registry, GError **error)
 {
-  g_autoptr(GString) text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
   int number = read_file (path, text);
   if (number == 0)
     return cf_workflow_parse (text->str, (gssize) text->len, path, registry, error);
@@ -129,7 +130,8 @@ cf_workflow_save (const CfWorkflow *self, const char *path, GError **error)
   GStatBuf old;
 
   if (strlen (text) > CF_MAX_FILE_BYTES || self->nodes->len > CF_MAX_NODES)
-    return fail (error, path, EFBIG, action, _("the workflow is too large to open again; split it"));
+    return fail (error, path, EFBIG, action,
+                 _("the workflow is too large to open again; split it"));
 
   gboolean exists = g_stat (target, &old) == 0;
   if (exists ? g_access (target, W_OK) != 0 : errno != ENOENT)

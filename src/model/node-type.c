@@ -18,11 +18,11 @@ const char *
 cf_category_get_title (CfCategory category)
 {
   static const char *const titles[] = {
-    [CF_CATEGORY_TASKS] = N_("Tasks"),
-    [CF_CATEGORY_FAILURES] = N_("Failures"),
-    [CF_CATEGORY_FLOW] = N_("Flow"),
-    [CF_CATEGORY_DATA] = N_("Data"),
-  };
+    [CF_CATEGORY_TASKS] = N_("Tasks"), [CF_CATEGORY_FAILURES] =
+                                            N_("Failures"), [CF_CATEGORY_FLOW] =
+                                                                 N_("Flow"), [CF_CATEGORY_DATA] =
+                                                                                  N_("Data"),
+                                                                 };
   return _(titles[category]);
 }
 
@@ -162,9 +162,9 @@ cf_setting_convert (const CfSetting *setting, CfValue *value, GError **error)
     }
 
   g_autofree char *wanted = describe_kind (setting);
-  g_autofree char *found = scalar && strlen (text) <= MAX_QUOTED_BYTES
-                               ? g_strdup_printf (_("“%s”"), text)
-                               : g_strdup (cf_value_describe_type (*value));
+  g_autofree char *found =
+      scalar && strlen (text) <= MAX_QUOTED_BYTES ? g_strdup_printf (_("“%s”"), text)
+                                                  : g_strdup (cf_value_describe_type (*value));
   g_set_error (error, CF_EXPR_ERROR,
                cf_value_is_nullish (*value) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
                _("“%s” must be %s, not %s"), setting->name, wanted, found);

@@ -79,8 +79,8 @@ cf_node_copy (const CfNode *self)
   for (guint i = 0; i < self->wires->len; i++)
     {
       const CfWire *wire = &g_array_index (self->wires, CfWire, i);
-      CfWire twin
-          = { g_strdup (wire->exit), g_strdup (wire->to), wire->line, cf_kept_ref (wire->kept) };
+      CfWire twin = { g_strdup (wire->exit), g_strdup (wire->to), wire->line,
+                      cf_kept_ref (wire->kept) };
       g_array_append_val (copy->wires, twin);
     }
   return copy;
@@ -198,7 +198,7 @@ add_named_exits (const CfNode *self, GPtrArray *exits)
 static void
 drop_repeats (GPtrArray *exits, const char *const *listed)
 {
-  g_autoptr(GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   guint count = 0;
   for (guint i = 0; i < exits->len; i++)
     {

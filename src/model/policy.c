@@ -3,44 +3,59 @@
 #include <float.h>
 
 const CfSetting cf_timeout_setting = {
-  "timeout", N_("Timeout"), CF_SETTING_DURATION,
-  N_("How long one attempt may take before it fails with a TimeoutException. 0 is no limit."),
-  .example = "30s", .fixed = TRUE,
-};
+  "timeout",
+  N_("Timeout"), CF_SETTING_DURATION,
+      N_("How long one attempt may take before it fails with a TimeoutException. 0 is no limit."),
+          .example = "30s", .fixed = TRUE,
+  };
 
 const CfSetting cf_run_timeout_setting = {
-  "timeout", N_("Run timeout"), CF_SETTING_DURATION,
-  N_("How long the whole run may take. Each pending Finally still runs afterwards."),
-  .example = "5m", .fixed = TRUE,
-};
+  "timeout",
+  N_("Run timeout"), CF_SETTING_DURATION,
+      N_("How long the whole run may take. Each pending Finally still runs afterwards."),
+          .example = "5m", .fixed = TRUE,
+  };
 
 const CfSetting cf_cleanup_timeout_setting = {
-  "cleanupTimeout", N_("Clean-up timeout"), CF_SETTING_DURATION,
-  N_("How long the Finally blocks may take once a run is stopped or out of time."),
-  .fallback = "60s", .fixed = TRUE,
-};
+  "cleanupTimeout",
+  N_("Clean-up timeout"), CF_SETTING_DURATION,
+      N_("How long the Finally blocks may take once a run is stopped or out of time."),
+          .fallback = "60s", .fixed = TRUE,
+  };
 
 const CfSetting cf_retry_settings[CF_RETRY_FIELDS] = {
-  [CF_RETRY_ATTEMPTS] = { "attempts", N_("Attempts"), CF_SETTING_COUNT,
-    N_("How often the task is tried, counting the first time."), .fallback = "3", .fixed = TRUE },
-  [CF_RETRY_DELAY] = { "delay", N_("Delay"), CF_SETTING_DURATION,
-    N_("The wait before the second attempt."), .fallback = "1s", .fixed = TRUE },
-  [CF_RETRY_FACTOR] = { "factor", N_("Factor"), CF_SETTING_TEXT,
-    N_("Each wait is this many times as long as the one before."), .fallback = "2", .fixed = TRUE, .advanced = TRUE },
-  [CF_RETRY_MAX_DELAY] = { "maxDelay", N_("Longest delay"), CF_SETTING_DURATION,
-    N_("The waits stop growing here."), .fallback = "1m", .fixed = TRUE, .advanced = TRUE },
-  [CF_RETRY_JITTER] = { "jitter", N_("Jitter"), CF_SETTING_TEXT,
-    N_("The share of each wait that is left to chance, from 0 to 1."), .fallback = "0.1", .fixed = TRUE, .advanced = TRUE },
-  [CF_RETRY_ON] = { "on", N_("Retry on"), CF_SETTING_TEXT,
-    N_("Error types, error codes or HTTP statuses, with commas between them. Left empty, a "
+  [CF_RETRY_ATTEMPTS] = {
+      "attempts", N_("Attempts"), CF_SETTING_COUNT,
+                      N_("How often the task is tried, counting the first time."), .fallback = "3",
+                          .fixed = TRUE },
+      [CF_RETRY_DELAY] = {
+          "delay",
+          N_("Delay"), CF_SETTING_DURATION,
+              N_("The wait before the second attempt."), .fallback = "1s", .fixed = TRUE },
+          [CF_RETRY_FACTOR] = {
+              "factor", N_("Factor"), CF_SETTING_TEXT,
+                            N_("Each wait is this many times as long as the one before."),
+                                .fallback = "2", .fixed = TRUE, .advanced = TRUE },
+              [CF_RETRY_MAX_DELAY] = {
+                  "maxDelay", N_("Longest delay"), CF_SETTING_DURATION,
+                                  N_("The waits stop growing here."), .fallback = "1m",
+                                      .fixed = TRUE, .advanced = TRUE },
+                  [CF_RETRY_JITTER] = {
+                      "jitter",
+                      N_("Jitter"), CF_SETTING_TEXT,
+                          N_("The share of each wait that is left to chance, from 0 to 1."),
+                              .fallback = "0.1", .fixed = TRUE, .advanced = TRUE },
+                      [CF_RETRY_ON] = {
+                          "on", N_("Retry on"), CF_SETTING_TEXT,
+                                    N_("Error types, error codes or HTTP statuses, with commas between them. Left empty, a "
        "failure is retried when that is safe and may help."),
-    .example = "TimeoutException, 503", .fixed = TRUE },
-};
+                                        .example = "TimeoutException, 503", .fixed = TRUE },
+                      };
 
 static gboolean
 read_whole (const CfSetting *setting, const char *text, gint64 *number, GError **error)
 {
-  g_auto(CfValue) value = cf_string_new (text, -1);
+  g_auto (CfValue) value = cf_string_new (text, -1);
   if (!cf_setting_convert (setting, &value, error))
     return FALSE;
   *number = (gint64) value.number;
@@ -69,8 +84,8 @@ read_fraction (const char *text, double least, double most, double *number)
 static GStrv
 split_words (const char *text)
 {
-  g_auto(GStrv) items = g_strsplit (text, ",", -1);
-  g_autoptr(GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) items = g_strsplit (text, ",", -1);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   for (char **item = items; *item; item++)
     {
@@ -79,7 +94,7 @@ split_words (const char *text)
       if (**item)
         g_strv_builder_add (builder, *item);
     }
-  g_auto(GStrv) words = g_strv_builder_end (builder);
+  g_auto (GStrv) words = g_strv_builder_end (builder);
   return words[0] ? g_steal_pointer (&words) : NULL;
 }
 

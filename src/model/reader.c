@@ -81,10 +81,12 @@ keep_head (xmlNode *element, const char *const *known)
 
   keep_remarks (&kept, CF_KEPT_BEFORE, element->prev);
   for (const xmlNs *space = element->nsDef; space; space = space->next)
-    keep_attribute (&kept, g_strjoin (":", "xmlns", space->prefix, NULL), (const char *) space->href);
+    keep_attribute (&kept, g_strjoin (":", "xmlns", space->prefix, NULL),
+                    (const char *) space->href);
   for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
     if (attribute->ns || !known || !g_strv_contains (known, (const char *) attribute->name))
-      keep_attribute (&kept, dup_name (attribute->ns, attribute->name), cf_xml_get_value (attribute));
+      keep_attribute (&kept, dup_name (attribute->ns, attribute->name),
+                      cf_xml_get_value (attribute));
   return kept;
 }
 
@@ -108,7 +110,8 @@ read_character (const xmlNode *node)
 static char *
 read_text (xmlNode *element, CfKept **kept)
 {
-  if (element->children && element->children == element->last && element->last->type == XML_TEXT_NODE)
+  if (element->children && element->children == element->last
+      && element->last->type == XML_TEXT_NODE)
     return g_strdup ((const char *) element->last->content);
 
   GString *text = g_string_new (NULL);
@@ -256,12 +259,17 @@ check_root (const xmlNode *root, const char *path, GError **error)
   if (!cf_xml_is (root, "workflow"))
     {
       g_autofree char *name = dup_name (root->ns, root->name);
-      return cf_xml_fail (error, path, line, _("this is not a Catchflow workflow: it begins with <%s>, not <workflow>"), name);
+      return cf_xml_fail (
+          error, path, line,
+          _("this is not a Catchflow workflow: it begins with <%s>, not <workflow>"), name);
     }
   if (version && g_ascii_strtod (version, NULL) > CF_FORMAT_VERSION)
-    return cf_xml_fail (error, path, line, _("the file has format version %s, and this Catchflow reads version %d; open it with a newer Catchflow"), version, CF_FORMAT_VERSION);
+    return cf_xml_fail (error, path, line,
+                        _("the file has format version %s, and this Catchflow reads version %d; open it with a newer Catchflow"),
+                           version, CF_FORMAT_VERSION);
   if (g_strcmp0 (version, G_STRINGIFY (CF_FORMAT_VERSION)) != 0)
-    return cf_xml_fail (error, path, line, _("<workflow> needs the attribute version=\"%d\""), CF_FORMAT_VERSION);
+    return cf_xml_fail (error, path, line,
+                        _("<workflow> needs the attribute version=\"%d\""), CF_FORMAT_VERSION);
   return TRUE;
 }
 
@@ -275,7 +283,8 @@ read_workflow (CfWorkflow *workflow, xmlNode *root, GError **error)
   workflow->timeout = g_strdup (cf_xml_get (root, "timeout"));
   workflow->cleanup_timeout = g_strdup (cf_xml_get (root, "cleanupTimeout"));
   workflow->line = cf_xml_get_line (root);
-  workflow->kept = keep_head (root, CF_NAMES ("version", "id", "name", "timeout", "cleanupTimeout"));
+  workflow->kept =
+      keep_head (root, CF_NAMES ("version", "id", "name", "timeout", "cleanupTimeout"));
 
   for (xmlNode *child = root->children; child; child = child->next)
     {
@@ -304,12 +313,13 @@ CfWorkflow *
 cf_workflow_parse (const char *xml, gssize length, const char *path, CfRegistry registry,
                    GError **error)
 {
-  g_autoptr(xmlDoc) document = cf_xml_parse (xml, length < 0 ? strlen (xml) : (gsize) length, path, error);
+  g_autoptr (xmlDoc) document =
+      cf_xml_parse (xml, length < 0 ? strlen (xml) : (gsize) length, path, error);
   if (!document)
     return NULL;
 
   xmlNode *root = xmlDocGetRootElement (document);
-  g_autoptr(CfWorkflow) workflow = cf_workflow_new (registry);
+  g_autoptr (CfWorkflow) workflow = cf_workflow_new (registry);
   workflow->path = g_strdup (path);
   if (!check_root (root, path, error) || !read_workflow (workflow, root, error))
     return NULL;

@@ -97,7 +97,7 @@ visit (CfStructure *self, const CfNode *from, GPtrArray *finished)
   if (place_of (self, from)->visited)
     return;
 
-  g_autoptr(GArray) stack = g_array_new (FALSE, FALSE, sizeof (Visit));
+  g_autoptr (GArray) stack = g_array_new (FALSE, FALSE, sizeof (Visit));
   place_of (self, from)->visited = TRUE;
   g_array_append_vals (stack, &(Visit){ from }, 1);
   while (stack->len > 0)
@@ -131,8 +131,9 @@ add_scope (CfStructure *self, const CfNode *opener, const char *exit)
   CfScope *scope = g_new (CfScope, 1);
   CfScope *parent = opener ? place_of (self, opener)->scope : NULL;
 
-  *scope = (CfScope){ opener, exit, parent, g_ptr_array_new (), parent ? parent->depth + 1 : 0,
-                      self->scopes->len };
+  *scope =
+      (CfScope){ opener,           exit, parent, g_ptr_array_new (), parent ? parent->depth + 1 : 0,
+                 self->scopes->len };
   g_ptr_array_add (self->scopes, scope);
   g_ptr_array_add (self->entries, g_ptr_array_new ());
   if (!parent)
@@ -155,7 +156,7 @@ open_scopes (CfStructure *self, const CfNode *node)
       add_scope (self, node, exit);
       return;
     }
-  g_autoptr(GPtrArray) exits = cf_node_list_exits (node);
+  g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
   for (guint i = 0; i < exits->len; i++)
     if (!g_strv_contains (cf_node_type_get_exits (node->type), exits->pdata[i])
         && !g_str_equal (exits->pdata[i], "exception"))
@@ -235,7 +236,7 @@ add_roots (CfStructure *self, const GPtrArray *openers)
 static void
 mark_reachable (CfStructure *self, const GPtrArray *starts)
 {
-  g_autoptr(GPtrArray) reached = g_ptr_array_new ();
+  g_autoptr (GPtrArray) reached = g_ptr_array_new ();
   for (guint i = 0; i < starts->len; i++)
     visit (self, starts->pdata[i], reached);
   for (guint i = 0; i < reached->len; i++)
@@ -247,8 +248,8 @@ mark_reachable (CfStructure *self, const GPtrArray *starts)
 static void
 add_loose_scopes (CfStructure *self)
 {
-  g_autoptr(GPtrArray) homeless = g_ptr_array_new ();
-  g_autoptr(GPtrArray) finished = g_ptr_array_new ();
+  g_autoptr (GPtrArray) homeless = g_ptr_array_new ();
+  g_autoptr (GPtrArray) finished = g_ptr_array_new ();
 
   for (guint i = 0; i < self->workflow->nodes->len; i++)
     {
@@ -289,8 +290,8 @@ cf_structure_new (const CfWorkflow *workflow)
         pair (self, node, "finally", CF_ROLE_FINALLY);
     }
 
-  g_autoptr(GPtrArray) starts = list_by_role (self, CF_ROLE_START);
-  g_autoptr(GPtrArray) handlers = list_by_role (self, CF_ROLE_HANDLER);
+  g_autoptr (GPtrArray) starts = list_by_role (self, CF_ROLE_START);
+  g_autoptr (GPtrArray) handlers = list_by_role (self, CF_ROLE_HANDLER);
   mark_reachable (self, starts);
   add_roots (self, starts);
   add_roots (self, handlers);
@@ -348,8 +349,8 @@ const CfScope *
 cf_structure_get_exit_scope (const CfStructure *self, const CfNode *node, const char *exit)
 {
   const GPtrArray *opened = cf_structure_get_opened (self, node);
-  const CfScope *const *found
-      = opened ? bsearch (exit, opened->pdata, opened->len, sizeof (gpointer), compare_exit) : NULL;
+  const CfScope *const *found =
+      opened ? bsearch (exit, opened->pdata, opened->len, sizeof (gpointer), compare_exit) : NULL;
   return found ? *found : place_of (self, node)->scope;
 }
 

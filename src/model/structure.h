@@ -12,8 +12,8 @@ struct CfScope
   CfScope *parent;      /* the scope the opener lives in; NULL for Start's, a handler's or loose */
   GPtrArray *nodes;     /* CfNode, in the order reached; a paired Catch and Finally live with their
                          * Try. Start and handlers live in no scope. */
-  guint depth;        /* 0 with no parent */
-  guint index;        /* its place in cf_structure_get_scopes() */
+  guint depth;          /* 0 with no parent */
+  guint index;          /* its place in cf_structure_get_scopes() */
 };
 
 typedef struct CfStructure CfStructure;

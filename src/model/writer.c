@@ -48,7 +48,8 @@ begin (GString *out, const char *name, const CfKept *kept, guint depth)
 static void
 end_attributes (const Element *element)
 {
-  for (const CfKeptItem *item = NULL; (item = cf_kept_next (element->kept, CF_KEPT_ATTRIBUTE, item));)
+  for (const CfKeptItem *item = NULL;
+       (item = cf_kept_next (element->kept, CF_KEPT_ATTRIBUTE, item));)
     g_string_append (element->out, item->xml);
   g_string_append_c (element->out, '>');
 }
@@ -93,7 +94,8 @@ end_leaf (Element *element)
 /* Writes an element that holds text. What stood inside the text stays there until the text is
  * edited, and then moves above the element. */
 static void
-write_text_element (GString *out, const char *name, const CfParam *param, const CfKept *kept, guint depth)
+write_text_element (GString *out, const char *name, const CfParam *param, const CfKept *kept,
+                    guint depth)
 {
   const char *text = param->text ? param->text : "";
   gboolean unedited = kept && g_strcmp0 (kept->text, text) == 0;
@@ -105,7 +107,8 @@ write_text_element (GString *out, const char *name, const CfParam *param, const 
   cf_xml_append_attribute (out, "name", param->name);
   cf_xml_append_attribute (out, "key", param->key);
   end_attributes (&element);
-  for (const CfKeptItem *item = NULL; unedited && (item = cf_kept_next (kept, CF_KEPT_IN_TEXT, item));)
+  for (const CfKeptItem *item = NULL;
+       unedited && (item = cf_kept_next (kept, CF_KEPT_IN_TEXT, item));)
     {
       cf_xml_append_text (out, text + written, item->offset - written);
       g_string_append (out, item->xml);
@@ -129,7 +132,8 @@ rank_param (const CfNodeType *type, const CfParam *param)
 static int
 compare_params (gconstpointer a, gconstpointer b, gpointer type)
 {
-  return rank_param (type, *(const CfParam *const *) a) - rank_param (type, *(const CfParam *const *) b);
+  return rank_param (type, *(const CfParam *const *) a)
+         - rank_param (type, *(const CfParam *const *) b);
 }
 
 /* Exits that the type does not list come first, by name, and `exception` last. */
@@ -186,8 +190,8 @@ write_wire (GString *out, const CfWire *wire)
 static void
 write_node (GString *out, const CfNode *node)
 {
-  g_autoptr(GPtrArray) params = sort_items (node->params, compare_params, node->type);
-  g_autoptr(GPtrArray) wires = sort_items (node->wires, compare_wires, node->type);
+  g_autoptr (GPtrArray) params = sort_items (node->params, compare_params, node->type);
+  g_autoptr (GPtrArray) wires = sort_items (node->wires, compare_wires, node->type);
   Element element = begin (out, "node", node->kept, 1);
 
   cf_xml_append_attribute (out, "id", node->id);
@@ -258,7 +262,7 @@ sort_nodes (const CfWorkflow *self)
 char *
 cf_workflow_print (const CfWorkflow *self)
 {
-  g_autoptr(GPtrArray) nodes = sort_nodes (self);
+  g_autoptr (GPtrArray) nodes = sort_nodes (self);
   GString *out = g_string_new ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
   Element element = begin (out, "workflow", self->kept, 0);
 
@@ -269,7 +273,8 @@ cf_workflow_print (const CfWorkflow *self)
   cf_xml_append_attribute (out, "cleanupTimeout", self->cleanup_timeout);
   begin_children (&element);
   if (self->input)
-    write_text_element (out, "input", &(CfParam){ .text = self->input }, cf_kept_get_part (self->kept, CF_KEPT_INPUT), 1);
+    write_text_element (out, "input", &(CfParam){ .text = self->input },
+                        cf_kept_get_part (self->kept, CF_KEPT_INPUT), 1);
   for (guint i = 0; i < self->variables->len; i++)
     {
       const CfParam *variable = &g_array_index (self->variables, CfParam, i);

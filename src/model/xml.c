@@ -20,9 +20,11 @@ cf_xml_fail (GError **error, const char *path, int line, const char *format, ...
   g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  g_autofree char *message = g_strdup_printf ("%s:%d: %s", path ? path : _("Untitled"), MAX (line, 1), cause);
+  g_autofree char *message =
+      g_strdup_printf ("%s:%d: %s", path ? path : _("Untitled"), MAX (line, 1), cause);
   g_autofree char *valid = g_utf8_make_valid (message, -1);
-  g_set_error_literal (error, G_MARKUP_ERROR, G_MARKUP_ERROR_PARSE, g_strdelimit (valid, "\r\n", ' '));
+  g_set_error_literal (error, G_MARKUP_ERROR, G_MARKUP_ERROR_PARSE,
+                       g_strdelimit (valid, "\r\n", ' '));
   return FALSE;
 }
 
@@ -43,11 +45,14 @@ on_error (void *data, const xmlError *fault)
   g_autofree char *detail = g_strchomp (g_strdup (fault->message ? fault->message : ""));
   gboolean at_end = parser->input && parser->input->cur >= parser->input->end;
   if (fault->code == XML_ERR_DOCUMENT_EMPTY && !at_end)
-    cf_xml_fail (&parse->error, parse->path, fault->line, _("this is not XML, so it is not a Catchflow workflow"));
+    cf_xml_fail (&parse->error, parse->path, fault->line,
+                 _("this is not XML, so it is not a Catchflow workflow"));
   else if (at_end && fault->code != XML_ERR_TAG_NAME_MISMATCH)
-    cf_xml_fail (&parse->error, parse->path, fault->line, _("the file is cut off: it ends before </workflow>"));
+    cf_xml_fail (&parse->error, parse->path, fault->line,
+                 _("the file is cut off: it ends before </workflow>"));
   else
-    cf_xml_fail (&parse->error, parse->path, fault->line, _("the XML is not well formed: %s"), detail);
+    cf_xml_fail (&parse->error, parse->path, fault->line,
+                 _("the XML is not well formed: %s"), detail);
 }
 
 static void
@@ -62,8 +67,8 @@ on_doctype (void *data, const xmlChar *name, const xmlChar *public_id, const xml
 
 static void
 on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-            int namespace_count, const xmlChar **namespaces, int attribute_count,
-            int default_count, const xmlChar **attributes)
+            int namespace_count, const xmlChar **namespaces, int attribute_count, int default_count,
+            const xmlChar **attributes)
 {
   xmlParserCtxt *parser = data;
   Parse *parse = parser->_private;
@@ -105,7 +110,9 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   if (blanks == length)
     cf_xml_fail (&parse.error, path, 1, _("the file is empty"));
   else if (length > CF_MAX_FILE_BYTES)
-    cf_xml_fail (&parse.error, path, 1, _("the file is larger than %d MB, the most that a workflow may be"), CF_MAX_FILE_MEGABYTES);
+    cf_xml_fail (&parse.error, path, 1,
+                 _("the file is larger than %d MB, the most that a workflow may be"),
+                    CF_MAX_FILE_MEGABYTES);
   if (parse.error)
     {
       g_propagate_error (error, parse.error);
@@ -120,8 +127,9 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   parser->sax->internalSubset = on_doctype;
   parser->sax->startElementNs = on_element;
   xmlSetStructuredErrorFunc (NULL, (xmlStructuredErrorFunc) ignore_error);
-  g_autoptr(xmlDoc) document = xmlCtxtReadMemory (parser, text, (int) length, NULL, NULL,
-      XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_COMPACT | XML_PARSE_HUGE);
+  g_autoptr (xmlDoc) document =
+      xmlCtxtReadMemory (parser, text, (int) length, NULL, NULL,
+                         XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_COMPACT | XML_PARSE_HUGE);
   xmlSetStructuredErrorFunc (NULL, NULL);
   xmlFreeParserCtxt (parser);
 
@@ -173,7 +181,8 @@ cf_xml_print (xmlNode *node)
 {
   xmlOutputBuffer *buffer = xmlAllocOutputBuffer (NULL);
   xmlNodeDumpOutput (buffer, node->doc, node, 0, 0, "UTF-8");
-  char *xml = g_strndup ((const char *) xmlOutputBufferGetContent (buffer), xmlOutputBufferGetSize (buffer));
+  char *xml = g_strndup ((const char *) xmlOutputBufferGetContent (buffer),
+                         xmlOutputBufferGetSize (buffer));
   xmlOutputBufferClose (buffer);
   return xml;
 }

@@ -1,4 +1,5 @@
 support_sources = files(
+  'sketch.c',
 )
 
 support_dep = declare_dependency(

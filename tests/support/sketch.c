@@ -4,7 +4,7 @@
 #include "nodes/registry.h"
 
 #define WORD_PATTERN                                                                               \
-  "(?<name>[\\w@.$]+)(?:\\[(?<key>«[^»]*»|[^\\]]*)(?<row>\\]))?=(?<value>«[^»]*»|\\S*)"            \
+  "(?<name>[\\w@.$]+)(?:\\[(?<key>«[^»]*»|[^\\]]*)(?<row>\\]))?=(?<value>«[^»]*»|\\S*)"      \
   "|(?<exit>\\w*)>(?<to>\\w+)"
 
 typedef struct
@@ -36,7 +36,8 @@ add_word (const GMatchInfo *match, Parts parts, GString *retry)
   g_autofree char *to = fetch (match, "to");
 
   if (*to)
-    g_string_append_printf (parts.children, "<exit name=\"%s\" to=\"%s\"/>", *exit ? exit : "success", to);
+    g_string_append_printf (parts.children, "<exit name=\"%s\" to=\"%s\"/>",
+                            *exit ? exit : "success", to);
   else if (*name == '@')
     g_string_append_printf (parts.attributes, " %s=\"%s\"", name + 1, value);
   else if (*name == '$')
@@ -44,7 +45,8 @@ add_word (const GMatchInfo *match, Parts parts, GString *retry)
   else if (g_str_has_prefix (name, "retry."))
     g_string_append_printf (retry, " %s=\"%s\"", name + strlen ("retry."), value);
   else if (*row)
-    g_string_append_printf (parts.children, "<param name=\"%s\" key=\"%s\">%s</param>", name, key, value);
+    g_string_append_printf (parts.children, "<param name=\"%s\" key=\"%s\">%s</param>", name, key,
+                            value);
   else
     g_string_append_printf (parts.children, "<param name=\"%s\">%s</param>", name, value);
 }
@@ -52,10 +54,11 @@ add_word (const GMatchInfo *match, Parts parts, GString *retry)
 static void
 add_words (const GRegex *word, const char *words, Parts parts)
 {
-  g_autoptr(GString) retry = g_string_new (NULL);
-  g_autoptr(GMatchInfo) match = NULL;
+  g_autoptr (GString) retry = g_string_new (NULL);
+  g_autoptr (GMatchInfo) match = NULL;
 
-  for (g_regex_match (word, words, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
+  for (g_regex_match (word, words, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
     add_word (match, parts, retry);
   if (retry->len > 0)
     g_string_append_printf (parts.children, "<retry%s/>", retry->str);
@@ -64,13 +67,14 @@ add_words (const GRegex *word, const char *words, Parts parts)
 static void
 add_node (const GRegex *word, const char *line, GString *out)
 {
-  g_autoptr(GString) children = g_string_new (NULL);
+  g_autoptr (GString) children = g_string_new (NULL);
   int id_length = (int) strcspn (line, " ");
   const char *type = line + id_length + strspn (line + id_length, " ");
   int type_length = (int) strcspn (type, " ");
 
   g_assert_cmpint (type_length, >, 0);
-  g_string_append_printf (out, "<node id=\"%.*s\" type=\"%.*s\"", id_length, line, type_length, type);
+  g_string_append_printf (out, "<node id=\"%.*s\" type=\"%.*s\"", id_length, line, type_length,
+                          type);
   add_words (word, type + type_length, (Parts){ out, children });
   g_string_append_printf (out, ">%s</node>", children->str);
 }
@@ -78,9 +82,9 @@ add_node (const GRegex *word, const char *line, GString *out)
 char *
 sketch_to_xml (const char *sketch)
 {
-  g_autoptr(GRegex) word = g_regex_new (WORD_PATTERN, 0, 0, NULL);
-  g_autoptr(GString) attributes = g_string_new (NULL);
-  g_autoptr(GString) body = g_string_new (NULL);
+  g_autoptr (GRegex) word = g_regex_new (WORD_PATTERN, 0, 0, NULL);
+  g_autoptr (GString) attributes = g_string_new (NULL);
+  g_autoptr (GString) body = g_string_new (NULL);
 
   for (const char *at = sketch; *at; at += *at == '\n')
     {
@@ -94,14 +98,15 @@ sketch_to_xml (const char *sketch)
       at += length;
     }
   /* The root shares the first line, so that a node's line in the file is its line in the sketch. */
-  return g_strdup_printf ("<workflow version=\"1\" id=\"wf_case\"%s>%s</workflow>\n", attributes->str, body->str);
+  return g_strdup_printf ("<workflow version=\"1\" id=\"wf_case\"%s>%s</workflow>\n",
+                          attributes->str, body->str);
 }
 
 CfWorkflow *
 sketch_load (const char *sketch)
 {
   g_autofree char *xml = sketch_to_xml (sketch);
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GError) error = NULL;
   CfWorkflow *workflow = cf_workflow_parse (xml, -1, NULL, cf_nodes_get_registry (), &error);
   g_assert_no_error (error);
   return workflow;
