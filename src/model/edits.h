@@ -3,7 +3,8 @@
 
 #include "model/editor.h"
 
-/* Adds a node with a fresh id and a name of its own, and returns the id, borrowed. */
+/* Adds a node with a fresh id and a name of its own, and returns the id, borrowed. A second Start
+ * is not added: the id is that of the first. */
 const char *cf_edit_add (CfEditor *editor, const CfNodeType *type, int x, int y);
 /* Adds a Try at x, y, wired to a Catch and a Finally `lane_height` apart below it. */
 const char *cf_edit_add_guard (CfEditor *editor, int x, int y, int lane_height);

@@ -72,7 +72,8 @@ cf_workflow_get_start (const CfWorkflow *self)
 static void
 claim_id (CfWorkflow *self, CfNode *node)
 {
-  if (!g_hash_table_contains (self->nodes_by_id, node->id))
+  const CfNode *holder = cf_workflow_find (self, node->id);
+  if (!holder || node->line < holder->line)
     g_hash_table_insert (self->nodes_by_id, g_strdup (node->id), node);
 }
 

@@ -1,0 +1,21 @@
+/* What the edits are built from. */
+#pragma once
+
+#include "model/swap.h"
+
+/* One edit lasts from cf_edit_open() until its g_autoptr is released, and then "changed" is
+ * emitted. Edits nest. Those in a row of one `field` of one `owner` join, unless `field` is NULL.
+ */
+typedef CfEditor CfEdit;
+CfEdit *cf_edit_open (CfEditor *editor, gconstpointer owner, const char *field);
+void cf_edit_close (CfEdit *edit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfEdit, cf_edit_close)
+
+/* Applies and records a swap, which it takes. One that changes nothing is dropped. */
+void cf_edit_apply (CfEdit *edit, CfSwap *swap);
+/* The node as it was before this row of edits of one field began. */
+const CfNode *cf_edit_get_origin (CfEdit *edit, const CfNode *node);
+
+/* These are to be changed through swaps only. */
+CfWorkflow *cf_editor_peek (CfEditor *editor);
+CfNode *cf_editor_find (CfEditor *editor, const char *id);

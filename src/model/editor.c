@@ -1,0 +1,347 @@
+#include "model/editor-private.h"
+#include "model/file.h"
+
+#define UNREACHABLE G_MAXUINT
+
+struct _CfEditor
+{
+  GObject parent_instance;
+
+  CfWorkflow *workflow;
+  CfStructure *structure;
+  GPtrArray *problems;
+
+  GPtrArray *steps; /* each a GPtrArray of CfSwap */
+  guint done;       /* how many of them are applied */
+  guint saved;      /* what `done` was at the last save */
+
+  guint step_depth;
+  char *merge_key;
+  gboolean recording; /* the open step has changed something */
+  /* While the last step can still grow: its key, and the parts whose old version it holds. */
+  char *last_merge_key;
+  GHashTable *parts;
+
+  guint edit_depth;
+  char *field_key;
+  CfNode *origin;
+  CfChange change; /* these two are yet to be announced */
+  GHashTable *ids;
+  GPtrArray *announced_ids;
+};
+
+G_DEFINE_FINAL_TYPE (CfEditor, cf_editor, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint saved_signal;
+
+static void
+forget_analysis (CfEditor *self)
+{
+  g_clear_pointer (&self->problems, g_ptr_array_unref);
+  g_clear_pointer (&self->structure, cf_structure_free);
+}
+
+static void
+cf_editor_finalize (GObject *object)
+{
+  CfEditor *self = CF_EDITOR (object);
+
+  forget_analysis (self);
+  g_ptr_array_unref (self->steps);
+  g_ptr_array_unref (self->announced_ids);
+  g_hash_table_unref (self->parts);
+  g_hash_table_unref (self->ids);
+  g_clear_pointer (&self->origin, cf_node_free);
+  g_clear_pointer (&self->workflow, cf_workflow_free);
+  g_free (self->merge_key);
+  g_free (self->last_merge_key);
+  g_free (self->field_key);
+  G_OBJECT_CLASS (cf_editor_parent_class)->finalize (object);
+}
+
+static void
+cf_editor_class_init (CfEditorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = cf_editor_finalize;
+  changed_signal = g_signal_new ("changed", CF_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_UINT);
+  saved_signal = g_signal_new ("saved", CF_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+}
+
+static void
+cf_editor_init (CfEditor *self)
+{
+  self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  self->parts = g_hash_table_new (NULL, NULL);
+  self->ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->announced_ids = g_ptr_array_new ();
+}
+
+CfEditor *
+cf_editor_new (CfWorkflow *workflow)
+{
+  CfEditor *self = g_object_new (CF_TYPE_EDITOR, NULL);
+  self->workflow = workflow;
+  return self;
+}
+
+CfEditor *
+cf_editor_new_blank (CfRegistry registry)
+{
+  CfWorkflow *workflow = cf_workflow_new (registry);
+  workflow->id = g_strdup_printf ("wf_%08x", g_random_int ());
+
+  CfNode *start = cf_node_new (registry, "start", "Start");
+  start->name = start->type ? g_strdup (_(start->type->title)) : NULL;
+  start->placed = TRUE;
+  cf_workflow_add (workflow, start);
+  return cf_editor_new (workflow);
+}
+
+const CfWorkflow *
+cf_editor_get_workflow (CfEditor *self)
+{
+  return self->workflow;
+}
+
+CfWorkflow *
+cf_editor_peek (CfEditor *editor)
+{
+  return editor->workflow;
+}
+
+CfNode *
+cf_editor_find (CfEditor *editor, const char *id)
+{
+  return cf_workflow_find (editor->workflow, id);
+}
+
+const CfStructure *
+cf_editor_get_structure (CfEditor *self)
+{
+  if (!self->structure)
+    self->structure = cf_structure_new (self->workflow);
+  return self->structure;
+}
+
+const GPtrArray *
+cf_editor_get_problems (CfEditor *self)
+{
+  if (!self->problems)
+    self->problems = cf_workflow_check (self->workflow, cf_editor_get_structure (self));
+  return self->problems;
+}
+
+const GPtrArray *
+cf_editor_get_changed_ids (CfEditor *self)
+{
+  return self->announced_ids;
+}
+
+static void
+announce (CfEditor *self)
+{
+  g_autoptr (GPtrArray) ids = g_ptr_array_new_with_free_func (g_free);
+  GHashTableIter iter;
+  gpointer id;
+  g_hash_table_iter_init (&iter, self->ids);
+  while (g_hash_table_iter_next (&iter, &id, NULL))
+    g_ptr_array_add (ids, g_strdup (id));
+  g_hash_table_remove_all (self->ids);
+
+  /* A handler may edit in its turn, and those after it must still see these ids. */
+  GPtrArray *outer = self->announced_ids;
+  guint change = self->change;
+  self->announced_ids = ids;
+  self->change = 0;
+  g_object_ref (self);
+  g_signal_emit (self, changed_signal, 0, change);
+  self->announced_ids = outer;
+  g_object_unref (self);
+}
+
+static void
+apply (CfEditor *self, CfSwap *swap)
+{
+  forget_analysis (self);
+  self->change |= cf_swap_compare (swap);
+  cf_swap_apply (swap, self->workflow, self->ids);
+}
+
+static void
+seal_last_step (CfEditor *self)
+{
+  self->recording = FALSE;
+  g_clear_pointer (&self->last_merge_key, g_free);
+  g_hash_table_remove_all (self->parts);
+}
+
+gboolean
+cf_editor_is_modified (CfEditor *self)
+{
+  return self->done != self->saved;
+}
+
+gboolean
+cf_editor_save (CfEditor *self, const char *path, GError **error)
+{
+  if (!cf_workflow_save (self->workflow, path, error))
+    return FALSE;
+
+  g_autofree char *old_path = self->workflow->path;
+  self->workflow->path = g_strdup (path);
+  self->saved = self->done;
+  seal_last_step (self);
+  g_signal_emit (self, saved_signal, 0);
+  return TRUE;
+}
+
+void
+cf_editor_begin (CfEditor *self, const char *merge_key)
+{
+  if (self->step_depth++ == 0)
+    self->merge_key = g_strdup (merge_key);
+}
+
+static gboolean
+changes_anything (const GPtrArray *step)
+{
+  for (guint i = 0; i < step->len; i++)
+    if (cf_swap_compare (step->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns whether that dropped a step which had come back to where it began. */
+static gboolean
+end_step (CfEditor *self)
+{
+  if (--self->step_depth > 0)
+    return FALSE;
+
+  gboolean dropped = self->recording && !changes_anything (self->steps->pdata[self->done - 1]);
+  self->recording = FALSE;
+  g_clear_pointer (&self->merge_key, g_free);
+  if (dropped)
+    {
+      g_ptr_array_remove_index (self->steps, --self->done);
+      seal_last_step (self);
+    }
+  return dropped;
+}
+
+void
+cf_editor_end (CfEditor *self)
+{
+  g_return_if_fail (self->step_depth > 0);
+
+  if (end_step (self))
+    announce (self);
+}
+
+static GPtrArray *
+get_growing_step (CfEditor *self)
+{
+  gboolean joins = self->merge_key && g_strcmp0 (self->merge_key, self->last_merge_key) == 0;
+  if (!self->recording && !joins)
+    {
+      seal_last_step (self);
+      self->last_merge_key = g_strdup (self->merge_key);
+      if (self->saved > self->done)
+        self->saved = UNREACHABLE;
+      g_ptr_array_set_size (self->steps, (int) self->done++);
+      g_ptr_array_add (self->steps, g_ptr_array_new_with_free_func ((GDestroyNotify) cf_swap_free));
+    }
+  self->recording = TRUE;
+  return self->steps->pdata[self->done - 1];
+}
+
+CfEdit *
+cf_edit_open (CfEditor *editor, gconstpointer owner, const char *field)
+{
+  g_autofree char *key = field ? g_strdup_printf ("%p %s", owner, field) : NULL;
+  cf_editor_begin (editor, key);
+  if (editor->edit_depth++ == 0 && g_strcmp0 (key, editor->field_key) != 0)
+    {
+      g_clear_pointer (&editor->origin, cf_node_free);
+      g_free (editor->field_key);
+      editor->field_key = g_steal_pointer (&key);
+    }
+  return editor;
+}
+
+void
+cf_edit_close (CfEdit *edit)
+{
+  end_step (edit);
+  if (--edit->edit_depth > 0)
+    return;
+  if (!edit->field_key)
+    g_clear_pointer (&edit->origin, cf_node_free);
+  if (edit->change)
+    announce (edit);
+}
+
+const CfNode *
+cf_edit_get_origin (CfEdit *edit, const CfNode *node)
+{
+  if (!edit->origin)
+    edit->origin = cf_node_copy (node);
+  return edit->origin;
+}
+
+void
+cf_edit_apply (CfEdit *edit, CfSwap *swap)
+{
+  g_autoptr (CfSwap) owned = swap;
+  if (!cf_swap_compare (swap))
+    return;
+
+  GPtrArray *step = get_growing_step (edit);
+  apply (edit, swap);
+
+  /* A step needs only the oldest version of each part, however long the drag or the typing. */
+  gconstpointer part = cf_swap_get_part (swap);
+  if (!part)
+    g_hash_table_remove_all (edit->parts);
+  if (!part || g_hash_table_add (edit->parts, (gpointer) part))
+    g_ptr_array_add (step, g_steal_pointer (&owned));
+}
+
+gboolean
+cf_editor_can_undo (CfEditor *self)
+{
+  return self->done > 0;
+}
+
+gboolean
+cf_editor_can_redo (CfEditor *self)
+{
+  return self->done < self->steps->len;
+}
+
+static void
+replay (CfEditor *self, const GPtrArray *step, gboolean backwards)
+{
+  seal_last_step (self);
+  g_clear_pointer (&self->origin, cf_node_free);
+  for (guint i = 0; i < step->len; i++)
+    apply (self, step->pdata[backwards ? step->len - 1 - i : i]);
+  announce (self);
+}
+
+void
+cf_editor_undo (CfEditor *self)
+{
+  if (cf_editor_can_undo (self))
+    replay (self, self->steps->pdata[--self->done], TRUE);
+}
+
+void
+cf_editor_redo (CfEditor *self)
+{
+  if (cf_editor_can_redo (self))
+    replay (self, self->steps->pdata[self->done++], FALSE);
+}
