@@ -1,4 +1,7 @@
 support_sources = files(
+  'mail-server.c',
+  'server.c',
+  'web-server.c',
   'sketch.c',
 )
 

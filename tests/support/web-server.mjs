@@ -1,0 +1,111 @@
+// Serves each http://, https:// and smtp:// address among its arguments, and notes what arrives.
+import fs from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import net from 'node:net';
+import zlib from 'node:zlib';
+
+const seen = { requests: [], mails: [] };
+const gathered = [];
+
+function send(response, status, value, headers = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify(value));
+}
+
+function sendStatus(response, status, headers) {
+  send(response, status, status === 200 ? { ok: true } : { reason: `status ${status}` }, headers);
+}
+
+// A path is /ROUTE/N.
+const routes = {
+  // Describes the request. `port` tells one connection from another.
+  echo: ({ request: { method, url, headers, socket }, response, body }) =>
+    send(response, 200, { method, url, headers, body, port: socket.remotePort }),
+  status: ({ response, n }) => sendStatus(response, n),
+  // Answers 503 N times, with the query as headers, and then 200.
+  flaky: ({ response, n, query, line }) =>
+    sendStatus(response, seen.requests.filter(other => other === line).length <= n ? 503 : 200,
+      Object.fromEntries(query)),
+  slow: ({ response, n }) => setTimeout(() => sendStatus(response, 200), n),
+  hang: () => {},
+  // Closes the connection with no answer, or with half of one.
+  drop: ({ request }) => request.socket.destroy(),
+  cut: ({ request, response }) =>
+    response.writeHead(200, { 'content-length': 100 }).write('half', () => request.socket.destroy()),
+  // Status N, with `text` or `hex` as the body and the rest of the query as headers.
+  reply({ response, n, query }) {
+    const headers = [...query].filter(([name]) => name !== 'text' && name !== 'hex');
+    response.writeHead(n, headers.flat());
+    response.end(query.get('text') ?? Buffer.from(query.get('hex') ?? '', 'hex'));
+  },
+  // With no `to`, it leads to itself.
+  redirect: ({ request, response, n, query }) =>
+    send(response, n, 'moved', { location: query.get('to') ?? request.url }),
+  // N letters, compressed.
+  gzip: ({ response, n }) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(zlib.gzipSync(Buffer.alloc(n, 'a'))),
+  // Answers nobody until N are waiting.
+  gather({ response, n }) {
+    if (gathered.push(response) === n) gathered.splice(0).forEach(each => sendStatus(each, 200));
+  },
+};
+
+async function serveHttp(request, response) {
+  const [, route, argument] = request.url.split(/[/?]/);
+  if (route === 'take') return send(response, 200, seen[argument].splice(0));
+
+  const chunks = await request.toArray().catch(() => []);
+  const line = `${request.method} ${request.url}`;
+  const query = new URL(request.url, 'http://127.0.0.1').searchParams;
+  seen.requests.push(line);
+  if (!routes[route]) return sendStatus(response, 404);
+  routes[route]({ request, response, line, query, n: Number(argument), body: Buffer.concat(chunks).toString() });
+}
+
+// It offers no TLS and takes any login. A recipient's name chooses what goes wrong: refused@ and
+// busy@ are turned down; after the data, spam@ is rejected, cut@ is hung up on and silent@ hears
+// nothing more; rude@ gets no answer to QUIT.
+function serveSmtp(socket) {
+  let pending = '', mail = { to: [] }, inData = false;
+  const say = line => socket.write(`${line}\r\n`);
+  const isFor = name => mail.to.some(address => address.startsWith(`${name}@`));
+
+  function endData() {
+    inData = false;
+    if (isFor('spam')) return say('554 looks like spam');
+    seen.mails.push(mail);
+    if (isFor('cut')) return socket.destroy();
+    if (!isFor('silent')) say('250 queued');
+  }
+
+  function hear(line) {
+    if (inData) return line === '.' ? endData() : (mail.data += `${line.replace(/^\./, '')}\n`);
+    const verb = line.slice(0, 4).toUpperCase(), address = line.match(/<(.*)>/)?.[1];
+    if (verb === 'EHLO') return say('250-localhost\r\n250 AUTH PLAIN');
+    if (verb === 'AUTH') return say('334 ');
+    if (verb === 'MAIL') mail = { to: [], data: '' };
+    if (verb === 'RCPT' && address.startsWith('refused@')) return say('550 no such user');
+    if (verb === 'RCPT' && address.startsWith('busy@')) return say('451 try later');
+    if (verb === 'RCPT') mail.to.push(address);
+    if (verb === 'DATA') inData = true;
+    if (verb === 'QUIT') return isFor('silent') || isFor('rude') || socket.end('221 bye\r\n');
+    say({ MAIL: '250 ok', RCPT: '250 ok', DATA: '354 go on' }[verb] ?? '235 welcome');
+  }
+
+  socket.on('error', () => {}).on('data', chunk => {
+    const lines = (pending + chunk).split('\r\n');
+    pending = lines.pop();
+    lines.forEach(hear);
+  });
+  say('220 localhost');
+}
+
+const makers = {
+  'http:': () => http.createServer(serveHttp),
+  'https:': () => https.createServer({ key: fs.readFileSync('key.pem'), cert: fs.readFileSync('cert.pem') }, serveHttp),
+  'smtp:': () => net.createServer(serveSmtp),
+};
+
+for (const { protocol, hostname, port } of process.argv.slice(2).map(address => new URL(address)))
+  await new Promise(done => makers[protocol]().listen(Number(port), hostname, done));
