@@ -1,0 +1,39 @@
+/* Colours by the part that they play, in a light and a dark palette. */
+#pragma once
+
+#include "model/node-type.h"
+
+typedef enum
+{
+  CF_COLOR_NONE,
+  CF_COLOR_CANVAS,
+  CF_COLOR_CARD,
+  CF_COLOR_SHADOW,
+  CF_COLOR_OUTLINE,
+  CF_COLOR_TEXT,
+  CF_COLOR_DIM_TEXT,
+  CF_COLOR_WIRE,
+  CF_COLOR_FADED_WIRE,
+  CF_COLOR_TAKEN_WIRE,
+  CF_COLOR_ACCENT,
+  CF_COLOR_SUCCESS,
+  CF_COLOR_WARNING,
+  CF_COLOR_ERROR,
+  CF_COLOR_FADED_ERROR,
+  CF_COLOR_ERROR_PAPER,
+  CF_COLOR_WARNING_PAPER,
+  CF_COLOR_FLOW,
+  CF_COLOR_DATA,
+  CF_COLORS,
+} CfColor;
+
+typedef struct
+{
+  CfColor color;
+  float alpha;
+} CfInk;
+
+#define CF_INK(name) ((CfInk){ CF_COLOR_##name, 1 })
+
+guint32 cf_color_get_rgb (CfColor color, gboolean dark); /* 0xRRGGBB */
+CfColor cf_color_for_type (const CfNodeType *type);      /* NULL for an unknown type */

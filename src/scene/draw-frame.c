@@ -1,0 +1,103 @@
+#include "scene/draw.h"
+
+/* Where the executionPath stands in the title strip. */
+#define PATH_X 80
+
+static const char *
+get_invitation (CfRole role)
+{
+  switch (role)
+    {
+    case CF_ROLE_TRY:
+      return _("Drop the steps to protect");
+    case CF_ROLE_CATCH:
+      return _("Drop what to do if a step fails");
+    case CF_ROLE_FINALLY:
+      return _("Drop clean-up that always runs");
+    case CF_ROLE_LOOP:
+      return _("Drop the steps to repeat");
+    default:
+      return _("Drop a step here");
+    }
+}
+
+static void
+draw_vacancy (CfDrawing *drawing, CfRect rect, const CfNode *head)
+{
+  double left = rect.x, right = cf_rect_right (rect), middle = cf_rect_center (rect).x;
+  double top = rect.y + 0.5, bottom = cf_rect_bottom (rect) - 0.5;
+  CfRoute outline = { { { middle, top },
+                        { right - 0.5, top },
+                        { right - 0.5, bottom },
+                        { left + 0.5, bottom },
+                        { left + 0.5, top },
+                        { middle, top } },
+                      6 };
+
+  CF_DRAW (drawing, LINE, .path = outline, .width = 1, .dashed = TRUE, .radius = CF_CARD_RADIUS,
+           .ink = { cf_color_for_type (head->type), 0.5F });
+  CF_DRAW (drawing, TEXT, { left + 20, top, rect.width - 40, rect.height }, .size = 11.5,
+           .text = get_invitation (cf_node_get_role (head)), .wraps = TRUE,
+           .align = CF_ALIGN_CENTER, .ink = CF_INK (DIM_TEXT));
+}
+
+static void
+draw_lane (CfDrawing *drawing, const CfScene *scene, const CfLane *lane)
+{
+  CfRect rect = lane->rect, frame = lane->frame->rect;
+  CfColor tint = cf_color_for_type (lane->head->type);
+  gboolean faded = cf_scene_is_faded (scene, lane->head);
+  g_autofree char *title = g_utf8_strup (_(lane->head->type->title), -1);
+
+  CF_DRAW (drawing, RECT, rect, .fill = { tint, faded ? 0.03F : 0.07F }, .radius = CF_FRAME_RADIUS,
+           .square_top = rect.y > frame.y,
+           .square_bottom = cf_rect_bottom (rect) < cf_rect_bottom (frame));
+  if (rect.y > frame.y)
+    CF_DRAW (drawing, RECT, { rect.x, rect.y, rect.width, 1 }, .fill = CF_INK (OUTLINE));
+  CF_DRAW (drawing, TEXT, { rect.x + CF_LANE_LEFT + 2, rect.y + 5, 90, 18 }, .text = title,
+           .size = 10.5, .bold = TRUE, .ink = { tint, faded ? 0.7F : 1 });
+  if (lane->boxes->len == 0 && drawing->detail > CF_DETAIL_BLOCKS && !cf_scene_has_picture (scene))
+    draw_vacancy (drawing, cf_lane_get_vacancy (lane, cf_scene_get_nesting (scene)), lane->head);
+}
+
+/* The colour of the worst way in which a Try was left, or none if it has not been. */
+static CfColor
+get_path_color (const CfNodePicture *visit)
+{
+  if (visit->paths[CF_PATH_UNHANDLED] || visit->paths[CF_PATH_TIMED_OUT])
+    return CF_COLOR_ERROR;
+  if (visit->paths[CF_PATH_CATCH_HANDLED] || visit->paths[CF_PATH_CANCELLED])
+    return CF_COLOR_WARNING;
+  return visit->paths[CF_PATH_TRY_SUCCESS] ? CF_COLOR_SUCCESS : CF_COLOR_NONE;
+}
+
+void
+cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
+{
+  const CfBox *box = cf_nesting_get_place (cf_scene_get_nesting (scene), item->node)->box;
+  const CfNodePicture *visit = cf_scene_get_visit (scene, item->node);
+  CfColor outcome = visit ? get_path_color (visit) : CF_COLOR_NONE;
+  CfRect rect = item->rect;
+
+  if (drawing->detail == CF_DETAIL_BLOCKS)
+    {
+      CF_DRAW (drawing, RECT, rect, .fill = { cf_color_for_type (item->node->type), 0.15F });
+      return;
+    }
+
+  /* Hides the tint of the lane around it, which would otherwise muddy its own. */
+  CF_DRAW (drawing, RECT, rect, .radius = CF_FRAME_RADIUS, .fill = CF_INK (CANVAS));
+  for (guint i = 0; i < box->n_lanes; i++)
+    draw_lane (drawing, scene, &box->lanes[i]);
+  CF_DRAW (drawing, RECT, rect, .radius = CF_FRAME_RADIUS, .width = 1,
+           .ink = outcome ? (CfInk){ outcome, 0.7F } : CF_INK (FADED_WIRE));
+  cf_draw_ports (drawing, scene, item->node, TRUE);
+
+  if (outcome)
+    {
+      g_autofree char *paths = cf_picture_describe_paths (visit);
+      CF_DRAW (drawing, TEXT, { rect.x + PATH_X, rect.y - 11, rect.width - PATH_X - 16, 22 },
+               .text = paths, .size = 12, .bold = TRUE, .radius = 11, .ink = CF_INK (CANVAS),
+               .fill = { outcome, 1 });
+    }
+}

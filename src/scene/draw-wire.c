@@ -1,0 +1,91 @@
+#include "scene/draw.h"
+
+#define WIRE_WIDTH 2.0
+#define TAKEN_WIDTH 3.0
+
+static CfInk
+get_ink (const CfScene *scene, const CfPort *port)
+{
+  gboolean taken = cf_scene_is_taken (scene, port);
+  gboolean faded = cf_scene_has_picture (scene) && !taken;
+
+  if (port->kind == CF_PORT_EXCEPTION)
+    return faded ? CF_INK (FADED_ERROR) : CF_INK (ERROR);
+  if (taken)
+    return CF_INK (TAKEN_WIRE);
+  return faded ? CF_INK (FADED_WIRE) : CF_INK (WIRE);
+}
+
+/* The point that lies `distance` from `from`, on the way to `to`. */
+static CfPoint
+advance (CfPoint from, CfPoint to, double distance)
+{
+  double share = distance / fmax (cf_point_distance (from, to), distance);
+  return (CfPoint){ from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share };
+}
+
+void
+cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gboolean dashed)
+{
+  CfPoint *end = &route.points[route.length - 1];
+  CfPoint tip = advance (*end, end[-1], 1);
+  CfPoint base = advance (*end, end[-1], 7 + width);
+  CfPoint wing = { (tip.y - base.y) * 0.6, (base.x - tip.x) * 0.6 };
+  CfRoute head = {
+    { tip, { base.x + wing.x, base.y + wing.y }, { base.x - wing.x, base.y - wing.y } }, 3
+  };
+
+  if (drawing->detail == CF_DETAIL_BLOCKS)
+    {
+      CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width * 3);
+      return;
+    }
+  *end = advance (*end, end[-1], 6 + width);
+  route.points[0] = advance (route.points[0], route.points[1], CF_PORT_RADIUS - 1);
+  CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width, .dashed = dashed,
+           .radius = CF_BEND_RADIUS);
+  CF_DRAW (drawing, FIGURE, .path = head, .fill = ink);
+}
+
+void
+cf_draw_wire (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
+{
+  cf_draw_arrow (drawing, *item->route, get_ink (scene, item->port),
+                 cf_scene_is_taken (scene, item->port) ? TAKEN_WIDTH : WIRE_WIDTH,
+                 item->port->kind == CF_PORT_EXCEPTION);
+}
+
+void
+cf_draw_disc (CfDrawing *drawing, CfPoint center, double radius, CfInk fill, CfInk outline)
+{
+  CF_DRAW (drawing, RECT, cf_rect_around (center, radius), .radius = radius, .fill = fill,
+           .ink = outline, .width = 1.5);
+}
+
+static void
+draw_port (CfDrawing *drawing, const CfScene *scene, const CfPort *port)
+{
+  gboolean wired = cf_node_get_target (port->node, port->exit) != NULL;
+  gboolean taken = cf_scene_is_taken (scene, port);
+  CfInk ink = get_ink (scene, port);
+  CfRect label = { port->at.x + 8, port->at.y - 17, CF_LABEL_WIDTH + 14, 15 };
+
+  cf_draw_disc (drawing, port->at, CF_PORT_RADIUS, wired ? ink : CF_INK (CARD), ink);
+  if (!port->labelled)
+    return;
+  if (!wired)
+    label.y += 9;
+  CF_DRAW (drawing, TEXT, label, .text = port->exit, .size = 11, .bold = taken,
+           .ink = taken ? CF_INK (TEXT) : CF_INK (DIM_TEXT));
+}
+
+void
+cf_draw_ports (CfDrawing *drawing, const CfScene *scene, const CfNode *node, gboolean on_frame)
+{
+  guint n_ports;
+  const CfPort *ports = cf_nesting_get_ports (cf_scene_get_nesting (scene), node, &n_ports);
+
+  for (guint i = 0; drawing->detail == CF_DETAIL_FULL && i < n_ports; i++)
+    if (ports[i].on_frame == on_frame)
+      draw_port (drawing, scene, &ports[i]);
+}

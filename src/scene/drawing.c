@@ -1,0 +1,113 @@
+#include "scene/drawing.h"
+
+/* More than any shape has room for. */
+#define MAX_CHARACTERS 300
+
+static void
+clear_shape (gpointer shape)
+{
+  g_free ((char *) ((CfShape *) shape)->text);
+}
+
+CfDrawing *
+cf_drawing_new (CfPoint origin, CfDetail detail)
+{
+  CfDrawing *self = g_new (CfDrawing, 1);
+
+  *self = (CfDrawing){ origin, detail, g_array_new (FALSE, FALSE, sizeof (CfShape)) };
+  g_array_set_clear_func (self->shapes, clear_shape);
+  return self;
+}
+
+void
+cf_drawing_free (CfDrawing *self)
+{
+  g_array_unref (self->shapes);
+  g_free (self);
+}
+
+static char *
+copy_as_one_line (const char *text)
+{
+  const char *end = text;
+
+  for (guint i = 0; *end && i < MAX_CHARACTERS; i++)
+    end = g_utf8_find_next_char (end, NULL);
+  return g_strdelimit (g_utf8_make_valid (text, end - text), "\n\r\t", ' ');
+}
+
+void
+cf_drawing_add (CfDrawing *self, CfShape shape)
+{
+  if (shape.kind == CF_SHAPE_TEXT && self->detail < CF_DETAIL_FULL)
+    return;
+
+  if (shape.path.length == 0)
+    {
+      shape.rect.x -= self->origin.x;
+      shape.rect.y -= self->origin.y;
+    }
+  for (guint i = 0; i < shape.path.length; i++)
+    {
+      shape.path.points[i].x -= self->origin.x;
+      shape.path.points[i].y -= self->origin.y;
+    }
+  if (shape.text)
+    shape.text = copy_as_one_line (shape.text);
+  g_array_append_val (self->shapes, shape);
+}
+
+guint
+cf_drawing_hash (gconstpointer self)
+{
+  const GArray *shapes = ((const CfDrawing *) self)->shapes;
+  guint hash = 0;
+
+  for (guint i = 0; i < shapes->len; i++)
+    {
+      const CfShape *shape = &g_array_index (shapes, CfShape, i);
+
+      hash = hash * 31 + shape->ink.color + (shape->text ? g_str_hash (shape->text) : 0);
+      hash = hash * 31 + (guint) (gint64) (shape->rect.width * 1021 + shape->rect.height);
+      for (guint j = 0; j < shape->path.length; j++)
+        hash =
+            hash * 31 + (guint) (gint64) (shape->path.points[j].x * 1021 + shape->path.points[j].y);
+    }
+  return hash;
+}
+
+static gboolean
+inks_equal (CfInk a, CfInk b)
+{
+  return a.color == b.color && a.alpha == b.alpha;
+}
+
+static gboolean
+shapes_equal (const CfShape *a, const CfShape *b)
+{
+  if (a->path.length != b->path.length)
+    return FALSE;
+  for (guint i = 0; i < a->path.length; i++)
+    if (cf_point_distance (a->path.points[i], b->path.points[i]) > 0)
+      return FALSE;
+  return a->kind == b->kind && cf_rect_encloses (a->rect, b->rect)
+         && cf_rect_encloses (b->rect, a->rect) && inks_equal (a->ink, b->ink)
+         && inks_equal (a->fill, b->fill) && a->width == b->width && a->radius == b->radius
+         && a->square_top == b->square_top && a->square_bottom == b->square_bottom
+         && a->dashed == b->dashed && g_strcmp0 (a->text, b->text) == 0 && a->size == b->size
+         && a->bold == b->bold && a->wraps == b->wraps && a->align == b->align;
+}
+
+gboolean
+cf_drawing_equal (gconstpointer a, gconstpointer b)
+{
+  const CfDrawing *first = a, *second = b;
+
+  if (first->detail != second->detail || first->shapes->len != second->shapes->len)
+    return FALSE;
+  for (guint i = 0; i < first->shapes->len; i++)
+    if (!shapes_equal (&g_array_index (first->shapes, CfShape, i),
+                       &g_array_index (second->shapes, CfShape, i)))
+      return FALSE;
+  return TRUE;
+}

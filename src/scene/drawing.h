@@ -1,0 +1,73 @@
+/* A list of shapes, from back to front: all that a painter needs to know. */
+#pragma once
+
+#include "scene/color.h"
+#include "scene/route.h"
+
+#define CF_BEND_RADIUS 10.0
+#define CF_DASH_ON 6.0
+#define CF_DASH_OFF 4.0
+#define CF_TEXT_PADDING 8.0 /* beside text that has a fill */
+
+typedef enum
+{
+  CF_SHAPE_RECT,   /* `fill`, and an outline in `ink` just inside `rect` */
+  CF_SHAPE_LINE,   /* level and upright runs along `path`, with rounded bends */
+  CF_SHAPE_FIGURE, /* a small closed figure in `fill`, or an open one in `ink`, along `path` */
+  CF_SHAPE_TEXT,   /* plain text, centred in the height of `rect` and cut short to fit it */
+  CF_SHAPE_ICON,   /* cf-TEXT-symbolic */
+} CfShapeKind;
+
+typedef enum
+{
+  CF_ALIGN_START,
+  CF_ALIGN_CENTER,
+  CF_ALIGN_END,
+} CfAlign;
+
+typedef struct
+{
+  CfShapeKind kind;
+  CfRect rect;
+  CfRoute path;
+  CfInk ink;
+  CfInk fill;   /* behind text, it is a rounded plate only as wide as the text */
+  double width; /* of an outline or a line */
+  double radius;
+  gboolean square_top;
+  gboolean square_bottom;
+  gboolean dashed;
+  const char *text;
+  double size;
+  gboolean bold;
+  gboolean wraps; /* onto as many lines as fit */
+  CfAlign align;
+} CfShape;
+
+/* How much is worth drawing at some zoom. */
+typedef enum
+{
+  CF_DETAIL_BLOCKS,
+  CF_DETAIL_SHAPES,
+  CF_DETAIL_FULL,
+} CfDetail;
+
+typedef struct
+{
+  CfPoint origin; /* shapes are measured from here, so a thing that moves keeps its shapes */
+  CfDetail detail;
+  GArray *shapes; /* CfShape */
+} CfDrawing;
+
+CfDrawing *cf_drawing_new (CfPoint origin, CfDetail detail);
+void cf_drawing_free (CfDrawing *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfDrawing, cf_drawing_free)
+
+/* Takes a shape in diagram coordinates and copies its text. Drops one that is too fine to see. */
+void cf_drawing_add (CfDrawing *self, CfShape shape);
+#define CF_DRAW(drawing, kind, ...)                                                                \
+  cf_drawing_add (drawing, (CfShape){ CF_SHAPE_##kind, __VA_ARGS__ })
+
+/* Two drawings are equal if they would look the same at the same origin. */
+guint cf_drawing_hash (gconstpointer self);
+gboolean cf_drawing_equal (gconstpointer a, gconstpointer b);

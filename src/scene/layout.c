@@ -1,0 +1,410 @@
+/* Each lane is laid out by itself, the innermost first. A box's column is the length of the
+ * longest way to it; a row is a run of first exits, and lies below whatever its columns hold. */
+#include "scene/layout.h"
+
+#include "scene/index.h"
+#include "scene/nesting.h"
+
+typedef struct Cell Cell;
+struct Cell
+{
+  CfBox *box;
+  Cell *parent; /* the cell from which it was first reached */
+  Cell *next;   /* in its row */
+  guint cursor; /* the next port to follow */
+  guint column;
+  guint finished; /* when its search ended, from 1 */
+  gboolean seen;
+  gboolean entered; /* a wire from its own lane leads to it */
+  CfPoint at;       /* its card, from its lane's head card */
+  CfRect extent;    /* its box, from its card */
+  double reach;     /* for a handler: the right edge of all that leads to it */
+};
+
+typedef struct
+{
+  CfNesting *nesting;
+  Cell *cells; /* by the index of a box's node */
+} Layout;
+
+typedef struct
+{
+  double x;
+  double width;
+  double floor; /* where the next box may begin */
+} Column;
+
+static Cell *
+get_cell (Layout *self, const CfNode *node)
+{
+  return &self->cells[cf_nesting_get_place (self->nesting, node)->box->node->index];
+}
+
+/* The cell in `lane` that a node's port leads to. Handlers are laid out apart. */
+static Cell *
+follow (Layout *self, const CfLane *lane, const CfNode *node, guint port)
+{
+  guint n_ports;
+  const CfPort *ports = cf_nesting_get_ports (self->nesting, node, &n_ports);
+  const CfNode *target = cf_nesting_get_target (self->nesting, &ports[port]);
+
+  if (!target || cf_node_get_role (target) == CF_ROLE_HANDLER)
+    return NULL;
+  Cell *cell = get_cell (self, target);
+  return cell->box->parent == lane && cell->box->node != node ? cell : NULL;
+}
+
+static guint
+count_ports (Layout *self, const CfNode *node)
+{
+  return cf_nesting_get_place (self->nesting, node)->n_ports;
+}
+
+/* A depth-first search that adds the first cell of each row, and every cell as it is finished. */
+static void
+explore (Layout *self, Cell *cell, GPtrArray *rows, GPtrArray *finished)
+{
+  if (!cell || cell->seen)
+    return;
+  cell->seen = TRUE;
+  g_ptr_array_add (rows, cell);
+
+  while (cell)
+    {
+      const CfNode *node = cell->box->node;
+
+      if (cell->cursor == count_ports (self, node))
+        {
+          g_ptr_array_add (finished, cell);
+          cell->finished = finished->len;
+          cell = cell->parent;
+          continue;
+        }
+
+      guint n_ports, port = cell->cursor++;
+      CfPortKind kind = cf_nesting_get_ports (self->nesting, node, &n_ports)[port].kind;
+      Cell *target = follow (self, cell->box->parent, node, port);
+
+      if (!target || target->seen)
+        continue;
+      if (!cell->next && kind == CF_PORT_SIDE && (port == 0 || cell->box->n_lanes > 0))
+        cell->next = target;
+      else
+        g_ptr_array_add (rows, target);
+      target->seen = TRUE;
+      target->parent = cell;
+      cell = target;
+    }
+}
+
+static Column *
+make_columns (Layout *self, const GPtrArray *finished, double x)
+{
+  Column *columns = g_new0 (Column, finished->len);
+
+  for (guint i = finished->len; i-- > 0;)
+    {
+      Cell *cell = finished->pdata[i];
+      Column *column = &columns[cell->column];
+
+      column->width = MAX (column->width, cell->extent.width + cell->box->margin);
+      for (guint port = 0; port < count_ports (self, cell->box->node); port++)
+        {
+          Cell *target = follow (self, cell->box->parent, cell->box->node, port);
+          if (target && target->column != G_MAXUINT && target->finished < cell->finished)
+            target->column = MAX (target->column, cell->column + 1);
+        }
+    }
+  for (guint i = 0; i < finished->len; i++)
+    {
+      columns[i].x = x;
+      columns[i].floor = -INFINITY;
+      x += columns[i].width + CF_COLUMN_GAP;
+    }
+  return columns;
+}
+
+static void
+place_row (Cell *first, Column *columns)
+{
+  double y = first->parent ? first->parent->at.y + CF_CARD_HEIGHT + CF_ROW_GAP : 0;
+
+  if (first->parent)
+    y = MAX (y, first->parent->at.y + cf_rect_bottom (first->parent->extent) + CF_GRID * 2);
+  for (Cell *cell = first; cell; cell = cell->next)
+    y = MAX (y, columns[cell->column].floor - cell->extent.y);
+  for (Cell *cell = first; cell; cell = cell->next)
+    {
+      cell->at = (CfPoint){ columns[cell->column].x - cell->extent.x, y };
+      columns[cell->column].floor = y + cf_rect_bottom (cell->extent) + CF_ROW_GAP;
+    }
+}
+
+static CfRect
+get_rect (const Cell *cell)
+{
+  return (CfRect){ cell->at.x + cell->extent.x, cell->at.y + cell->extent.y, cell->extent.width,
+                   cell->extent.height };
+}
+
+/* Lays out all that `roots` lead to, from `corner` rightward and down, and returns its lower edge.
+ * Unless `below`, the first row's cards stand at the corner, and frames may rise above it. */
+static double
+place_group (Layout *self, const GPtrArray *roots, CfPoint corner, gboolean below)
+{
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+  g_autoptr (GPtrArray) finished = g_ptr_array_new ();
+  double top = 0, bottom = corner.y;
+
+  for (guint i = 0; i < roots->len; i++)
+    explore (self, roots->pdata[i], rows, finished);
+
+  g_autofree Column *columns = make_columns (self, finished, corner.x);
+  for (guint i = 0; i < rows->len; i++)
+    place_row (rows->pdata[i], columns);
+  for (guint i = 0; below && i < finished->len; i++)
+    top = MIN (top, get_rect (finished->pdata[i]).y);
+  for (guint i = 0; i < finished->len; i++)
+    {
+      Cell *cell = finished->pdata[i];
+
+      cell->at.y += corner.y - top;
+      cell->column = G_MAXUINT; /* later groups leave it alone */
+      bottom = MAX (bottom, cf_rect_bottom (get_rect (cell)));
+    }
+  return bottom;
+}
+
+static void
+move_card (Layout *self, const CfNode *node, CfPoint to)
+{
+  CfRect *card = &cf_nesting_get_place (self->nesting, node)->card;
+
+  card->x = to.x;
+  card->y = to.y;
+}
+
+/* Leaves the lane's head at 0, 0 and its boxes beside it. */
+static void
+place_lane (Layout *self, CfLane *lane)
+{
+  g_autoptr (GPtrArray) roots = g_ptr_array_new ();
+  gboolean labelled = cf_node_get_role (lane->head) == CF_ROLE_PARALLEL;
+
+  for (guint port = 0; port < count_ports (self, lane->head); port++)
+    g_ptr_array_add (roots, follow (self, lane, lane->head, port));
+  for (guint i = 0; i < lane->boxes->len; i++)
+    g_ptr_array_add (roots, get_cell (self, ((CfBox *) lane->boxes->pdata[i])->node));
+  place_group (self, roots,
+               (CfPoint){ CF_CARD_WIDTH + CF_COLUMN_GAP + (labelled ? CF_LABEL_WIDTH : 0), 0 },
+               FALSE);
+
+  move_card (self, lane->head, (CfPoint){ 0, 0 });
+  for (guint i = 0; i < lane->boxes->len; i++)
+    {
+      CfBox *box = lane->boxes->pdata[i];
+      box->rect = get_rect (get_cell (self, box->node));
+    }
+}
+
+/* Leaves each head's card where it stands from the first. */
+static void
+size_box (Layout *self, CfBox *box)
+{
+  Cell *cell = &self->cells[box->node->index];
+
+  cell->box = box;
+  move_card (self, box->node, (CfPoint){ 0, 0 });
+  for (guint i = 0; i < box->n_lanes; i++)
+    place_lane (self, &box->lanes[i]);
+  cf_nesting_measure_box (self->nesting, box);
+
+  cell->extent = box->n_lanes ? box->lanes[0].needed : box->rect;
+  for (guint i = 1; i < box->n_lanes; i++)
+    {
+      CfRect needed = box->lanes[i].needed;
+
+      move_card (self, box->lanes[i].head,
+                 (CfPoint){ 0, cf_rect_bottom (cell->extent) - needed.y });
+      needed.y = cf_rect_bottom (cell->extent);
+      cell->extent = cf_rect_union (cell->extent, needed);
+    }
+}
+
+/* Tells each handler how far to the right the wires into it begin. */
+static void
+measure_reach (Layout *self)
+{
+  g_autofree double *edges = g_new0 (double, self->nesting->workflow->nodes->len);
+
+  for (guint i = 0; i < self->nesting->boxes->len; i++)
+    {
+      const CfBox *box = self->nesting->boxes->pdata[i];
+      const CfBox *frame = box->parent->frame;
+      const Cell *cell = get_cell (self, box->node);
+      const CfPort *port = cf_nesting_find_port (self->nesting, box->node, "exception");
+      const CfNode *target = port ? cf_nesting_get_target (self->nesting, port) : NULL;
+      double *edge = &edges[box->node->index];
+
+      if (frame)
+        *edge = edges[frame->node->index];
+      else if (cell->seen)
+        *edge = cf_rect_right (get_rect (cell)) + CF_COLUMN_GAP;
+      if (target && cf_node_get_role (target) == CF_ROLE_HANDLER)
+        get_cell (self, target)->reach = MAX (get_cell (self, target)->reach, *edge);
+    }
+}
+
+typedef enum
+{
+  GROUP_START,
+  GROUP_HANDLER,
+  GROUP_LOOSE,
+  GROUP_CYCLE,
+} Group;
+
+static Group
+get_group (const Cell *cell)
+{
+  CfRole role = cf_node_get_role (cell->box->node);
+
+  if (role == CF_ROLE_START)
+    return GROUP_START;
+  if (role == CF_ROLE_HANDLER)
+    return GROUP_HANDLER;
+  return cell->entered ? GROUP_CYCLE : GROUP_LOOSE;
+}
+
+/* Stacks Start's flow, then each handler's, then whatever is loose. */
+static void
+place_top (Layout *self)
+{
+  const CfLane *top = &self->nesting->top;
+  g_autoptr (GPtrArray) roots = g_ptr_array_new ();
+  double y = 0;
+
+  for (guint i = 0; i < top->boxes->len; i++)
+    {
+      const CfNode *node = ((CfBox *) top->boxes->pdata[i])->node;
+      for (guint port = 0; port < count_ports (self, node); port++)
+        {
+          Cell *target = follow (self, top, node, port);
+          if (target)
+            target->entered = TRUE;
+        }
+    }
+
+  for (Group group = GROUP_START; group <= GROUP_CYCLE; group++)
+    {
+      if (group == GROUP_HANDLER)
+        measure_reach (self);
+      for (guint i = 0; i < top->boxes->len; i++)
+        {
+          Cell *cell = get_cell (self, ((CfBox *) top->boxes->pdata[i])->node);
+
+          if (cell->seen || get_group (cell) != group)
+            continue;
+          g_ptr_array_set_size (roots, 0);
+          g_ptr_array_add (roots, cell);
+          y = place_group (self, roots, (CfPoint){ cell->reach, y }, y > 0) + CF_ROW_GAP;
+        }
+    }
+}
+
+/* Moves every card in `nesting` to its place. */
+static void
+arrange (CfNesting *nesting)
+{
+  g_autofree Cell *cells = g_new0 (Cell, nesting->workflow->nodes->len);
+  Layout self = { nesting, cells };
+
+  for (guint i = nesting->boxes->len; i-- > 0;)
+    size_box (&self, nesting->boxes->pdata[i]);
+  place_top (&self);
+
+  for (guint i = 0; i < nesting->boxes->len; i++)
+    {
+      const CfBox *box = nesting->boxes->pdata[i];
+      CfPoint at = get_cell (&self, box->node)->at;
+
+      if (box->parent->head)
+        {
+          CfRect head = cf_nesting_get_place (nesting, box->parent->head)->card;
+          at = (CfPoint){ head.x + at.x, head.y + at.y };
+        }
+      move_card (&self, box->node, at);
+      for (guint j = 1; j < box->n_lanes; j++)
+        {
+          const CfNode *head = box->lanes[j].head;
+          move_card (&self, head,
+                     (CfPoint){ at.x, at.y + cf_nesting_get_place (nesting, head)->card.y });
+        }
+    }
+}
+
+/* How far to move the new layout so that it goes on from a card that has a place, or, if cards
+ * would then collide, so that it lies below them all. */
+static CfPoint
+find_offset (const CfWorkflow *workflow, const CfNesting *nesting)
+{
+  g_autoptr (GArray) taken = g_array_new (FALSE, FALSE, sizeof (CfRect));
+  CfPoint offset = { 0, 0 };
+  gboolean collides = FALSE;
+  double top = INFINITY;
+
+  for (guint i = 0; i < workflow->nodes->len; i++)
+    {
+      const CfNode *node = workflow->nodes->pdata[i];
+      CfRect card = nesting->places[i].card;
+
+      if (!node->placed)
+        continue;
+      if (taken->len == 0 || cf_node_get_role (node) == CF_ROLE_START)
+        offset = (CfPoint){ node->x - card.x, node->y - card.y };
+      card = (CfRect){ node->x, node->y, card.width, card.height };
+      g_array_append_val (taken, card);
+    }
+
+  g_autoptr (CfIndex) index = cf_index_new (taken);
+  for (guint i = 0; i < workflow->nodes->len; i++)
+    if (!((CfNode *) workflow->nodes->pdata[i])->placed)
+      {
+        CfRect card = nesting->places[i].card;
+
+        top = MIN (top, card.y);
+        card = (CfRect){ card.x + offset.x, card.y + offset.y, card.width, card.height };
+        collides |= cf_index_search (index, cf_rect_grow (card, CF_GRID), NULL, NULL);
+      }
+  if (collides)
+    offset.y = cf_rect_bottom (cf_index_get_bounds (index)) + CF_ROW_GAP - top;
+  return offset;
+}
+
+static gboolean
+is_unplaced (gconstpointer node, gconstpointer unused)
+{
+  return !((const CfNode *) node)->placed;
+}
+
+void
+cf_layout_place_missing (CfWorkflow *workflow)
+{
+  if (!g_ptr_array_find_with_equal_func (workflow->nodes, NULL, is_unplaced, NULL))
+    return;
+
+  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
+  g_autoptr (CfNesting) nesting = cf_nesting_new (workflow, structure);
+
+  arrange (nesting);
+  CfPoint offset = find_offset (workflow, nesting);
+  for (guint i = 0; i < workflow->nodes->len; i++)
+    {
+      CfNode *node = workflow->nodes->pdata[i];
+
+      if (node->placed)
+        continue;
+      node->x = (int) CLAMP (nesting->places[i].card.x + offset.x, G_MININT, G_MAXINT);
+      node->y = (int) CLAMP (nesting->places[i].card.y + offset.y, G_MININT, G_MAXINT);
+      node->placed = TRUE;
+    }
+}

@@ -1,0 +1,316 @@
+#include "scene/scene.h"
+
+#include "scene/draw.h"
+
+enum
+{
+  OVERHANG = 16, /* badges, ports and arrowheads reach this far out of an item */
+  NOTE_GAP = 9,
+  NOTE_LINE = 15,
+  NOTE_PADDING = 10,
+  NOTE_CHARACTER = 6, /* about the width of one */
+};
+
+struct CfScene
+{
+  CfNesting *nesting;
+  CfIndex *obstacles;
+  GArray *items; /* CfItem */
+  GArray *notes; /* CfItem */
+  CfRoute *routes;
+  CfIndex *index;       /* of `items` */
+  GHashTable *problems; /* a node's id to an array of CfProblem */
+  CfPicture *picture;
+};
+
+static void
+add_item (CfScene *self, CfItem item)
+{
+  item.number = cf_scene_count_items (self);
+  g_array_append_val (item.kind == CF_ITEM_NOTE ? self->notes : self->items, item);
+}
+
+static void
+add_items (CfScene *self)
+{
+  const CfNesting *nesting = self->nesting;
+
+  for (guint i = 0; i < nesting->boxes->len; i++)
+    {
+      const CfBox *box = nesting->boxes->pdata[i];
+      if (box->n_lanes > 0)
+        add_item (self, (CfItem){ CF_ITEM_FRAME, .node = box->node, .rect = box->rect });
+    }
+  for (guint i = 0; i < nesting->ports->len; i++)
+    {
+      const CfPort *port = &g_array_index (nesting->ports, CfPort, i);
+      const CfNode *target = cf_nesting_get_target (nesting, port);
+      CfRoute *route = &self->routes[i];
+
+      if (!target)
+        continue;
+      *route = cf_scene_route (self, port, target);
+      add_item (self,
+                (CfItem){ CF_ITEM_WIRE, .node = port->node, .rect = cf_route_get_bounds (route),
+                          .port = port, .route = route });
+    }
+  for (guint i = 0; i < nesting->workflow->nodes->len; i++)
+    add_item (self, (CfItem){ CF_ITEM_CARD, .node = nesting->workflow->nodes->pdata[i],
+                              .rect = nesting->places[i].card });
+}
+
+static CfIndex *
+index_items (const CfScene *self)
+{
+  g_autoptr (GArray) rects = g_array_sized_new (FALSE, FALSE, sizeof (CfRect), self->items->len);
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const CfItem *item = &g_array_index (self->items, CfItem, i);
+      CfRect rect = cf_rect_grow (item->rect, OVERHANG);
+
+      if (item->kind != CF_ITEM_WIRE
+          && cf_nesting_get_place (self->nesting, item->node)->box->margin)
+        rect.width += CF_LABEL_WIDTH;
+      g_array_append_val (rects, rect);
+    }
+  return cf_index_new (rects);
+}
+
+static void
+add_problem (CfScene *self, CfProblem *problem)
+{
+  if (!problem->node)
+    return;
+  if (!g_hash_table_contains (self->problems, problem->node))
+    g_hash_table_insert (self->problems, problem->node, g_ptr_array_new ());
+  g_ptr_array_add (g_hash_table_lookup (self->problems, problem->node), problem);
+}
+
+CfScene *
+cf_scene_new (CfNesting *nesting, const GPtrArray *problems)
+{
+  CfScene *self = g_new0 (CfScene, 1);
+
+  self->nesting = nesting;
+  self->obstacles = cf_obstacles_new (nesting);
+  self->items = g_array_new (FALSE, FALSE, sizeof (CfItem));
+  self->notes = g_array_new (FALSE, FALSE, sizeof (CfItem));
+  self->routes = g_new (CfRoute, nesting->ports->len);
+  self->problems =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+
+  add_items (self);
+  self->index = index_items (self);
+  for (guint i = 0; problems && i < problems->len; i++)
+    add_problem (self, problems->pdata[i]);
+  return self;
+}
+
+void
+cf_scene_free (CfScene *self)
+{
+  g_clear_pointer (&self->picture, cf_picture_unref);
+  g_hash_table_unref (self->problems);
+  cf_index_free (self->index);
+  g_free (self->routes);
+  g_array_unref (self->notes);
+  g_array_unref (self->items);
+  cf_index_free (self->obstacles);
+  cf_nesting_free (self->nesting);
+  g_free (self);
+}
+
+static gboolean
+is_card (guint entry, CfRect rect, gpointer scene)
+{
+  return entry < ((CfScene *) scene)->nesting->workflow->nodes->len;
+}
+
+/* Takes the roomiest place below or above the card that hides no other. The narrow ones keep to
+ * the card's own width, and so clear of its neighbours' notes. With no room, there is no note. */
+static void
+add_note (CfScene *self, const CfNode *node, const char *message)
+{
+  static const struct
+  {
+    int width, lines;
+  } sizes[] = { { CF_CARD_WIDTH + 50, 4 }, { CF_CARD_WIDTH + 50, 2 }, { CF_CARD_WIDTH, 1 } };
+  CfRect card = cf_nesting_get_place (self->nesting, node)->card;
+  gboolean wire_below = cf_node_get_target (node, "exception") != NULL;
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++)
+    {
+      double width = sizes[i / 2].width;
+      double needed = ceil ((double) g_utf8_strlen (message, -1) * NOTE_CHARACTER / (width - 30));
+      double height = CLAMP (needed, 1, sizes[i / 2].lines) * NOTE_LINE + NOTE_PADDING;
+      gboolean above = (i % 2 == 0) == wire_below;
+      CfRect rect = { cf_rect_center (card).x - width / 2,
+                      above ? card.y - NOTE_GAP - 4 - height : cf_rect_bottom (card) + NOTE_GAP,
+                      width, height };
+
+      if (!cf_index_search (self->obstacles, cf_rect_grow (rect, 2), is_card, self))
+        {
+          add_item (self, (CfItem){ CF_ITEM_NOTE, .node = node, .rect = rect });
+          return;
+        }
+    }
+}
+
+void
+cf_scene_set_picture (CfScene *self, CfPicture *picture)
+{
+  g_autoptr (CfPicture) old = self->picture;
+  GHashTableIter iter;
+  CfNodePicture *visit;
+
+  self->picture = picture ? cf_picture_ref (picture) : NULL;
+  g_array_set_size (self->notes, 0);
+  if (!picture)
+    return;
+
+  g_hash_table_iter_init (&iter, picture->nodes);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &visit))
+    if (visit->message && (visit->mark == CF_MARK_FAILED || visit->mark == CF_MARK_HANDLED))
+      {
+        const CfNode *node = cf_workflow_find (self->nesting->workflow, visit->id);
+        if (node)
+          add_note (self, node, visit->message);
+      }
+}
+
+const CfNesting *
+cf_scene_get_nesting (const CfScene *self)
+{
+  return self->nesting;
+}
+
+CfRect
+cf_scene_get_bounds (const CfScene *self)
+{
+  CfRect bounds = cf_index_get_bounds (self->index);
+
+  for (guint i = 0; i < self->notes->len; i++)
+    bounds = cf_rect_union (bounds, g_array_index (self->notes, CfItem, i).rect);
+  return bounds;
+}
+
+guint
+cf_scene_count_items (const CfScene *self)
+{
+  return self->items->len + self->notes->len;
+}
+
+CfRect
+cf_scene_get_card (const CfScene *self, const char *id)
+{
+  return cf_nesting_get_place (self->nesting, cf_workflow_find (self->nesting->workflow, id))->card;
+}
+
+CfPoint
+cf_scene_get_exit (const CfScene *self, const char *id, const char *exit)
+{
+  const CfNode *node = cf_workflow_find (self->nesting->workflow, id);
+  return cf_nesting_find_port (self->nesting, node, exit)->at;
+}
+
+CfRoute
+cf_scene_route (const CfScene *self, const CfPort *port, const CfNode *target)
+{
+  return cf_route_to_node (self->nesting, self->obstacles, port, target);
+}
+
+typedef struct
+{
+  const CfScene *scene;
+  GPtrArray *found;
+} Query;
+
+static gboolean
+gather (guint entry, CfRect rect, gpointer data)
+{
+  Query *query = data;
+
+  g_ptr_array_add (query->found, &g_array_index (query->scene->items, CfItem, entry));
+  return FALSE;
+}
+
+/* Where wires share a run, the one that was taken lies on top. */
+static int
+compare_depth (gconstpointer a, gconstpointer b, gpointer scene)
+{
+  const CfItem *first = *(CfItem *const *) a, *second = *(CfItem *const *) b;
+  int order = 0;
+
+  if (first->port && second->port)
+    order = cf_scene_is_taken (scene, first->port) - cf_scene_is_taken (scene, second->port);
+  return order ? order : (int) first->number - (int) second->number;
+}
+
+GPtrArray *
+cf_scene_query (const CfScene *self, CfRect area)
+{
+  Query query = { self, g_ptr_array_new () };
+
+  cf_index_search (self->index, area, gather, &query);
+  g_ptr_array_sort_with_data (query.found, compare_depth, (gpointer) self);
+  for (guint i = 0; i < self->notes->len; i++)
+    {
+      CfItem *note = &g_array_index (self->notes, CfItem, i);
+      if (cf_rect_overlaps (cf_rect_grow (note->rect, OVERHANG), area))
+        g_ptr_array_add (query.found, note);
+    }
+  return query.found;
+}
+
+CfDrawing *
+cf_scene_draw (const CfScene *self, const CfItem *item, CfDetail detail)
+{
+  static void (*const draw[]) (CfDrawing *, const CfScene *, const CfItem *) = {
+    [CF_ITEM_FRAME] = cf_draw_frame,
+    [CF_ITEM_WIRE] = cf_draw_wire,
+    [CF_ITEM_CARD] = cf_draw_card,
+    [CF_ITEM_NOTE] = cf_draw_note,
+  };
+  CfDrawing *drawing = cf_drawing_new ((CfPoint){ item->rect.x, item->rect.y }, detail);
+
+  draw[item->kind](drawing, self, item);
+  return drawing;
+}
+
+const GPtrArray *
+cf_scene_get_problems (const CfScene *self, const CfNode *node)
+{
+  return g_hash_table_lookup (self->problems, node->id);
+}
+
+gboolean
+cf_scene_has_picture (const CfScene *self)
+{
+  return self->picture != NULL;
+}
+
+const CfNodePicture *
+cf_scene_get_visit (const CfScene *self, const CfNode *node)
+{
+  return self->picture ? g_hash_table_lookup (self->picture->nodes, node->id) : NULL;
+}
+
+gboolean
+cf_scene_is_faded (const CfScene *self, const CfNode *node)
+{
+  return self->picture && !cf_scene_get_visit (self, node);
+}
+
+gboolean
+cf_scene_is_taken (const CfScene *self, const CfPort *port)
+{
+  const CfNodePicture *visit = cf_scene_get_visit (self, port->node);
+
+  if (self->picture && port->kind == CF_PORT_PAIRING)
+    {
+      const CfNode *target = cf_nesting_get_target (self->nesting, port);
+      return visit && target && cf_scene_get_visit (self, target);
+    }
+  return visit && visit->exits && g_strv_contains ((const char *const *) visit->exits, port->exit);
+}
