@@ -148,11 +148,27 @@ draw_body (CfDrawing *drawing, CfRect card, const CfNodePicture *visit, gboolean
 }
 
 void
+cf_draw_trim (CfDrawing *drawing, const CfScene *scene, const CfNode *node)
+{
+  CfRect card = cf_nesting_get_place (cf_scene_get_nesting (scene), node)->card;
+  const CfNodePicture *visit = cf_scene_get_visit (scene, node);
+  const GPtrArray *problems = cf_scene_get_problems (scene, node);
+
+  if (drawing->detail == CF_DETAIL_BLOCKS)
+    return;
+  cf_draw_ports (drawing, scene, node, FALSE);
+  if (visit)
+    draw_mark (drawing, card, visit);
+  if (problems)
+    draw_badge (drawing, card, problems->pdata[0]);
+}
+
+void
 cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 {
   const CfNode *node = item->node;
   const CfNodePicture *visit = cf_scene_get_visit (scene, node);
-  const GPtrArray *problems = cf_scene_get_problems (scene, node);
+
   gboolean faded = cf_scene_is_faded (scene, node);
 
   if (drawing->detail == CF_DETAIL_BLOCKS)
@@ -167,11 +183,7 @@ cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
   draw_body (drawing, item->rect, visit, faded);
   cf_draw_face (drawing, item->rect, node->type, cf_node_get_name (node), summary,
                 faded ? FADED_ALPHA : 1);
-  cf_draw_ports (drawing, scene, node, FALSE);
-  if (visit)
-    draw_mark (drawing, item->rect, visit);
-  if (problems)
-    draw_badge (drawing, item->rect, problems->pdata[0]);
+  cf_draw_trim (drawing, scene, node);
 }
 
 void

@@ -16,20 +16,12 @@ get_ink (const CfScene *scene, const CfPort *port)
   return faded ? CF_INK (FADED_WIRE) : CF_INK (WIRE);
 }
 
-/* The point that lies `distance` from `from`, on the way to `to`. */
-static CfPoint
-advance (CfPoint from, CfPoint to, double distance)
-{
-  double share = distance / fmax (cf_point_distance (from, to), distance);
-  return (CfPoint){ from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share };
-}
-
 void
 cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gboolean dashed)
 {
   CfPoint *end = &route.points[route.length - 1];
-  CfPoint tip = advance (*end, end[-1], 1);
-  CfPoint base = advance (*end, end[-1], 7 + width);
+  CfPoint tip = cf_point_advance (*end, end[-1], 1);
+  CfPoint base = cf_point_advance (*end, end[-1], 7 + width);
   CfPoint wing = { (tip.y - base.y) * 0.6, (base.x - tip.x) * 0.6 };
   CfRoute head = {
     { tip, { base.x + wing.x, base.y + wing.y }, { base.x - wing.x, base.y - wing.y } }, 3
@@ -40,8 +32,8 @@ cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gbool
       CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width * 3);
       return;
     }
-  *end = advance (*end, end[-1], 6 + width);
-  route.points[0] = advance (route.points[0], route.points[1], CF_PORT_RADIUS - 1);
+  *end = cf_point_advance (*end, end[-1], 6 + width);
+  route.points[0] = cf_point_advance (route.points[0], route.points[1], CF_PORT_RADIUS - 1);
   CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width, .dashed = dashed,
            .radius = CF_BEND_RADIUS);
   CF_DRAW (drawing, FIGURE, .path = head, .fill = ink);

@@ -21,6 +21,7 @@ enum
   CF_LANE_BOTTOM = 30,
   CF_LANE_HEIGHT = CF_LANE_TOP + CF_CARD_HEIGHT + CF_LANE_BOTTOM,
   CF_FRAME_RADIUS = 16,
+  CF_VACANCY_WIDTH = CF_CARD_WIDTH, /* what an empty lane keeps for its first step */
 };
 
 typedef struct
@@ -33,16 +34,28 @@ typedef struct
   double x, y, width, height;
 } CfRect;
 
-static inline int
+static inline double
 cf_snap (double value)
 {
-  return (int) round (value / CF_GRID) * CF_GRID;
+  return round (value / CF_GRID) * CF_GRID;
 }
 
 static inline double
 cf_point_distance (CfPoint a, CfPoint b)
 {
   return hypot (a.x - b.x, a.y - b.y);
+}
+
+/* The point that lies `distance` from `from` on the way to `to`, and no further. */
+static inline CfPoint
+cf_point_advance (CfPoint from, CfPoint to, double distance)
+{
+  double length = cf_point_distance (from, to);
+
+  if (length <= distance)
+    return to;
+  return (CfPoint){ from.x + (to.x - from.x) * distance / length,
+                    from.y + (to.y - from.y) * distance / length };
 }
 
 static inline double

@@ -6,8 +6,10 @@ core_sources += files(
   'drawing.c',
   'hit.c',
   'index.c',
+  'landing.c',
   'layout.c',
   'nesting.c',
+  'room.c',
   'route.c',
   'scene.c',
 )

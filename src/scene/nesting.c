@@ -3,7 +3,6 @@
 enum
 {
   MAX_LANES = 3,
-  VACANCY_WIDTH = 160,
   EXCEPTION_INSET = 40,
 };
 
@@ -201,7 +200,7 @@ CfRect
 cf_lane_get_vacancy (const CfLane *lane, const CfNesting *nesting)
 {
   CfRect head = cf_nesting_get_place (nesting, lane->head)->card;
-  return (CfRect){ cf_rect_right (head) + CF_COLUMN_GAP, head.y, VACANCY_WIDTH, CF_CARD_HEIGHT };
+  return (CfRect){ cf_rect_right (head) + CF_COLUMN_GAP, head.y, CF_VACANCY_WIDTH, CF_CARD_HEIGHT };
 }
 
 static void
@@ -294,6 +293,19 @@ cf_nesting_measure (CfNesting *self)
     cf_nesting_measure_box (self, self->boxes->pdata[i]);
   for (guint i = 0; i < self->workflow->nodes->len; i++)
     place_ports (self, &self->places[i]);
+}
+
+void
+cf_nesting_shift (CfNesting *self, const GPtrArray *nodes, CfPoint by)
+{
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      CfRect *card = &cf_nesting_get_place (self, nodes->pdata[i])->card;
+
+      card->x += by.x;
+      card->y += by.y;
+    }
+  cf_nesting_measure (self);
 }
 
 /* Empties `pending` without recursion, since frames nest to any depth. */

@@ -67,7 +67,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfNesting, cf_nesting_free)
 
 /* Works out frames and ports again, after cards were moved in `places`. */
 void cf_nesting_measure (CfNesting *self);
-/* The same for one box and none of its ports, given that the boxes in it are measured. */
+/* Moves the cards of `nodes`, an array of CfNode, and measures. */
+void cf_nesting_shift (CfNesting *self, const GPtrArray *nodes, CfPoint by);
+/* Measures one box and none of its ports, given that the boxes in it are measured. */
 void cf_nesting_measure_box (CfNesting *self, CfBox *box);
 
 CfPlace *cf_nesting_get_place (const CfNesting *self, const CfNode *node);

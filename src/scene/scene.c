@@ -272,7 +272,9 @@ cf_scene_draw (const CfScene *self, const CfItem *item, CfDetail detail)
     [CF_ITEM_CARD] = cf_draw_card,
     [CF_ITEM_NOTE] = cf_draw_note,
   };
-  CfDrawing *drawing = cf_drawing_new ((CfPoint){ item->rect.x, item->rect.y }, detail);
+  /* On the grid, so that the dashes of wires that share a run keep in step. */
+  CfPoint origin = { cf_snap (item->rect.x), cf_snap (item->rect.y) };
+  CfDrawing *drawing = cf_drawing_new (origin, detail);
 
   draw[item->kind](drawing, self, item);
   return drawing;

@@ -8,6 +8,7 @@
 
 #include "debug/picture.h"
 #include "model/editor.h"
+#include "scene/scene.h"
 
 #include <gtk/gtk.h>
 
@@ -27,3 +28,8 @@ void cf_canvas_add (CfCanvas *self, const CfNodeType *type);
 
 void cf_canvas_zoom_by (CfCanvas *self, double factor);
 void cf_canvas_zoom_to_fit (CfCanvas *self);
+
+/* Where things are: the scene is borrowed until the next edit or gesture, and NULL with no editor.
+ */
+CfScene *cf_canvas_get_scene (CfCanvas *self);
+CfPoint cf_canvas_to_widget (CfCanvas *self, CfPoint diagram_point);

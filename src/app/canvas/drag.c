@@ -1,0 +1,218 @@
+/* What a press, a drag and a release do: select, move, wire and pan. */
+#include "app/canvas/private.h"
+#include "model/edits.h"
+
+/* A wire that ends this near to a card ends on it. */
+#define TARGET_REACH 14.0
+
+static const CfBox *
+get_box (CfCanvas *self, const CfNode *node)
+{
+  return cf_nesting_get_place (cf_scene_get_nesting (cf_canvas_get_scene (self)), node)->box;
+}
+
+static void
+begin_move (CfCanvas *self, const CfHit *hit)
+{
+  CfDrag *drag = &self->drag;
+
+  if (drag->adding || !cf_canvas_is_selected (self, hit->node))
+    cf_canvas_select_node (self, hit->node->id, drag->adding);
+  if (!cf_canvas_is_selected (self, hit->node))
+    return;
+
+  const CfBox *box = get_box (self, hit->node);
+  gboolean alone = g_hash_table_size (self->selected_nodes) == 1;
+  gboolean loose = alone && box->node->type
+                   && cf_box_is_loose (box, cf_scene_get_nesting (cf_canvas_get_scene (self)));
+  gboolean bare = box->n_lanes == 0 || (box->n_lanes == 1 && box->lanes[0].boxes->len == 0);
+
+  drag->kind = CF_DRAG_MOVE;
+  drag->node = hit->node;
+  drag->loose = loose && (bare || hit->kind == CF_HIT_TITLE);
+  if (hit->kind == CF_HIT_TITLE && alone)
+    {
+      drag->moved = g_ptr_array_new ();
+      cf_box_collect (box, drag->moved);
+    }
+  else
+    drag->moved = cf_canvas_list_selected (self);
+}
+
+static void
+begin_wire (CfCanvas *self, const CfHit *hit)
+{
+  self->drag.kind = CF_DRAG_WIRE;
+  self->drag.port = hit->port;
+  self->drag.lifted = hit->kind == CF_HIT_WIRE_END;
+  self->drag.wiring =
+      cf_wiring_new (cf_editor_get_workflow (self->editor), hit->node->id, hit->port->exit);
+}
+
+void
+cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding)
+{
+  cf_canvas_cancel_drag (self);
+
+  CfHit hit = cf_canvas_hit (self, self->pointer);
+  self->fitting = FALSE;
+  self->drag = (CfDrag){ .start = cf_canvas_get_pointer (self), .adding = adding };
+  if (panning)
+    self->drag.kind = CF_DRAG_PAN;
+  else if (hit.kind == CF_HIT_PORT || hit.kind == CF_HIT_WIRE_END)
+    begin_wire (self, &hit);
+  else if (hit.kind == CF_HIT_CARD || hit.kind == CF_HIT_TITLE)
+    begin_move (self, &hit);
+  else if (hit.kind == CF_HIT_WIRE)
+    cf_canvas_select_wire (self, hit.port, adding);
+  else if (hit.kind == CF_HIT_NOTE)
+    cf_canvas_select_node (self, hit.node->id, adding);
+  else
+    self->drag.kind = CF_DRAG_BAND;
+}
+
+static void
+update_move (CfCanvas *self, CfPoint travel)
+{
+  CfDrag *drag = &self->drag;
+  CfPoint by = { cf_snap (drag->node->x + travel.x) - drag->node->x,
+                 cf_snap (drag->node->y + travel.y) - drag->node->y };
+
+  if (cf_point_distance (by, drag->by) == 0)
+    return;
+  drag->by = by;
+  cf_canvas_forget_scene (self);
+}
+
+void
+cf_canvas_update_drag (CfCanvas *self)
+{
+  CfPoint pointer = cf_canvas_get_pointer (self);
+  CfPoint travel = { pointer.x - self->drag.start.x, pointer.y - self->drag.start.y };
+
+  if (!self->drag.under_way)
+    return;
+  if (self->drag.kind == CF_DRAG_PAN)
+    cf_canvas_pan (self, round (travel.x * self->zoom), round (travel.y * self->zoom));
+  else if (self->drag.kind == CF_DRAG_MOVE)
+    update_move (self, travel);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+cf_canvas_cancel_drag (CfCanvas *self)
+{
+  if (self->drag.by.x != 0 || self->drag.by.y != 0)
+    cf_canvas_forget_scene (self);
+  g_clear_pointer (&self->drag.moved, g_ptr_array_unref);
+  g_clear_pointer (&self->drag.wiring, cf_wiring_free);
+  self->drag = (CfDrag){ CF_DRAG_NONE };
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+const CfNode *
+cf_canvas_get_wire_target (CfCanvas *self)
+{
+  CfPoint pointer = cf_canvas_get_pointer (self);
+  g_autoptr (GPtrArray) items =
+      cf_scene_query (cf_canvas_get_scene (self), cf_rect_around (pointer, TARGET_REACH));
+  const CfNode *near = NULL;
+
+  for (guint i = items->len; i-- > 0;)
+    {
+      const CfItem *item = items->pdata[i];
+
+      if (item->kind != CF_ITEM_CARD
+          || cf_point_distance (pointer, self->drag.port->at) < 2 * TARGET_REACH)
+        continue;
+      if (cf_rect_contains (item->rect, pointer))
+        return item->node;
+      if (item->node != self->drag.port->node
+          && cf_rect_contains (cf_rect_grow (item->rect, TARGET_REACH), pointer))
+        near = item->node;
+    }
+  return near;
+}
+
+CfLanding
+cf_canvas_get_move_landing (CfCanvas *self)
+{
+  if (!self->drag.loose)
+    return (CfLanding){ 0 };
+
+  const CfBox *box = get_box (self, self->drag.node);
+  return cf_landing_at_point (cf_canvas_get_scene (self), box->node->type, box,
+                              cf_canvas_get_pointer (self));
+}
+
+static void
+finish_move (CfCanvas *self, GError **error)
+{
+  g_autoptr (GPtrArray) moved = g_ptr_array_ref (self->drag.moved);
+  CfLanding landing = cf_canvas_get_move_landing (self);
+
+  if (landing.port)
+    cf_landing_move (&landing, self->editor, get_box (self, self->drag.node), error);
+  else
+    cf_move_nodes (self->editor, moved, self->drag.by);
+}
+
+static void
+finish_wire (CfCanvas *self, GError **error)
+{
+  const CfPort *port = self->drag.port;
+  const CfNode *target = cf_canvas_get_wire_target (self);
+  g_autofree char *from = g_strdup (port->node->id);
+  g_autofree char *exit = g_strdup (port->exit);
+  g_autofree char *to = target ? g_strdup (target->id) : NULL;
+
+  if (!target)
+    {
+      if (self->drag.lifted)
+        cf_edit_unwire (self->editor, from, exit);
+    }
+  else if (port->kind == CF_PORT_PAIRING && !cf_node_get_target (port->node, exit)
+           && !cf_canvas_get_refusal (self))
+    {
+      /* The new lane comes to its frame, rather than stretch the frame to where it was. */
+      CfLanding landing = cf_landing_at_port (cf_canvas_get_scene (self), target->type, port);
+      cf_landing_move (&landing, self->editor, get_box (self, target), error);
+    }
+  else
+    cf_edit_wire (self->editor, from, exit, to, error);
+}
+
+static void
+finish_click (CfCanvas *self)
+{
+  const CfDrag *drag = &self->drag;
+
+  if (drag->kind == CF_DRAG_WIRE && drag->lifted)
+    cf_canvas_select_wire (self, drag->port, drag->adding);
+  else if (drag->kind == CF_DRAG_WIRE)
+    cf_canvas_select_node (self, drag->port->node->id, drag->adding);
+  else if (drag->kind == CF_DRAG_MOVE && !drag->adding)
+    cf_canvas_select_node (self, drag->node->id, FALSE);
+  else if (drag->kind == CF_DRAG_BAND && !drag->adding)
+    cf_canvas_select_node (self, NULL, FALSE);
+}
+
+void
+cf_canvas_finish_drag (CfCanvas *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!self->drag.under_way)
+    finish_click (self);
+  else if (self->drag.kind == CF_DRAG_BAND)
+    cf_canvas_select_area (self, cf_rect_between (self->drag.start, cf_canvas_get_pointer (self)),
+                           self->drag.adding);
+  else if (self->drag.kind == CF_DRAG_MOVE)
+    finish_move (self, &error);
+  else if (self->drag.kind == CF_DRAG_WIRE)
+    finish_wire (self, &error);
+
+  cf_canvas_cancel_drag (self);
+  if (error)
+    cf_canvas_refuse (self, error->message);
+}

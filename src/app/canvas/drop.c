@@ -1,0 +1,90 @@
+/* New nodes, dragged in from the palette or added with no drag. */
+#include "app/canvas/private.h"
+
+static gboolean
+land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *id = cf_landing_add (landing, self->editor, type, &error);
+
+  if (id)
+    cf_canvas_select_node (self, id, FALSE);
+  if (error)
+    cf_canvas_refuse (self, error->message);
+  return id != NULL;
+}
+
+void
+cf_canvas_add (CfCanvas *self, const CfNodeType *type)
+{
+  g_return_if_fail (self->editor != NULL);
+
+  g_autoptr (GPtrArray) selected = cf_canvas_list_selected (self);
+  CfLanding landing =
+      cf_landing_after (cf_canvas_get_scene (self), type,
+                        selected->len == 1 ? selected->pdata[0] : NULL, cf_canvas_get_view (self));
+
+  if (land (self, &landing, type))
+    cf_canvas_scroll_to (self, cf_landing_get_footprint (&landing, type));
+}
+
+static const CfNodeType *
+find_type (CfCanvas *self, const GValue *value)
+{
+  if (!self->editor || !value || !g_value_get_string (value))
+    return NULL;
+  return cf_registry_find (cf_editor_get_workflow (self->editor)->registry,
+                           g_value_get_string (value));
+}
+
+static void
+preview (CfCanvas *self, const CfNodeType *type)
+{
+  self->dropping = type;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static GdkDragAction
+on_motion (GtkDropTarget *target, double x, double y, CfCanvas *self)
+{
+  const GValue *value = gtk_drop_target_get_value (target);
+
+  self->pointer = (CfPoint){ x, y };
+  preview (self, find_type (self, value));
+  cf_canvas_scroll_at_edges (self);
+  return value && !self->dropping ? 0 : GDK_ACTION_COPY;
+}
+
+static void
+on_leave (CfCanvas *self)
+{
+  preview (self, NULL);
+}
+
+static gboolean
+on_drop (CfCanvas *self, const GValue *value, double x, double y)
+{
+  const CfNodeType *type = find_type (self, value);
+
+  preview (self, NULL);
+  if (!type)
+    return FALSE;
+
+  CfLanding landing = cf_landing_at_point (cf_canvas_get_scene (self), type, NULL,
+                                           cf_canvas_to_diagram (self, (CfPoint){ x, y }));
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  return land (self, &landing, type);
+}
+
+void
+cf_canvas_init_drop (CfCanvas *self)
+{
+  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_STRING, GDK_ACTION_COPY);
+
+  gtk_drop_target_set_preload (target, TRUE);
+  g_signal_connect (target, "enter", G_CALLBACK (on_motion), self);
+  g_signal_connect (target, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (target, "leave", G_CALLBACK (on_leave), self);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+}

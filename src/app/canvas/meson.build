@@ -1,0 +1,11 @@
+canvas_sources = files(
+  'canvas.c',
+  'drag.c',
+  'drop.c',
+  'overlay.c',
+  'painter.c',
+  'pointer.c',
+  'render.c',
+  'selection.c',
+  'view.c',
+)

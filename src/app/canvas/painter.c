@@ -1,0 +1,323 @@
+/* Only plain colours, borders, textures and glyphs, which every renderer draws directly. */
+#include "app/canvas/painter.h"
+
+#include <pango/pangocairo.h>
+
+/* Past this, what was kept is dropped, and made again as it comes into view. */
+#define MAX_KEPT 8192
+
+struct CfPainter
+{
+  GtkIconTheme *theme;
+  PangoContext *context;
+  gboolean dark;
+  int density;
+  GHashTable *icons; /* "name colour" to GdkTexture */
+  GHashTable *kept;  /* CfDrawing to GskRenderNode */
+};
+
+CfPainter *
+cf_painter_new (GtkWidget *widget, gboolean dark, int density)
+{
+  CfPainter *self = g_new0 (CfPainter, 1);
+  cairo_font_options_t *options = cairo_font_options_create ();
+
+  self->theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (widget));
+  self->dark = dark;
+  self->density = density;
+  self->icons = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+  self->kept =
+      g_hash_table_new_full (cf_drawing_hash, cf_drawing_equal, (GDestroyNotify) cf_drawing_free,
+                             (GDestroyNotify) gsk_render_node_unref);
+
+  /* Text that is fitted to whole pixels looks uneven at any other zoom. */
+  self->context = gtk_widget_create_pango_context (widget);
+  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
+  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
+  pango_cairo_context_set_font_options (self->context, options);
+  pango_context_set_round_glyph_positions (self->context, FALSE);
+  cairo_font_options_destroy (options);
+  return self;
+}
+
+void
+cf_painter_free (CfPainter *self)
+{
+  g_hash_table_unref (self->kept);
+  g_hash_table_unref (self->icons);
+  g_object_unref (self->context);
+  g_free (self);
+}
+
+gboolean
+cf_painter_suits (const CfPainter *self, gboolean dark, int density)
+{
+  return self->dark == dark && self->density == density;
+}
+
+GdkRGBA
+cf_painter_get_color (const CfPainter *self, CfInk ink)
+{
+  guint32 rgb = cf_color_get_rgb (ink.color, self->dark);
+  return (GdkRGBA){ (float) (rgb >> 16) / 255, (float) (rgb >> 8 & 0xff) / 255,
+                    (float) (rgb & 0xff) / 255, ink.alpha };
+}
+
+static graphene_rect_t
+to_graphene (CfRect rect)
+{
+  return GRAPHENE_RECT_INIT ((float) rect.x, (float) rect.y, (float) rect.width,
+                             (float) rect.height);
+}
+
+static void
+fill (GtkSnapshot *snapshot, CfRect rect, GdkRGBA color)
+{
+  graphene_rect_t bounds = to_graphene (rect);
+  gtk_snapshot_append_color (snapshot, &color, &bounds);
+}
+
+static void
+outline (GtkSnapshot *snapshot, const CfShape *shape, double width, GdkRGBA color)
+{
+  float top = shape->square_top ? 0 : (float) shape->radius;
+  float bottom = shape->square_bottom ? 0 : (float) shape->radius;
+  float side = (float) width;
+  GskRoundedRect rounded = {
+    to_graphene (shape->rect),
+    { { top, top }, { top, top }, { bottom, bottom }, { bottom, bottom } }
+  };
+
+  gsk_rounded_rect_normalize (&rounded);
+  gtk_snapshot_append_border (snapshot, &rounded, (float[]){ side, side, side, side },
+                              (GdkRGBA[]){ color, color, color, color });
+}
+
+static void
+paint_rect (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
+{
+  /* A border that reaches the middle is a rounded fill that needs no clip. */
+  if (shape->fill.color && shape->radius > 0)
+    outline (snapshot, shape, MIN (shape->rect.width, shape->rect.height) / 2,
+             cf_painter_get_color (self, shape->fill));
+  else if (shape->fill.color)
+    fill (snapshot, shape->rect, cf_painter_get_color (self, shape->fill));
+  if (shape->ink.color && shape->width > 0)
+    outline (snapshot, shape, shape->width, cf_painter_get_color (self, shape->ink));
+}
+
+static void
+paint_run (GtkSnapshot *snapshot, const CfShape *shape, CfPoint from, CfPoint to, GdkRGBA color)
+{
+  CfRect run = cf_rect_between (from, to);
+  gboolean level = from.y == to.y;
+  double period = CF_DASH_ON + CF_DASH_OFF;
+
+  run = level ? (CfRect){ run.x, run.y - shape->width / 2, run.width, shape->width }
+              : (CfRect){ run.x - shape->width / 2, run.y, shape->width, run.height };
+  if (!shape->dashed)
+    {
+      fill (snapshot, run, color);
+      return;
+    }
+
+  graphene_rect_t bounds = to_graphene (run);
+  float on = (float) (CF_DASH_ON / period);
+  GdkRGBA clear = { color.red, color.green, color.blue, 0 };
+  GskColorStop stops[] = { { 0, clear }, { 0.04F, color }, { on, color }, { on + 0.04F, clear } };
+  graphene_point_t end = { level ? (float) period : 0, level ? 0 : (float) period };
+
+  gtk_snapshot_append_repeating_linear_gradient (snapshot, &bounds, graphene_point_zero (), &end,
+                                                 stops, G_N_ELEMENTS (stops));
+}
+
+/* A quarter of a ring, from `from` to `to` around the inside of `corner`. */
+static void
+paint_bend (GtkSnapshot *snapshot, CfPoint from, CfPoint corner, CfPoint to, double width,
+            GdkRGBA color)
+{
+  CfPoint center = { from.x + to.x - corner.x, from.y + to.y - corner.y };
+  double radius = cf_point_distance (from, corner) + width / 2;
+  CfPoint outside = { center.x + copysign (radius + 1, corner.x - center.x),
+                      center.y + copysign (radius + 1, corner.y - center.y) };
+  graphene_rect_t quarter = to_graphene (cf_rect_between (center, outside));
+
+  gtk_snapshot_push_clip (snapshot, &quarter);
+  outline (snapshot, &(CfShape){ .rect = cf_rect_around (center, radius), .radius = radius }, width,
+           color);
+  gtk_snapshot_pop (snapshot);
+}
+
+static void
+paint_line (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
+{
+  const CfPoint *points = shape->path.points;
+  GdkRGBA color = cf_painter_get_color (self, shape->ink);
+  CfPoint from = points[0];
+
+  for (guint i = 1; i + 1 < shape->path.length; i++)
+    {
+      double radius = fmin (shape->radius, fmin (cf_point_distance (points[i - 1], points[i]),
+                                                 cf_point_distance (points[i], points[i + 1]))
+                                               / 2);
+      CfPoint before = cf_point_advance (points[i], points[i - 1], radius);
+      CfPoint after = cf_point_advance (points[i], points[i + 1], radius);
+
+      paint_run (snapshot, shape, from, before, color);
+      if (radius > 0)
+        paint_bend (snapshot, before, points[i], after, shape->width, color);
+      from = after;
+    }
+  paint_run (snapshot, shape, from, points[shape->path.length - 1], color);
+}
+
+static void
+paint_figure (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
+{
+  graphene_rect_t bounds =
+      to_graphene (cf_rect_grow (cf_route_get_bounds (&shape->path), shape->width + 1));
+  GdkRGBA color = cf_painter_get_color (self, shape->fill.color ? shape->fill : shape->ink);
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
+
+  for (guint i = 0; i < shape->path.length; i++)
+    cairo_line_to (cr, shape->path.points[i].x, shape->path.points[i].y);
+  gdk_cairo_set_source_rgba (cr, &color);
+  if (shape->fill.color)
+    {
+      cairo_close_path (cr);
+      cairo_fill_preserve (cr);
+    }
+  cairo_set_line_width (cr, shape->width);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_stroke (cr);
+  cairo_destroy (cr);
+}
+
+static PangoLayout *
+lay_out (CfPainter *self, const CfShape *shape, double width)
+{
+  PangoLayout *layout = pango_layout_new (self->context);
+  PangoFontDescription *font = pango_font_description_new ();
+
+  pango_font_description_set_absolute_size (font, shape->size * PANGO_SCALE);
+  pango_font_description_set_weight (font, shape->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+  pango_layout_set_font_description (layout, font);
+  pango_font_description_free (font);
+
+  pango_layout_set_text (layout, shape->text, -1);
+  pango_layout_set_width (layout, pango_units_from_double (CLAMP (width, 1, 4000)));
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
+  if (shape->wraps)
+    pango_layout_set_height (layout, pango_units_from_double (shape->rect.height));
+  if (shape->align == CF_ALIGN_CENTER)
+    pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
+  return layout;
+}
+
+static void
+paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
+{
+  double padding = shape->fill.color ? CF_TEXT_PADDING : 0;
+  g_autoptr (PangoLayout) layout = lay_out (self, shape, shape->rect.width - 2 * padding);
+  GdkRGBA color = cf_painter_get_color (self, shape->ink);
+  double baseline = pango_units_to_double (pango_layout_get_baseline (layout));
+  CfShape plate = *shape;
+  PangoRectangle extents;
+
+  pango_layout_get_pixel_extents (layout, NULL, &extents);
+  plate.rect.width = extents.width + 2 * padding;
+  plate.rect.x += round ((shape->rect.width - plate.rect.width) * shape->align / CF_ALIGN_END);
+  if (shape->wraps)
+    {
+      plate.rect.height = extents.height + padding * 1.5;
+      plate.rect.y += round ((shape->rect.height - plate.rect.height) / 2);
+    }
+  if (shape->fill.color)
+    paint_rect (self, snapshot, &plate);
+
+  double top = round (cf_rect_center (plate.rect).y - extents.height / 2.0 + baseline) - baseline;
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (
+      snapshot, &GRAPHENE_POINT_INIT ((float) (plate.rect.x + padding - extents.x), (float) top));
+  gtk_snapshot_append_layout (snapshot, layout, &color);
+  gtk_snapshot_restore (snapshot);
+}
+
+/* Tinted once, since a symbolic icon is otherwise recoloured off screen for every frame. */
+static GdkTexture *
+render_icon (CfPainter *self, const CfShape *shape)
+{
+  int size = (int) shape->rect.width * self->density;
+  GdkRGBA color = cf_painter_get_color (self, shape->ink);
+  g_autofree char *name = g_strdup_printf ("cf-%s-symbolic", shape->text);
+  g_autoptr (GtkIconPaintable) icon =
+      gtk_icon_theme_lookup_icon (self->theme, name, NULL, size, 1, GTK_TEXT_DIR_LTR, 0);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, size, size);
+  cairo_t *cr = cairo_create (surface);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, size, size,
+                                            &color, 1);
+  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
+  if (node)
+    gsk_render_node_draw (node, cr);
+  cairo_destroy (cr);
+  cairo_surface_flush (surface);
+
+  gsize stride = cairo_image_surface_get_stride (surface);
+  g_autoptr (GBytes) pixels = g_bytes_new (cairo_image_surface_get_data (surface), stride * size);
+  cairo_surface_destroy (surface);
+  return gdk_memory_texture_new (size, size, GDK_MEMORY_DEFAULT, pixels, stride);
+}
+
+static void
+paint_icon (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
+{
+  g_autofree char *key =
+      g_strdup_printf ("%s %d %.2f", shape->text, shape->ink.color, shape->ink.alpha);
+  graphene_rect_t bounds = to_graphene (shape->rect);
+
+  if (!g_hash_table_contains (self->icons, key))
+    g_hash_table_insert (self->icons, g_strdup (key), render_icon (self, shape));
+  gtk_snapshot_append_texture (snapshot, g_hash_table_lookup (self->icons, key), &bounds);
+}
+
+void
+cf_painter_paint (CfPainter *self, GtkSnapshot *snapshot, const CfDrawing *drawing)
+{
+  static void (*const paint[]) (CfPainter *, GtkSnapshot *, const CfShape *) = {
+    [CF_SHAPE_RECT] = paint_rect, [CF_SHAPE_LINE] = paint_line, [CF_SHAPE_FIGURE] = paint_figure,
+    [CF_SHAPE_TEXT] = paint_text, [CF_SHAPE_ICON] = paint_icon,
+  };
+
+  for (guint i = 0; i < drawing->shapes->len; i++)
+    {
+      const CfShape *shape = &g_array_index (drawing->shapes, CfShape, i);
+      paint[shape->kind](self, snapshot, shape);
+    }
+}
+
+GskRenderNode *
+cf_painter_keep (CfPainter *self, CfDrawing *drawing)
+{
+  GskRenderNode *node = g_hash_table_lookup (self->kept, drawing);
+
+  if (node)
+    {
+      cf_drawing_free (drawing);
+      return gsk_render_node_ref (node);
+    }
+
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  cf_painter_paint (self, snapshot, drawing);
+  node = gtk_snapshot_free_to_node (snapshot);
+  if (!node)
+    node = gsk_container_node_new (NULL, 0);
+  if (g_hash_table_size (self->kept) == MAX_KEPT)
+    g_hash_table_remove_all (self->kept);
+  g_hash_table_insert (self->kept, drawing, node);
+  return gsk_render_node_ref (node);
+}

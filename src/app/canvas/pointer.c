@@ -1,0 +1,213 @@
+/* Pointer and key events, the cursor and tooltips. */
+#include "app/canvas/private.h"
+
+#define REACH 8.0 /* pixels from which a wire or an exit is hit */
+#define DRAG_THRESHOLD 4.0
+
+CfHit
+cf_canvas_hit (CfCanvas *self, CfPoint widget_point)
+{
+  if (!self->editor)
+    return (CfHit){ CF_HIT_NOTHING };
+  return cf_scene_hit (cf_canvas_get_scene (self), cf_canvas_to_diagram (self, widget_point),
+                       fmin (REACH / self->zoom, 2 * REACH));
+}
+
+static const char *
+choose_cursor (CfCanvas *self)
+{
+  static const char *const over[CF_HIT_PORT + 1] = {
+    [CF_HIT_TITLE] = "grab",
+    [CF_HIT_WIRE] = "pointer",
+    [CF_HIT_WIRE_END] = "grab",
+    [CF_HIT_PORT] = "crosshair",
+  };
+
+  if (self->drag.kind == CF_DRAG_PAN || (self->drag.kind == CF_DRAG_MOVE && self->drag.under_way))
+    return "grabbing";
+  if (self->drag.kind == CF_DRAG_WIRE)
+    return cf_canvas_get_refusal (self) ? "not-allowed" : "crosshair";
+  if (self->drag.kind == CF_DRAG_BAND)
+    return NULL;
+  return self->space_held ? "grab" : over[cf_canvas_hit (self, self->pointer).kind];
+}
+
+void
+cf_canvas_update_cursor (CfCanvas *self)
+{
+  GdkCursor *cursor = gtk_widget_get_cursor (GTK_WIDGET (self));
+  const char *name = choose_cursor (self);
+
+  if (g_strcmp0 (name, cursor ? gdk_cursor_get_name (cursor) : NULL) != 0)
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), name);
+}
+
+gboolean
+cf_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  CfCanvas *self = CF_CANVAS (widget);
+
+  if (!self->editor || self->drag.kind != CF_DRAG_NONE)
+    return FALSE;
+
+  CfHit hit = cf_canvas_hit (self, (CfPoint){ x, y });
+  g_autofree char *text = cf_hit_describe (&hit, cf_canvas_get_scene (self));
+  gtk_tooltip_set_text (tooltip, text);
+  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 16, y - 16, 32, 32 });
+  return text != NULL;
+}
+
+static void
+on_motion (CfCanvas *self, double x, double y)
+{
+  CfHit before = cf_canvas_hit (self, self->pointer);
+  CfHit after = cf_canvas_hit (self, (CfPoint){ x, y });
+
+  if (!self->hovering || before.kind != after.kind || before.node != after.node
+      || before.port != after.port)
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->pointer = (CfPoint){ x, y };
+  self->hovering = TRUE;
+  cf_canvas_update_cursor (self);
+}
+
+static void
+on_leave (CfCanvas *self)
+{
+  self->hovering = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_drag_begin (GtkGestureSingle *gesture, double x, double y, CfCanvas *self)
+{
+  GdkModifierType keys =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
+  guint button = gtk_gesture_single_get_current_button (gesture);
+
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  self->pointer = (CfPoint){ x, y };
+  if (self->editor && button <= GDK_BUTTON_MIDDLE)
+    cf_canvas_begin_drag (self, button == GDK_BUTTON_MIDDLE || self->space_held,
+                          (keys & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) != 0);
+  cf_canvas_update_cursor (self);
+}
+
+static void
+on_drag_update (GtkGestureDrag *gesture, double dx, double dy, CfCanvas *self)
+{
+  CfPoint start;
+
+  gtk_gesture_drag_get_start_point (gesture, &start.x, &start.y);
+  self->pointer = (CfPoint){ start.x + dx, start.y + dy };
+  if (self->drag.kind != CF_DRAG_NONE && hypot (dx, dy) >= DRAG_THRESHOLD)
+    self->drag.under_way = TRUE;
+  if (self->drag.under_way && self->drag.kind != CF_DRAG_PAN)
+    cf_canvas_scroll_at_edges (self);
+  cf_canvas_update_drag (self);
+}
+
+static void
+on_drag_end (GtkGestureDrag *gesture, double dx, double dy, CfCanvas *self)
+{
+  on_drag_update (gesture, dx, dy, self);
+  cf_canvas_finish_drag (self);
+  cf_canvas_update_cursor (self);
+}
+
+static void
+on_click (CfCanvas *self, int presses, double x, double y)
+{
+  CfHit hit = cf_canvas_hit (self, (CfPoint){ x, y });
+
+  if (presses == 2 && hit.kind == CF_HIT_CARD && cf_canvas_is_selected (self, hit.node))
+    cf_canvas_activate_node (self);
+}
+
+/* Arrows move the selected nodes, or else the view. */
+static void
+nudge (CfCanvas *self, double x, double y)
+{
+  g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
+
+  if (nodes->len == 0)
+    {
+      cf_canvas_pan (self, -x * CF_COLUMN_GAP, -y * CF_COLUMN_GAP);
+      return;
+    }
+  cf_editor_begin (self->editor, "nudge");
+  cf_move_nodes (self->editor, nodes, (CfPoint){ x * CF_GRID, y * CF_GRID });
+  cf_editor_end (self->editor);
+}
+
+static void
+hold_space (CfCanvas *self, gboolean held)
+{
+  self->space_held = held;
+  cf_canvas_update_cursor (self);
+}
+
+static gboolean
+on_key_pressed (CfCanvas *self, guint key, guint code, GdkModifierType keys)
+{
+  if (keys & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+    return GDK_EVENT_PROPAGATE;
+
+  if (key == GDK_KEY_space)
+    hold_space (self, TRUE);
+  else if (key == GDK_KEY_Escape && self->drag.kind != CF_DRAG_NONE)
+    cf_canvas_cancel_drag (self);
+  else if (key == GDK_KEY_Escape)
+    cf_canvas_select_node (self, NULL, FALSE);
+  else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+           && g_hash_table_size (self->selected_nodes) == 1)
+    cf_canvas_activate_node (self);
+  else if (key >= GDK_KEY_Left && key <= GDK_KEY_Down)
+    nudge (self, (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
+           (key == GDK_KEY_Down) - (key == GDK_KEY_Up));
+  else
+    return GDK_EVENT_PROPAGATE;
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_key_released (CfCanvas *self, guint key)
+{
+  if (key == GDK_KEY_space)
+    hold_space (self, FALSE);
+}
+
+static void
+on_focus_changed (CfCanvas *self)
+{
+  self->space_held = FALSE;
+}
+
+void
+cf_canvas_init_pointer (CfCanvas *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkEventController *keys = gtk_event_controller_key_new ();
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  g_signal_connect_swapped (keys, "key-released", G_CALLBACK (on_key_released), self);
+  g_signal_connect (self, "notify::has-focus", G_CALLBACK (on_focus_changed), NULL);
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (drag), 0);
+  g_signal_connect (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
+  g_signal_connect (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect (drag, "drag-end", G_CALLBACK (on_drag_end), self);
+  g_signal_connect_swapped (drag, "cancel", G_CALLBACK (cf_canvas_cancel_drag), self);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (on_click), self);
+
+  gtk_widget_add_controller (widget, motion);
+  gtk_widget_add_controller (widget, keys);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
+}

@@ -1,0 +1,115 @@
+/* What the parts of the canvas share. */
+#pragma once
+
+#include "app/canvas/canvas.h"
+#include "app/canvas/painter.h"
+#include "model/wiring.h"
+#include "scene/hit.h"
+#include "scene/landing.h"
+
+typedef enum
+{
+  CF_DRAG_NONE,
+  CF_DRAG_PAN,
+  CF_DRAG_BAND,
+  CF_DRAG_MOVE,
+  CF_DRAG_WIRE,
+} CfDragKind;
+
+/* A gesture changes nothing until it ends, and any edit cancels it. */
+typedef struct
+{
+  CfDragKind kind;
+  gboolean under_way; /* the pointer has gone far enough for it to be no click */
+  CfPoint start;      /* in the diagram */
+  const CfNode *node; /* that was pressed */
+  gboolean adding;    /* Shift or Ctrl was held */
+  GPtrArray *moved;   /* CfNode */
+  CfPoint by;
+  gboolean loose;     /* what is moved may join a lane */
+  const CfPort *port; /* of the wire being drawn */
+  gboolean lifted;    /* the wire was picked up by its end */
+  CfWiring *wiring;
+} CfDrag;
+
+struct _CfCanvas
+{
+  GtkWidget parent_instance;
+
+  CfEditor *editor;
+  CfPicture *picture;
+  CfScene *scene; /* made when first wanted */
+
+  CfPainter *painter;
+  GArray *painted; /* render nodes, by item number */
+  CfDetail detail;
+
+  double zoom;
+  CfPoint offset;   /* where the diagram's origin is in the widget */
+  gboolean fitting; /* the view follows the widget's size, until the person takes over */
+  double pinch_zoom;
+  guint scroll_tick;
+  gint64 scroll_time;
+
+  GHashTable *selected_nodes; /* ids */
+  GHashTable *selected_wires; /* an id, a line break and an exit */
+
+  CfPoint pointer; /* in the widget */
+  gboolean hovering;
+  gboolean space_held;
+  CfDrag drag;
+  const CfNodeType *dropping; /* what is being dragged in from the palette */
+};
+
+/* canvas.c */
+void cf_canvas_forget_scene (CfCanvas *self);
+void cf_canvas_refuse (CfCanvas *self, const char *reason);
+void cf_canvas_activate_node (CfCanvas *self);
+void cf_canvas_notify_selection (CfCanvas *self);
+
+/* view.c */
+void cf_canvas_init_view (CfCanvas *self);
+CfPoint cf_canvas_to_diagram (CfCanvas *self, CfPoint widget_point);
+CfPoint cf_canvas_get_pointer (CfCanvas *self); /* in the diagram */
+CfRect cf_canvas_get_view (CfCanvas *self);     /* in the diagram */
+void cf_canvas_pan (CfCanvas *self, double dx, double dy);
+void cf_canvas_scroll_to (CfCanvas *self, CfRect rect);
+void cf_canvas_set_zoom (CfCanvas *self, double zoom, CfPoint fixed_in_widget);
+void cf_canvas_scroll_at_edges (CfCanvas *self); /* for as long as something is dragged */
+
+/* selection.c */
+gboolean cf_canvas_is_selected (CfCanvas *self, const CfNode *node);
+gboolean cf_canvas_is_wire_selected (CfCanvas *self, const CfPort *port);
+GPtrArray *cf_canvas_list_selected (CfCanvas *self); /* CfNode */
+/* Each replaces the selection, unless `adding`. Adding what is selected takes it out. */
+void cf_canvas_select_node (CfCanvas *self, const char *id, gboolean adding); /* NULL for none */
+void cf_canvas_select_wire (CfCanvas *self, const CfPort *port, gboolean adding);
+void cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding);
+void cf_canvas_prune_selection (CfCanvas *self); /* of what an edit removed */
+
+/* pointer.c */
+void cf_canvas_init_pointer (CfCanvas *self);
+CfHit cf_canvas_hit (CfCanvas *self, CfPoint widget_point);
+void cf_canvas_update_cursor (CfCanvas *self);
+gboolean cf_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
+                                  GtkTooltip *tooltip);
+
+/* drag.c: each acts at the pointer */
+void cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding);
+void cf_canvas_update_drag (CfCanvas *self);
+void cf_canvas_finish_drag (CfCanvas *self);
+void cf_canvas_cancel_drag (CfCanvas *self);
+const CfNode *cf_canvas_get_wire_target (CfCanvas *self);
+CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it would be wired */
+
+/* drop.c */
+void cf_canvas_init_drop (CfCanvas *self);
+
+/* render.c */
+void cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
+void cf_canvas_forget_painted (CfCanvas *self);
+
+/* overlay.c: selection, hover and previews, for the items in view */
+void cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items);
+/* Why the gesture under way would be refused, or NULL. */
+const char *cf_canvas_get_refusal (CfCanvas *self);

@@ -1,0 +1,161 @@
+/* Draws a frame: the grid, the kept render node of each item in view, and the overlay. */
+#include "app/canvas/private.h"
+
+#include <adwaita.h>
+
+#define FULL_DETAIL_ZOOM 0.35
+#define SHAPES_ZOOM 0.2
+#define DOT_SPACING (4.0 * CF_GRID)
+#define MIN_DOT_PIXELS 28.0
+#define REFUSAL_WIDTH 300.0
+
+typedef struct
+{
+  GskRenderNode *node;
+  CfPoint origin;
+} Painted;
+
+static void
+clear_painted (gpointer painted)
+{
+  g_clear_pointer (&((Painted *) painted)->node, gsk_render_node_unref);
+}
+
+void
+cf_canvas_forget_painted (CfCanvas *self)
+{
+  g_clear_pointer (&self->painted, g_array_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static CfDetail
+get_detail (double zoom)
+{
+  if (zoom >= FULL_DETAIL_ZOOM)
+    return CF_DETAIL_FULL;
+  return zoom >= SHAPES_ZOOM ? CF_DETAIL_SHAPES : CF_DETAIL_BLOCKS;
+}
+
+static void
+prepare (CfCanvas *self)
+{
+  gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  int density = (int) ceil (self->zoom * gtk_widget_get_scale_factor (GTK_WIDGET (self)));
+
+  if (self->painter && !cf_painter_suits (self->painter, dark, density))
+    g_clear_pointer (&self->painter, cf_painter_free);
+  if (!self->painter || self->detail != get_detail (self->zoom))
+    g_clear_pointer (&self->painted, g_array_unref);
+
+  self->detail = get_detail (self->zoom);
+  if (!self->painter)
+    self->painter = cf_painter_new (GTK_WIDGET (self), dark, density);
+  if (!self->painted)
+    {
+      self->painted = g_array_new (FALSE, TRUE, sizeof (Painted));
+      g_array_set_clear_func (self->painted, clear_painted);
+      g_array_set_size (self->painted, cf_scene_count_items (cf_canvas_get_scene (self)));
+    }
+}
+
+static void
+append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at, double scale)
+{
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) at.x, (float) at.y));
+  gtk_snapshot_scale (snapshot, (float) scale, (float) scale);
+  gtk_snapshot_append_node (snapshot, node);
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+paint_grid (CfCanvas *self, GtkSnapshot *snapshot)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  GdkRGBA paper = cf_painter_get_color (self->painter, CF_INK (CANVAS));
+  CfPoint origin = cf_canvas_to_widget (self, (CfPoint){ 0, 0 });
+  double step = DOT_SPACING * self->zoom;
+  CfDrawing *row = cf_drawing_new ((CfPoint){ 0, 0 }, CF_DETAIL_FULL);
+
+  gtk_snapshot_append_color (snapshot, &paper,
+                             &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+  while (step < MIN_DOT_PIXELS)
+    step *= 2;
+  for (int i = -1; i * step < width + step; i++)
+    CF_DRAW (row, RECT, { round (i * step) - 1, -1, 2, 2 }, .fill = { CF_COLOR_OUTLINE, 0.6F });
+
+  g_autoptr (GskRenderNode) node = cf_painter_keep (self->painter, row);
+  for (int i = -1; i * step < height + step; i++)
+    append_at (snapshot, node,
+               (CfPoint){ round (fmod (origin.x, step)), round (fmod (origin.y, step) + i * step) },
+               1);
+}
+
+static void
+paint_item (CfCanvas *self, GtkSnapshot *snapshot, const CfItem *item)
+{
+  Painted *painted = &g_array_index (self->painted, Painted, item->number);
+
+  /* The wire that is being drawn again shows in the overlay. */
+  if (item->port && item->port == self->drag.port && self->drag.under_way)
+    return;
+  if (!painted->node)
+    {
+      CfDrawing *drawing = cf_scene_draw (self->scene, item, self->detail);
+
+      painted->origin = drawing->origin;
+      painted->node = cf_painter_keep (self->painter, drawing);
+    }
+  append_at (snapshot, painted->node, cf_canvas_to_widget (self, painted->origin), self->zoom);
+}
+
+static void
+paint_overlay (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
+{
+  CfRect view = cf_canvas_get_view (self);
+  CfPoint origin = { cf_snap (view.x), cf_snap (view.y) };
+  g_autoptr (CfDrawing) drawing = cf_drawing_new (origin, self->detail);
+  GtkSnapshot *overlay = gtk_snapshot_new ();
+
+  cf_canvas_draw_overlay (self, drawing, items);
+  cf_painter_paint (self->painter, overlay, drawing);
+
+  g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (overlay);
+  if (node)
+    append_at (snapshot, node, cf_canvas_to_widget (self, origin), self->zoom);
+}
+
+/* Beside the pointer, at the same size whatever the zoom. */
+static void
+paint_refusal (CfCanvas *self, GtkSnapshot *snapshot, const char *reason)
+{
+  g_autoptr (CfDrawing) drawing = cf_drawing_new ((CfPoint){ 0, 0 }, CF_DETAIL_FULL);
+  double room = gtk_widget_get_width (GTK_WIDGET (self)) - REFUSAL_WIDTH - CF_GRID;
+  CfRect rect = { round (fmax (0, fmin (self->pointer.x + 12, room))),
+                  round (self->pointer.y + (self->pointer.y > 90 ? -84 : 24)), REFUSAL_WIDTH, 72 };
+
+  CF_DRAW (drawing, TEXT, rect, .text = reason, .size = 13, .wraps = TRUE, .radius = 8,
+           .ink = CF_INK (CANVAS), .fill = CF_INK (TEXT));
+  cf_painter_paint (self->painter, snapshot, drawing);
+}
+
+void
+cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  CfCanvas *self = CF_CANVAS (widget);
+
+  if (!self->editor)
+    return;
+  prepare (self);
+  paint_grid (self, snapshot);
+
+  g_autoptr (GPtrArray) items = cf_scene_query (self->scene, cf_canvas_get_view (self));
+  for (guint i = 0; i < items->len; i++)
+    paint_item (self, snapshot, items->pdata[i]);
+  paint_overlay (self, snapshot, items);
+
+  const char *refusal = cf_canvas_get_refusal (self);
+  if (refusal)
+    paint_refusal (self, snapshot, refusal);
+}

@@ -1,0 +1,302 @@
+#include "scene/landing.h"
+
+#include "model/edits.h"
+#include "scene/room.h"
+
+#define ROW_PITCH (CF_CARD_HEIGHT + CF_ROW_GAP)
+
+static gboolean
+is_paired (CfRole role)
+{
+  return role == CF_ROLE_CATCH || role == CF_ROLE_FINALLY;
+}
+
+static gboolean
+joins_chain (CfRole role)
+{
+  return !is_paired (role) && role != CF_ROLE_START && role != CF_ROLE_HANDLER;
+}
+
+CfRect
+cf_landing_get_footprint (const CfLanding *self, const CfNodeType *type)
+{
+  if (!cf_role_heads_lane (type->role))
+    return (CfRect){ self->at.x, self->at.y, CF_CARD_WIDTH, CF_CARD_HEIGHT };
+  return (CfRect){ self->at.x - CF_LANE_LEFT, self->at.y - CF_LANE_TOP,
+                   CF_LANE_LEFT + CF_CARD_WIDTH + CF_COLUMN_GAP + CF_VACANCY_WIDTH + CF_LANE_RIGHT,
+                   CF_LANE_HEIGHT * (type->role == CF_ROLE_TRY ? 3 : 1) };
+}
+
+gboolean
+cf_box_is_loose (const CfBox *box, const CfNesting *nesting)
+{
+  for (guint i = 0; i < nesting->ports->len; i++)
+    {
+      const CfPort *port = &g_array_index (nesting->ports, CfPort, i);
+      const char *target = cf_node_get_target (port->node, port->exit);
+      gboolean onward = port->node == box->node && (box->n_lanes == 0 || port->on_frame);
+
+      if (target && (onward || g_str_equal (target, box->node->id)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+CfLanding
+cf_landing_at_port (const CfScene *scene, const CfNodeType *type, const CfPort *port)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfPlace *place = cf_nesting_get_place (nesting, port->node);
+  const CfNode *target = cf_nesting_get_target (nesting, port);
+  CfLanding landing = { { port->at.x + CF_COLUMN_GAP, place->card.y }, port };
+
+  if (port->kind == CF_PORT_PAIRING)
+    {
+      landing.at = (CfPoint){ place->card.x, cf_rect_bottom (place->box->rect) + CF_LANE_TOP };
+      return landing;
+    }
+
+  if (port->on_frame || place->box->n_lanes == 0)
+    landing.at.x += place->box->margin;
+  if (cf_role_heads_lane (type->role))
+    landing.at.x += CF_LANE_LEFT;
+  if (target && cf_nesting_get_place (nesting, target)->card.x > port->at.x)
+    landing.at.y = cf_nesting_get_place (nesting, target)->card.y;
+  else
+    landing.at.y += (port->at.y - place->card.y - CF_INPUT_Y) / CF_EXIT_PITCH * ROW_PITCH;
+  return landing;
+}
+
+/* The box directly in `lane` that lies under a point. */
+static const CfBox *
+find_box (const CfLane *lane, const CfBox *ignored, CfPoint point)
+{
+  for (guint i = lane->boxes->len; i-- > 0;)
+    {
+      const CfBox *box = lane->boxes->pdata[i];
+      if (box != ignored && cf_rect_contains (box->rect, point))
+        return box;
+    }
+  return NULL;
+}
+
+static const CfLane *
+find_lane (const CfLane *lane, const CfBox *ignored, CfPoint point)
+{
+  for (const CfBox *box; (box = find_box (lane, ignored, point)) && box->n_lanes > 0;)
+    {
+      lane = &box->lanes[0];
+      for (guint i = 1; i < box->n_lanes; i++)
+        if (cf_rect_contains (box->lanes[i].rect, point))
+          lane = &box->lanes[i];
+    }
+  return lane;
+}
+
+typedef struct
+{
+  const CfScene *scene;
+  const CfNodeType *type;
+  CfPoint point;
+  CfLanding best;
+  double distance;
+} Choice;
+
+static void
+weigh_exits (Choice *choice, const CfNode *node, gboolean on_frame)
+{
+  guint n_ports;
+  const CfPort *ports = cf_nesting_get_ports (cf_scene_get_nesting (choice->scene), node, &n_ports);
+
+  for (guint i = 0; i < n_ports; i++)
+    if (ports[i].kind == CF_PORT_SIDE && ports[i].on_frame == on_frame)
+      {
+        CfLanding landing = cf_landing_at_port (choice->scene, choice->type, &ports[i]);
+        double distance = fabs (ports[i].at.x + CF_COLUMN_GAP / 2.0 - choice->point.x)
+                          + 2 * fabs (landing.at.y + CF_INPUT_Y - choice->point.y);
+
+        if (distance < choice->distance)
+          {
+            choice->best = landing;
+            choice->distance = distance;
+          }
+      }
+}
+
+static CfLanding
+land_in_lane (Choice choice, const CfLane *lane)
+{
+  weigh_exits (&choice, lane->head, FALSE);
+  for (guint i = 0; i < lane->boxes->len; i++)
+    {
+      const CfBox *box = lane->boxes->pdata[i];
+      weigh_exits (&choice, box->node, box->n_lanes > 0);
+    }
+  choice.best.lane = lane;
+  return choice.best;
+}
+
+/* The exit at which a frame lacks a Catch or a Finally, or NULL. */
+static const CfPort *
+find_pairing (const CfNesting *nesting, const CfBox *box, CfRole role)
+{
+  if (box->n_lanes == 0 || !is_paired (role))
+    return NULL;
+
+  const CfPort *port = cf_nesting_find_port (nesting, box->lanes[box->n_lanes - 1].head,
+                                             role == CF_ROLE_CATCH ? "catch" : "finally");
+  return port && port->kind == CF_PORT_PAIRING ? port : NULL;
+}
+
+static const char *
+get_refusal (const CfNesting *nesting, CfRole role, gboolean in_frame)
+{
+  if (role == CF_ROLE_START && cf_workflow_get_start (nesting->workflow))
+    return _("A workflow has only one Start.");
+  if (!in_frame)
+    return NULL;
+  if (role == CF_ROLE_CATCH)
+    return _("Drop a Catch on a Try that has none, or on free space.");
+  if (role == CF_ROLE_FINALLY)
+    return _("Drop a Finally on a Catch that has none, or on free space.");
+  return _("This node stands by itself. Drop it outside the frame.");
+}
+
+CfLanding
+cf_landing_at_point (const CfScene *scene, const CfNodeType *type, const CfBox *moved,
+                     CfPoint point)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfLane *lane = find_lane (&nesting->top, moved, point);
+  const CfBox *under = find_box (lane, moved, point);
+  CfLanding free = { { cf_snap (point.x - CF_CARD_WIDTH / 2.0), cf_snap (point.y - CF_INPUT_Y) } };
+  Choice choice = { scene, type, point, free, INFINITY };
+
+  if (!joins_chain (type->role))
+    {
+      const CfPort *port = lane->frame ? find_pairing (nesting, lane->frame, type->role) : NULL;
+
+      free.refusal = get_refusal (nesting, type->role, lane->frame != NULL);
+      return port ? cf_landing_at_port (scene, type, port) : free;
+    }
+  if (lane->frame)
+    return land_in_lane (choice, lane);
+  if (under && !moved)
+    weigh_exits (&choice, under->node, FALSE);
+  return choice.best;
+}
+
+static gboolean
+is_free (const CfScene *scene, CfRect area)
+{
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_rect_grow (area, CF_GRID));
+
+  for (guint i = 0; i < items->len; i++)
+    if (((const CfItem *) items->pdata[i])->kind != CF_ITEM_WIRE)
+      return FALSE;
+  return TRUE;
+}
+
+/* The middle of the view, or the first free place below it. */
+static CfLanding
+land_in_view (const CfScene *scene, const CfNodeType *type, CfRect view)
+{
+  CfPoint center = cf_rect_center (view);
+  CfLanding landing = { { 0, 0 } };
+  CfPoint middle = cf_rect_center (cf_landing_get_footprint (&landing, type));
+
+  landing.at = (CfPoint){ cf_snap (center.x - middle.x), cf_snap (center.y - middle.y) };
+  while (!is_free (scene, cf_landing_get_footprint (&landing, type)))
+    landing.at.y += CF_ROW_GAP;
+  landing.refusal = get_refusal (cf_scene_get_nesting (scene), type->role, FALSE);
+  return landing;
+}
+
+/* The first exit on its side that has no wire, else the first. A frame's way in comes first. */
+static const CfPort *
+find_way_on (const CfNesting *nesting, const CfNode *node)
+{
+  guint n_ports;
+  const CfPort *ports = cf_nesting_get_ports (nesting, node, &n_ports);
+  const CfPort *first = NULL;
+
+  for (guint i = 0; i < n_ports; i++)
+    {
+      if (ports[i].kind != CF_PORT_SIDE)
+        continue;
+      if (!cf_node_get_target (node, ports[i].exit))
+        return &ports[i];
+      first = first ? first : &ports[i];
+    }
+  return first;
+}
+
+CfLanding
+cf_landing_after (const CfScene *scene, const CfNodeType *type, const CfNode *previous, CfRect view)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfPort *port = NULL;
+
+  if (previous && joins_chain (type->role))
+    port = find_way_on (nesting, previous);
+  else if (previous)
+    port = find_pairing (nesting, cf_nesting_get_place (nesting, previous)->box, type->role);
+  return port ? cf_landing_at_port (scene, type, port) : land_in_view (scene, type, view);
+}
+
+static gboolean
+settle (CfEditor *editor, const char *from, const char *exit, const char *id, GError **error)
+{
+  gboolean wired = !from || cf_edit_insert (editor, from, exit, id, error);
+
+  cf_make_room (editor, id);
+  return wired;
+}
+
+char *
+cf_landing_add (const CfLanding *self, CfEditor *editor, const CfNodeType *type, GError **error)
+{
+  g_autofree char *from = self->port ? g_strdup (self->port->node->id) : NULL;
+  g_autofree char *exit = self->port ? g_strdup (self->port->exit) : NULL;
+  int x = (int) self->at.x, y = (int) self->at.y;
+
+  if (self->refusal)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, self->refusal);
+      return NULL;
+    }
+
+  cf_editor_begin (editor, NULL);
+  char *id = g_strdup (type->role == CF_ROLE_TRY ? cf_edit_add_guard (editor, x, y, CF_LANE_HEIGHT)
+                                                 : cf_edit_add (editor, type, x, y));
+  settle (editor, from, exit, id, error);
+  cf_editor_end (editor);
+  return id;
+}
+
+void
+cf_move_nodes (CfEditor *editor, const GPtrArray *nodes, CfPoint by)
+{
+  g_auto (GStrv) ids = g_new0 (char *, nodes->len + 1);
+
+  for (guint i = 0; i < nodes->len; i++)
+    ids[i] = g_strdup (((const CfNode *) nodes->pdata[i])->id);
+  cf_edit_move (editor, (const char *const *) ids, (int) by.x, (int) by.y);
+}
+
+gboolean
+cf_landing_move (const CfLanding *self, CfEditor *editor, const CfBox *box, GError **error)
+{
+  g_autofree char *from = g_strdup (self->port->node->id);
+  g_autofree char *exit = g_strdup (self->port->exit);
+  g_autofree char *id = g_strdup (box->node->id);
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+  CfPoint by = { self->at.x - box->node->x, self->at.y - box->node->y };
+
+  cf_box_collect (box, nodes);
+  cf_editor_begin (editor, NULL);
+  cf_move_nodes (editor, nodes, by);
+  gboolean wired = settle (editor, from, exit, id, error);
+  cf_editor_end (editor);
+  return wired;
+}
