@@ -1,0 +1,64 @@
+/* The state of one evaluation: its first error, its parameters and its limits.
+ *
+ * A function that fails records the error here and returns some harmless value of the type that it
+ * promises. Loops end through cf_keep_going(), so little else needs to check. */
+#pragma once
+
+#include "expr/syntax.h"
+
+#include <math.h>
+
+#define CF_MAX_TEXT_BYTES (256u << 20)
+#define CF_MAX_LIST_ITEMS 20000000u
+
+/* A step is about the work of one operator. */
+#define CF_STEPS_BETWEEN_POLLS 16384
+#define CF_BYTES_PER_STEP 32
+
+typedef struct
+{
+  CfEnvironment *environment;
+  GError *error;
+  CfSyntax *site; /* the operator or call at work, which messages quote */
+  CfValue *locals;
+  gsize steps;
+  gboolean skipping;  /* a `?.` met null, and its chain has not ended */
+  gboolean unsettled; /* a list or an object was given undefined, NaN or Infinity */
+} CfEvaluation;
+
+/* Both return undefined. The second is CF_EXPR_ERROR_FAILED, after the source of the site. */
+CfValue cf_raise (CfEvaluation *self, CfExprError code, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+CfValue cf_fail (CfEvaluation *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* "$json.a is null, but a list is needed", as an ARGUMENT_NULL or a FAILED. */
+CfValue cf_fail_type (CfEvaluation *self, CfSyntax *source, CfValue found, const char *wanted);
+
+void cf_poll (CfEvaluation *self);
+
+static inline gboolean
+cf_keep_going (CfEvaluation *self, gsize steps)
+{
+  self->steps += steps;
+  if (G_UNLIKELY (self->steps >= CF_STEPS_BETWEEN_POLLS))
+    cf_poll (self);
+  return self->error == NULL;
+}
+
+gboolean cf_allow_text (CfEvaluation *self, double bytes);
+gboolean cf_allow_list (CfEvaluation *self, double items);
+
+/* Building within the limits. Items, keys and members are taken. */
+void cf_add_text (CfEvaluation *self, CfValue *string, const char *text, gsize length);
+void cf_add_item (CfEvaluation *self, CfValue *list, CfValue item);
+void cf_add_items (CfEvaluation *self, CfValue *list, CfValue more, guint from, guint to);
+void cf_add_member (CfEvaluation *self, CfValue *object, CfValue key, CfValue value);
+
+/* Takes the value of a hole, refuses NaN and Infinity in it, and turns undefined in it to null. */
+CfValue cf_settle (CfEvaluation *self, CfValue value);
+
+static inline gboolean
+cf_is_non_finite (CfValue value)
+{
+  return value.type == CF_VALUE_NUMBER && !isfinite (value.number);
+}

@@ -1,0 +1,40 @@
+/* JavaScript's regular expressions, run by GRegex. */
+#pragma once
+
+#include "expr/evaluation.h"
+
+/* Backtracking steps that one attempt at a match may take, and the KiB that it may use. */
+#define CF_MAX_PATTERN_STEPS 10000000
+#define CF_MAX_PATTERN_KIB 262144
+
+struct CfPattern
+{
+  GRegex *regex;
+  gboolean global;
+  gboolean has_names;
+};
+
+/* Reads a literal such as /a+/gi, and moves `position` past it. */
+CfPattern *cf_pattern_read (const char **position, GError **error);
+void cf_pattern_free (CfPattern *self);
+
+/* Steps through the matches of a pattern or, if that is NULL, of plain text. */
+typedef struct
+{
+  CfEvaluation *evaluation;
+  CfValue text;
+  const CfPattern *pattern;
+  CfValue needle;
+  gsize from;
+  guint start, end; /* the bytes of the current match */
+  GMatchInfo *info;
+} CfSearch;
+
+void cf_search_clear (CfSearch *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CfSearch, cf_search_clear)
+
+gboolean cf_search_next (CfSearch *self);
+guint cf_search_count_groups (const CfSearch *self);
+
+/* Group 0 is the whole match. Undefined for a group that took no part. */
+CfValue cf_search_get_group (const CfSearch *self, guint number);

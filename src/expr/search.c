@@ -1,0 +1,78 @@
+#include "expr/pattern.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+cf_search_clear (CfSearch *self)
+{
+  g_clear_pointer (&self->info, g_match_info_unref);
+}
+
+static gboolean
+find_text (CfSearch *self)
+{
+  const char *found = memmem (self->text.chars + self->from, self->text.length - self->from,
+                              self->needle.chars, self->needle.length);
+
+  if (!found)
+    return FALSE;
+  self->start = found - self->text.chars;
+  self->end = self->start + self->needle.length;
+  return TRUE;
+}
+
+static gboolean
+find_pattern (CfSearch *self)
+{
+  g_autoptr (GError) error = NULL;
+  int start;
+  int end;
+
+  cf_search_clear (self);
+  if (!cf_allow_text (self->evaluation, self->text.length))
+    return FALSE;
+
+  gboolean found = g_regex_match_full (self->pattern->regex, self->text.chars, self->text.length,
+                                       (int) self->from, 0, &self->info, &error);
+  if (error)
+    cf_fail (self->evaluation, _("the regular expression needs too much work on this text; avoid "
+                                 "a repetition inside another, as in (a+)+"));
+  if (!found || !g_match_info_fetch_pos (self->info, 0, &start, &end))
+    return FALSE;
+
+  self->start = start;
+  self->end = end;
+  return TRUE;
+}
+
+gboolean
+cf_search_next (CfSearch *self)
+{
+  if (self->from > self->text.length || !cf_keep_going (self->evaluation, self->pattern ? 32 : 1)
+      || !(self->pattern ? find_pattern (self) : find_text (self)))
+    return FALSE;
+
+  self->from = self->end;
+  if (self->start == self->end)
+    self->from += self->end < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->end]] : 1;
+  return TRUE;
+}
+
+guint
+cf_search_count_groups (const CfSearch *self)
+{
+  return self->pattern ? g_regex_get_capture_count (self->pattern->regex) : 0;
+}
+
+CfValue
+cf_search_get_group (const CfSearch *self, guint number)
+{
+  int start = (int) self->start;
+  int end = (int) self->end;
+
+  if (number > 0
+      && ((int) number >= g_match_info_get_match_count (self->info)
+          || !g_match_info_fetch_pos (self->info, (int) number, &start, &end) || start < 0))
+    return CF_UNDEFINED;
+  return cf_string_new (self->text.chars + start, end - start);
+}
