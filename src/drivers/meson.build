@@ -1,1 +1,21 @@
 core_sources += files('driver.c')
+
+curl_dep = dependency('libcurl', version: '>= 7.87', include_type: 'system')
+drivers += {
+  'network': {
+    'sources': files(
+      'network/download.c',
+      'network/http.c',
+      'network/mail.c',
+      'network/mailbox.c',
+      'network/message.c',
+      'network/network.c',
+      'network/pool.c',
+      'network/request.c',
+      'network/response.c',
+      'network/smtp.c',
+      'network/url.c',
+    ),
+    'dependencies': curl_dep,
+  },
+}
