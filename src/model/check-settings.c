@@ -1,0 +1,227 @@
+/* Checks nodes' settings against their definitions, and the workflow's variables. */
+#include "model/checker.h"
+#include "model/spelling.h"
+
+static void report (CfChecker *self, CfSite site, const CfSetting *setting, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* Reports a bad value, under the setting's own code if it has one. */
+static void
+report (CfChecker *self, CfSite site, const CfSetting *setting, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  cf_checker_error (self, setting->code ? setting->code : "VAL_SETTING", site, "%s", message);
+}
+
+static void
+report_template (CfChecker *self, CfSite site, const CfParam *param, const GError *error)
+{
+  const char *code = g_error_matches (error, CF_EXPR_ERROR, CF_EXPR_ERROR_SYNTAX) ? "VAL_EXPRESSION"
+                                                                                  : "VAL_SETTING";
+  if (param->key)
+    cf_checker_error (self, code, site,
+                      _("In “%s”, row “%s”: %s"), param->name, param->key, error->message);
+  else
+    cf_checker_error (self, code, site, _("In “%s”: %s"), param->name, error->message);
+}
+
+static CfTemplate *
+parse (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *param,
+       const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  CfTemplate *parsed = cf_setting_parse (setting, text, &error);
+  if (parsed)
+    cf_check_references (self, site, setting, text, parsed);
+  else
+    report_template (self, site, param, error);
+  return parsed;
+}
+
+static void
+check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *param)
+{
+  g_autoptr (CfTemplate) parsed = parse (self, site, setting, param, param->text);
+  g_autoptr (GError) error = NULL;
+  g_auto (CfValue) value = CF_UNDEFINED;
+
+  if (!parsed)
+    return;
+  cf_check_credential (self, site, setting, param, parsed);
+  if (!cf_template_is_plain (parsed))
+    {
+      if (setting->fixed || setting->names_exit)
+        report (self, site, setting,
+                _("“%s” must be plain text. Remove the {{ }} from it."), param->name);
+    }
+  else if (!cf_template_evaluate (parsed, NULL, &value, &error))
+    report_template (self, site, param, error);
+  else if (!cf_setting_convert (setting, &value, &error))
+    report (self, site, setting, "%s.", error->message);
+  else if (setting->names_exit
+           && g_strv_contains (cf_node_type_get_exits (site.node->type), param->text))
+    report (self, site, setting,
+            _("The exit “%s” has a meaning of its own. Choose another name."), param->text);
+}
+
+static void
+check_variable_name (CfChecker *self, CfSite site, const char *name)
+{
+  if (cf_name_is_valid (name))
+    cf_check_assignment (self, site.node, name);
+  else
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("“%s” cannot name a variable. Write just the name, with no braces, no leading $ and no spaces around it."),
+                         name);
+}
+
+static void
+check_key (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *param)
+{
+  static const CfSetting condition = { .kind = CF_SETTING_EXPRESSION };
+  g_autoptr (CfTemplate) parsed = NULL;
+
+  if (setting->rows == CF_ROWS_VARIABLES)
+    check_variable_name (self, site, param->key);
+  else if (setting->rows == CF_ROWS_CASES && cf_template_is_condition (param->key))
+    parsed = parse (self, site, &condition, param, param->key);
+  else if (setting->rows == CF_ROWS_NAMES && cf_text_is_blank (param->key))
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("A row of “%s” has no name. Name it or remove it."), param->name);
+}
+
+static void
+report_unknown (CfChecker *self, CfSite site)
+{
+  const CfNodeType *type = site.node->type;
+  CfSpelling spelling = { site.setting };
+  for (const CfSetting *setting = type->settings; setting && setting->name; setting++)
+    cf_spelling_consider (&spelling, setting->name);
+
+  gboolean attribute = g_str_equal (site.setting, "timeout") && cf_node_type_is_task (type);
+  g_autofree char *advice = cf_spelling_advise (
+      &spelling, attribute ? _("Write it as an attribute of the <node>.") : _("Remove it."));
+  cf_checker_error (self, "VAL_SETTING", site,
+                    _("%s has no setting “%s”. %s"), type->name, site.setting, advice);
+}
+
+/* What a node's params say of one setting. */
+typedef struct
+{
+  gboolean seen;
+  gboolean given; /* and not blank */
+} Tally;
+
+static void
+check_param (CfChecker *self, const CfNode *node, const CfParam *param, Tally *tallies)
+{
+  const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
+  CfSite site = { node, param->name, param->line };
+  if (!setting)
+    {
+      report_unknown (self, site);
+      return;
+    }
+
+  Tally *tally = &tallies[setting - node->type->settings];
+  gboolean table = setting->rows != CF_ROWS_NONE;
+  gboolean given = param->key || !cf_text_is_blank (param->text);
+
+  if (table && !param->key)
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("“%s” is a table. Give each of its rows a key."), param->name);
+  else if (!table && param->key)
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("“%s” is not a table. Remove its key."), param->name);
+  else if (!table && tally->seen)
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("“%s” is given more than once. Keep only one."), param->name);
+  else if (table)
+    check_key (self, site, setting, param);
+
+  if (given)
+    check_value (self, site, setting, param);
+  cf_check_markup (self, site, param);
+  tally->seen = TRUE;
+  tally->given |= given;
+}
+
+/* The first other setting that is given and excludes the one at `index`, or NULL. */
+static const CfSetting *
+find_rival (const CfSetting *settings, const Tally *tallies, guint index)
+{
+  for (guint i = 0; settings[index].one_of && settings[i].name; i++)
+    if (i != index && tallies[i].given
+        && g_strcmp0 (settings[i].one_of, settings[index].one_of) == 0)
+      return &settings[i];
+  return NULL;
+}
+
+static void
+check_presence (CfChecker *self, const CfNode *node, const Tally *tallies, guint index)
+{
+  const CfSetting *setting = &node->type->settings[index];
+  const CfSetting *rival = find_rival (node->type->settings, tallies, index);
+  CfSite site = { node, setting->name };
+
+  if (tallies[index].given && rival && rival < setting)
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("“%s” and “%s” exclude each other. Keep only one."), rival->name,
+                         setting->name);
+  else if (!tallies[index].given && setting->required && !setting->fallback && !rival)
+    cf_checker_error (self, "VAL_SETTING", site,
+                      _("“%s” is required. Give it a value."), setting->name);
+}
+
+static void
+check_node (CfChecker *self, const CfNode *node)
+{
+  guint count = cf_node_type_count_settings (node->type);
+  g_autofree Tally *tallies = g_new0 (Tally, count + 1);
+
+  self->secret_rows = cf_node_setting_is (node, "secret", "true");
+  for (guint i = 0; i < node->params->len; i++)
+    check_param (self, node, &g_array_index (node->params, CfParam, i), tallies);
+  for (guint i = 0; i < count; i++)
+    check_presence (self, node, tallies, i);
+
+  g_autofree char *fault = node->type->check ? node->type->check (node) : NULL;
+  if (fault)
+    cf_checker_error (self, "VAL_SETTING", (CfSite){ node }, "%s", fault);
+}
+
+static void
+check_variables (CfChecker *self)
+{
+  static const CfSetting setting = { .kind = CF_SETTING_VALUE };
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < self->workflow->variables->len; i++)
+    {
+      const CfParam *variable = &g_array_index (self->workflow->variables, CfParam, i);
+      CfSite site = { NULL, variable->name, variable->line };
+
+      check_variable_name (self, site, variable->name);
+      if (!g_hash_table_add (seen, variable->name))
+        cf_checker_error (self, "VAL_SETTING", site,
+                          _("The variable “%s” is declared more than once. Keep only one."),
+                             variable->name);
+      check_value (self, site, &setting, variable);
+      cf_check_markup (self, site, variable);
+    }
+}
+
+void
+cf_check_settings (CfChecker *self)
+{
+  check_variables (self);
+  for (guint i = 0; i < self->workflow->nodes->len; i++)
+    {
+      const CfNode *node = self->workflow->nodes->pdata[i];
+      if (node->type)
+        check_node (self, node);
+    }
+}

@@ -1,0 +1,285 @@
+/* Checks what expressions read against what the workflow provides where they stand. */
+#include "model/checker.h"
+
+#define DEFAULT_PREFIX "__exception"
+
+typedef struct
+{
+  CfSite site;
+  gboolean decides; /* the value chooses between two ways */
+} Read;
+
+typedef struct
+{
+  char *name;
+  GPtrArray *setters; /* CfNode, or NULL for a <variable> */
+  GArray *reads;      /* Read */
+} Variable;
+
+struct CfUses
+{
+  GPtrArray *variables;
+  GHashTable *by_name;
+  GArray *error_reads; /* Read, of $error */
+};
+
+static void
+free_variable (gpointer data)
+{
+  Variable *variable = data;
+  g_free (variable->name);
+  g_ptr_array_unref (variable->setters);
+  g_array_unref (variable->reads);
+  g_free (variable);
+}
+
+CfUses *
+cf_uses_new (void)
+{
+  CfUses *self = g_new0 (CfUses, 1);
+  self->variables = g_ptr_array_new_with_free_func (free_variable);
+  self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  self->error_reads = g_array_new (FALSE, FALSE, sizeof (Read));
+  return self;
+}
+
+void
+cf_uses_free (CfUses *self)
+{
+  g_hash_table_unref (self->by_name);
+  g_ptr_array_unref (self->variables);
+  g_array_unref (self->error_reads);
+  g_free (self);
+}
+
+static Variable *
+ensure_variable (CfUses *self, const char *name)
+{
+  Variable *variable = g_hash_table_lookup (self->by_name, name);
+  if (variable)
+    return variable;
+
+  variable = g_new (Variable, 1);
+  *variable =
+      (Variable){ g_strdup (name), g_ptr_array_new (), g_array_new (FALSE, FALSE, sizeof (Read)) };
+  g_ptr_array_add (self->variables, variable);
+  g_hash_table_insert (self->by_name, variable->name, variable);
+  return variable;
+}
+
+void
+cf_check_assignment (CfChecker *self, const CfNode *node, const char *name)
+{
+  g_ptr_array_add (ensure_variable (self->uses, name)->setters, (gpointer) node);
+}
+
+/* One warning for a setting is enough. */
+static void
+add_read (GArray *reads, Read read)
+{
+  Read *last = reads->len > 0 ? &g_array_index (reads, Read, reads->len - 1) : NULL;
+  if (last && last->site.node == read.site.node
+      && g_strcmp0 (last->site.setting, read.site.setting) == 0)
+    last->decides |= read.decides;
+  else
+    g_array_append_val (reads, read);
+}
+
+/* Whether a `? :` follows in the same hole. */
+static gboolean
+precedes_choice (const char *text)
+{
+  text += strcspn (text, "?}$");
+  return text[0] == '?' && text[1] != '?' && text[1] != '.';
+}
+
+void
+cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
+                     const CfTemplate *parsed)
+{
+  glong column = 1;
+  guint counted = 0;
+
+  for (guint i = 0; i < cf_template_count_references (parsed); i++)
+    {
+      const CfReference *use = cf_template_get_reference (parsed, i);
+      Read read = { site,
+                    setting->kind == CF_SETTING_EXPRESSION || precedes_choice (text + use->end) };
+
+      column += g_utf8_pointer_to_offset (text + counted, text + use->start);
+      counted = use->start;
+      if (use->root == CF_ROOT_VAR && use->name)
+        add_read (ensure_variable (self->uses, use->name)->reads, read);
+      else if (use->root == CF_ROOT_ERROR)
+        add_read (self->uses->error_reads, read);
+      else if (use->root == CF_ROOT_OUTPUT && use->name
+               && !cf_workflow_find (self->workflow, use->name))
+        cf_checker_error (self, "VAL_EXPRESSION", site,
+                          _("In “%s”: column %ld: no node has the id “%s”. After $output comes a node’s id, not its name."),
+                             site.setting, column, use->name);
+      else if (use->root == CF_ROOT_PAGE && !setting->deferred)
+        cf_checker_error (self, "VAL_EXPRESSION", site,
+                          _("In “%s”: column %ld: $page exists only in the setting that finds the next page. Use $prev or $output here."),
+                             site.setting, column);
+    }
+}
+
+static const CfScope *
+get_scope (const CfChecker *self, const CfNode *node)
+{
+  return node ? cf_structure_get_scope (self->structure, node) : NULL;
+}
+
+/* The innermost Catch or Finally body around a scope. Past the nesting limit there are none. */
+static const CfScope *
+get_lane (const CfChecker *self, const CfScope *scope)
+{
+  return scope && scope->depth <= CF_MAX_SCOPE_DEPTH ? cf_checker_look_around (self, scope)->lane
+                                                     : NULL;
+}
+
+/* The prefix of an exception variable's name, or NULL for any other. */
+static char *
+dup_prefix (const char *name)
+{
+  static const char *const suffixes[] = { "_type__", "_message__", "_stacktrace__" };
+  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (name, suffixes[i]))
+      return g_strndup (name, strlen (name) - strlen (suffixes[i]));
+  return NULL;
+}
+
+static gboolean
+lane_sets_prefix (const CfChecker *self, const CfScope *lane, const char *prefix)
+{
+  const CfNode *catch = cf_structure_get_block (self->structure, lane->opener, CF_ROLE_CATCH);
+  if (cf_scope_get_role (lane) == CF_ROLE_FINALLY && g_str_equal (prefix, DEFAULT_PREFIX))
+    return TRUE;
+  return catch && g_strcmp0 (cf_node_get_setting (catch, "errorVariablePrefix"), prefix) == 0;
+}
+
+static void
+check_unset_read (CfChecker *self, const Variable *variable, CfSite site)
+{
+  g_autofree char *prefix = dup_prefix (variable->name);
+  if (!prefix)
+    {
+      cf_checker_warn (
+          self, "WARN_UNSET_VARIABLE", site,
+          _("Nothing sets the variable “%s”. Check its spelling, or declare it in the workflow."),
+             variable->name);
+      return;
+    }
+
+  for (const CfScope *lane = get_lane (self, get_scope (self, site.node)); lane;
+       lane = get_lane (self, lane->parent))
+    if (lane_sets_prefix (self, lane, prefix))
+      return;
+  cf_checker_warn (self, "WARN_NO_EXCEPTION_HERE", site,
+                   _("“%s” is never set here. Read it inside a Catch with the prefix “%s” or inside its Finally, or copy it to another variable there."),
+                      variable->name, prefix);
+}
+
+static gboolean
+block_sets (const CfChecker *self, const CfScope *lane, CfRole role, GHashTable *setting_blocks)
+{
+  return g_hash_table_contains (setting_blocks,
+                                cf_structure_get_block (self->structure, lane->opener, role));
+}
+
+/* The nodes in whose scopes, at any depth, the variable is set. */
+static GHashTable *
+find_setting_blocks (const CfChecker *self, const Variable *variable)
+{
+  GHashTable *blocks = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < variable->setters->len; i++)
+    {
+      const CfScope *scope = get_scope (self, variable->setters->pdata[i]);
+      while (scope && scope->opener && scope->depth <= CF_MAX_SCOPE_DEPTH
+             && g_hash_table_add (blocks, (gpointer) scope->opener))
+        scope = scope->parent;
+    }
+  return blocks;
+}
+
+static gboolean
+tells_success_by_catch (const CfChecker *self, const CfNode *reader, GHashTable *blocks)
+{
+  for (const CfScope *lane = get_lane (self, get_scope (self, reader)); lane;
+       lane = get_lane (self, lane->parent))
+    if (cf_scope_get_role (lane) == CF_ROLE_FINALLY
+        && block_sets (self, lane, CF_ROLE_CATCH, blocks)
+        && !block_sets (self, lane, CF_ROLE_TRY, blocks)
+        && !block_sets (self, lane, CF_ROLE_FINALLY, blocks))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+check_variable (CfChecker *self, const Variable *variable)
+{
+  g_autoptr (GHashTable) blocks = NULL;
+
+  for (guint i = 0; i < variable->reads->len; i++)
+    {
+      Read read = g_array_index (variable->reads, Read, i);
+      if (variable->setters->len == 0)
+        {
+          check_unset_read (self, variable, read.site);
+          continue;
+        }
+      if (!read.decides
+          || !cf_checker_look_around (self, get_scope (self, read.site.node))->in_finally)
+        continue;
+      if (!blocks)
+        blocks = find_setting_blocks (self, variable);
+      if (tells_success_by_catch (self, read.site.node, blocks))
+        cf_checker_warn (
+            self, "WARN_CANCEL_LOOKS_LIKE_SUCCESS", read.site,
+            _("Within this Try only the Catch sets “%s”. A cancel or timeout skips the Catch, and would pass for success. Test $var.__exception_type__ != null instead."),
+               variable->name);
+    }
+}
+
+static void
+add_targets (const CfChecker *self, const CfNode *node, const char *exit, GHashTable *seen,
+             GPtrArray *queue)
+{
+  for (guint i = 0; i < node->wires->len; i++)
+    {
+      const CfWire *wire = &g_array_index (node->wires, CfWire, i);
+      CfNode *target = cf_workflow_find (self->workflow, wire->to);
+      if (target && (!exit || g_str_equal (wire->exit, exit)) && g_hash_table_add (seen, target))
+        g_ptr_array_add (queue, target);
+    }
+}
+
+static void
+check_error_reads (CfChecker *self)
+{
+  g_autoptr (GHashTable) after_failure = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) queue = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->workflow->nodes->len; i++)
+    add_targets (self, self->workflow->nodes->pdata[i], "exception", after_failure, queue);
+  for (guint i = 0; i < queue->len; i++)
+    add_targets (self, queue->pdata[i], NULL, after_failure, queue);
+
+  for (guint i = 0; i < self->uses->error_reads->len; i++)
+    {
+      CfSite site = g_array_index (self->uses->error_reads, Read, i).site;
+      const CfSurroundings *around = cf_checker_look_around (self, get_scope (self, site.node));
+      if (!around->lane && !around->in_handler && !g_hash_table_contains (after_failure, site.node))
+        cf_checker_warn (self, "WARN_NO_EXCEPTION_HERE", site,
+                         _("$error is never set here. Read it in a Catch, a Finally or a Workflow Exception, or after an Exception exit."));
+    }
+}
+
+void
+cf_check_uses (CfChecker *self)
+{
+  for (guint i = 0; i < self->uses->variables->len; i++)
+    check_variable (self, self->uses->variables->pdata[i]);
+  if (self->uses->error_reads->len > 0)
+    check_error_reads (self);
+}

@@ -1,0 +1,72 @@
+/* What the parts of cf_workflow_check() share. */
+#pragma once
+
+#include "model/check.h"
+
+/* Where a problem is. */
+typedef struct
+{
+  const CfNode *node; /* NULL for the workflow itself */
+  const char *setting;
+  int line; /* 0 for that of the node or workflow */
+} CfSite;
+
+/* What lies around a scope, its own opener included. */
+typedef struct
+{
+  const CfNode *turn;  /* the innermost Loop, Finally or Parallel: what a Break meets first */
+  const CfScope *lane; /* the innermost Catch or Finally body */
+  gboolean in_loop;
+  gboolean in_finally;
+  gboolean in_handler;
+  gboolean guarded; /* a failure here reaches a Catch or an Exception exit */
+} CfSurroundings;
+
+typedef struct CfUses CfUses;
+
+typedef struct
+{
+  const CfWorkflow *workflow;
+  const CfStructure *structure;
+  CfSurroundings *surroundings; /* by the scope's index */
+  CfUses *uses;
+  gboolean secret_rows; /* whether the node at hand sets its variables as secrets */
+  GPtrArray *problems;
+} CfChecker;
+
+void cf_checker_error (CfChecker *self, const char *code, CfSite site, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+void cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* NULL, the scope of Start and of handlers, has nothing around it. */
+const CfSurroundings *cf_checker_look_around (const CfChecker *self, const CfScope *scope);
+const CfSurroundings *cf_checker_look_around_node (const CfChecker *self, const CfNode *node);
+/* Whether a setting is plainly this word, spaces and letter case aside. */
+gboolean cf_node_setting_is (const CfNode *node, const char *name, const char *word);
+CfRole cf_scope_get_role (const CfScope *scope); /* its opener's, else CF_ROLE_STEP */
+
+/* check-flow.c */
+void cf_check_flow (CfChecker *self);
+
+/* check-wires.c */
+void cf_check_wires (CfChecker *self);
+
+/* check-settings.c */
+void cf_check_settings (CfChecker *self);
+
+/* check-extras.c: timeouts, <retry>, and XML that would be ignored. */
+void cf_check_extras (CfChecker *self);
+void cf_check_markup (CfChecker *self, CfSite site, const CfParam *param);
+
+/* check-credentials.c */
+void cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting,
+                          const CfParam *param, const CfTemplate *parsed);
+
+/* check-uses.c: hears of each variable set and each template, then judges them all together. */
+CfUses *cf_uses_new (void);
+void cf_uses_free (CfUses *self);
+void cf_check_assignment (CfChecker *self, const CfNode *node, const char *name);
+void cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
+                          const CfTemplate *parsed);
+void cf_check_uses (CfChecker *self);
