@@ -1,0 +1,110 @@
+#include "nodes/text/csv-layout.h"
+
+#define SAMPLE_SIZE ((gsize) 256 * 1024)
+
+/* Of two that fit equally well the earlier wins, as it is less likely to be part of a cell. */
+static const char delimiters[] = { '\t', ';', ',', '|' };
+
+static gboolean
+has_number (const CfCsvGrid *grid, const CfCsvRow *row)
+{
+  for (guint column = 0; column < row->width; column++)
+    {
+      g_autofree char *text = cf_value_dup_text (cf_csv_grid_get_cell (grid, row, column));
+      const char *start = g_strstrip (text);
+
+      if (g_ascii_isdigit (start[*start == '-']))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A spreadsheet pads a title with empty cells, so it looks like a header with one named column. */
+static gboolean
+is_padded_title (const CfCsvGrid *grid, const CfCsvRow *row, const CfCsvRow *header)
+{
+  if (header->follows_gap)
+    return TRUE;
+  return !cf_csv_cell_is_blank (cf_csv_grid_get_cell (grid, row, 0)) && header->filled > 2
+         && !has_number (grid, header);
+}
+
+/* Tells a table below titles from a single column in which a cell holds the delimiter. */
+static gboolean
+begins_table (const CfCsvGrid *grid, guint position)
+{
+  guint rows = grid->rows->len - position;
+  guint wide = 0;
+
+  if (rows == 1)
+    return cf_csv_grid_get_row (grid, position)->follows_gap;
+  for (guint i = position; i < grid->rows->len; i++)
+    wide += cf_csv_grid_get_row (grid, i)->width > 1;
+  return wide >= 2 && wide * 2 >= rows;
+}
+
+guint
+cf_csv_find_header (const CfCsvGrid *grid)
+{
+  guint count = grid->rows->len;
+  guint first_wide = 0;
+
+  while (first_wide < count && cf_csv_grid_get_row (grid, first_wide)->width == 1)
+    first_wide++;
+  if (first_wide == count || (first_wide > 0 && !begins_table (grid, first_wide)))
+    return 0;
+
+  guint first_full = first_wide;
+  while (first_full < count && cf_csv_grid_get_row (grid, first_full)->filled == 1)
+    first_full++;
+  if (first_full == first_wide || first_full == count)
+    return first_wide;
+  return is_padded_title (grid, cf_csv_grid_get_row (grid, first_wide),
+                          cf_csv_grid_get_row (grid, first_full))
+             ? first_full
+             : first_wide;
+}
+
+/* How well the rows agree with the header, or G_MININT if there is no table. */
+static int
+rate (const CfCsvGrid *grid)
+{
+  guint header = cf_csv_find_header (grid);
+  guint width = grid->rows->len > 0 ? cf_csv_grid_get_row (grid, header)->width : 0;
+  int score = 0;
+
+  if (width < 2)
+    return G_MININT;
+  for (guint i = header; i < grid->rows->len; i++)
+    {
+      guint cells = cf_csv_grid_get_row (grid, i)->width;
+
+      if (cells == width)
+        score += 2;
+      else
+        score += cells > 1 && cells < width ? 1 : -1;
+    }
+  return score;
+}
+
+char
+cf_csv_find_delimiter (const char *text, gsize length)
+{
+  char best = ',';
+  int best_score = G_MININT;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (delimiters); i++)
+    {
+      g_auto (CfCsvGrid) sample = { 0 };
+
+      /* A fault only ends the sample. Reading the whole file reports it. */
+      cf_csv_grid_read (&sample, text, MIN (length, SAMPLE_SIZE), delimiters[i], 1, NULL, NULL);
+      int score = rate (&sample);
+      if (score > best_score)
+        {
+          best = delimiters[i];
+          best_score = score;
+        }
+    }
+  return best;
+}

@@ -1,0 +1,166 @@
+#include "nodes/text/csv-reader.h"
+
+#include "nodes/text/csv-layout.h"
+#include "nodes/text/text-file.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* Excel's first line may name the delimiter. */
+#define HINT "sep="
+#define HINT_LENGTH (sizeof HINT "X\n" - 1)
+
+static char
+read_hint (const GString *text)
+{
+  if (text->len < HINT_LENGTH || g_ascii_strncasecmp (text->str, HINT, strlen (HINT)) != 0
+      || text->str[HINT_LENGTH - 1] != '\n')
+    return 0;
+  return text->str[strlen (HINT)];
+}
+
+static CfValue
+read_name (const CfCsvGrid *grid, const CfCsvRow *header, guint column)
+{
+  g_autofree char *name = cf_value_dup_text (cf_csv_grid_get_cell (grid, header, column));
+
+  return cf_string_new (g_strstrip (name), -1);
+}
+
+/* `taken` maps each name in use to the last number that was put after it. */
+static CfValue
+make_unique (CfValue *taken, CfValue wish)
+{
+  g_autofree char *stem = cf_value_dup_text (wish);
+  CfValue last = cf_object_lookup (*taken, wish);
+  guint number = last.type == CF_VALUE_NUMBER ? (guint) last.number : 1;
+  CfValue name = cf_value_ref (wish);
+
+  while (cf_object_find (*taken, name) != NULL)
+    cf_value_replace (&name, cf_string_printf ("%s_%u", stem, ++number));
+  cf_object_put (taken, cf_value_ref (name), CF_NULL);
+  cf_object_put (taken, cf_value_ref (wish), CF_NUMBER (number));
+  return name;
+}
+
+static CfValue
+name_columns (const CfCsvGrid *grid, const CfCsvRow *header, guint width)
+{
+  g_auto (CfValue) taken = cf_object_new (width);
+  g_auto (CfValue) given = cf_object_new (width);
+  CfValue names = cf_list_new (width);
+
+  /* A name that the file gives is never used for another column. */
+  for (guint column = 0; column < width; column++)
+    cf_object_put (&taken, read_name (grid, header, column), CF_NULL);
+
+  for (guint column = 0; column < width; column++)
+    {
+      g_auto (CfValue) name = read_name (grid, header, column);
+
+      if (name.length > 0 && cf_object_find (given, name) == NULL)
+        {
+          cf_object_put (&given, cf_value_ref (name), CF_NULL);
+          cf_list_append (&names, cf_value_ref (name));
+          continue;
+        }
+      if (name.length == 0)
+        cf_value_replace (&name, cf_string_printf ("column%u", column + 1));
+      cf_list_append (&names, make_unique (&taken, name));
+    }
+  return names;
+}
+
+/* A delimiter at the end of every line makes no column. */
+static guint
+count_columns (const CfCsvGrid *grid, guint top)
+{
+  guint width = 0;
+
+  for (guint i = top; i < grid->rows->len; i++)
+    {
+      const CfCsvRow *row = cf_csv_grid_get_row (grid, i);
+
+      for (guint column = width; column < row->width; column++)
+        if (!cf_csv_cell_is_blank (cf_csv_grid_get_cell (grid, row, column)))
+          width = column + 1;
+    }
+  return width;
+}
+
+static gboolean
+check_widths (const CfCsvGrid *grid, guint top, char delimiter, GError **error)
+{
+  const CfCsvRow *header = cf_csv_grid_get_row (grid, top);
+
+  for (guint i = top + 1; i < grid->rows->len; i++)
+    {
+      const CfCsvRow *row = cf_csv_grid_get_row (grid, i);
+      g_autofree char *shown = NULL;
+
+      if (row->width <= header->width)
+        continue;
+      shown = delimiter == '\t' ? g_strdup ("\\t") : g_strndup (&delimiter, 1);
+      return cf_text_fail (error, row->line,
+                           _("this row has %u cells, but the header on line %u has %u. Put quotes around a cell that holds “%s”, or set “delimiter”"),
+                              row->width, header->line, header->width, shown);
+    }
+  return TRUE;
+}
+
+static CfValue
+make_object (const CfCsvGrid *grid, const CfCsvRow *row, CfValue names, CfMember *scratch)
+{
+  for (guint column = 0; column < names.length; column++)
+    scratch[column] = (CfMember){ cf_value_ref (names.items[column]),
+                                  cf_value_ref (cf_csv_grid_get_cell (grid, row, column)) };
+  return cf_object_new_from (scratch, names.length);
+}
+
+static gboolean
+make_objects (const CfCsvGrid *grid, CfCsvOptions options, GCancellable *cancellable, CfValue *rows,
+              GError **error)
+{
+  static const CfCsvRow no_header;
+  guint top = options.has_header ? cf_csv_find_header (grid) : 0;
+  const CfCsvRow *first = cf_csv_grid_get_row (grid, top);
+  guint width = count_columns (grid, top);
+
+  if ((options.has_header && !check_widths (grid, top, options.delimiter, error))
+      || !cf_csv_check_size ((gsize) width * (grid->rows->len - top), first->line, error))
+    return FALSE;
+
+  g_auto (CfValue) names = name_columns (grid, options.has_header ? first : &no_header, width);
+  g_auto (CfValue) list = cf_list_new (grid->rows->len);
+  g_autofree CfMember *scratch = g_new (CfMember, width);
+  for (guint i = options.has_header ? top + 1 : top; i < grid->rows->len; i++)
+    {
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      cf_list_append (&list, make_object (grid, cf_csv_grid_get_row (grid, i), names, scratch));
+    }
+  *rows = cf_value_steal (&list);
+  return TRUE;
+}
+
+gboolean
+cf_csv_read (const GString *text, CfCsvOptions options, GCancellable *cancellable, CfValue *rows,
+             GError **error)
+{
+  g_auto (CfCsvGrid) grid = { 0 };
+  char hint = read_hint (text);
+  gsize skipped = hint != 0 ? HINT_LENGTH : 0;
+
+  if (options.delimiter == 0)
+    options.delimiter = hint;
+  if (options.delimiter == 0)
+    options.delimiter = cf_csv_find_delimiter (text->str, text->len);
+  if (!cf_csv_grid_read (&grid, text->str + skipped, text->len - skipped, options.delimiter,
+                         hint != 0 ? 2 : 1, cancellable, error))
+    return FALSE;
+  if (grid.rows->len > 0)
+    return make_objects (&grid, options, cancellable, rows, error);
+
+  *rows = cf_list_new (0);
+  return TRUE;
+}
