@@ -1,0 +1,2 @@
+core_sources += files('import-text.c')
+subdir('text')

@@ -1,0 +1,1 @@
+tests += {'csv': {'sources': files('test-csv.c')}}

@@ -65,12 +65,12 @@ test_spellings (void)
 static void
 test_inside_base64 (void)
 {
-  g_autoptr (CfRedactor) redactor = redactor_of ("\"???>>>~~~secret\"");
+  g_autoptr (CfRedactor) redactor = redactor_of ("\"???~~~>>>secret\"");
 
   for (int i = 0; i < 18; i++)
     {
       g_autofree char *data =
-          g_strdup_printf ("%.*s???>>>~~~secret%.*s", i % 3, "ab", i / 3 % 3, "yz");
+          g_strdup_printf ("%.*s???~~~>>>secret%.*s", i % 3, "ab", i / 3 % 3, "yz");
       g_autofree char *encoded = g_base64_encode ((guchar *) data, strlen (data));
 
       if (i >= 9)
