@@ -1,0 +1,36 @@
+subdir('canvas')
+
+designer_deps = [
+  core_dep,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+]
+
+designer_sources = files(
+  'application.c',
+  'inspector/field.c',
+  'inspector/form.c',
+  'inspector/inspector.c',
+  'inspector/node-form.c',
+  'inspector/rows.c',
+  'inspector/slot.c',
+  'inspector/text-input.c',
+  'inspector/visit.c',
+  'inspector/workflow-form.c',
+  'main.c',
+  'message-list.c',
+  'palette.c',
+  'problems.c',
+  'run-bar.c',
+  'text.c',
+  'window-files.c',
+  'window-run.c',
+  'window.c',
+)
+
+designer = executable('catchflow-designer',
+  designer_sources, canvas_sources, ui_resources, icon_resources,
+  dependencies: designer_deps,
+  install: true,
+  install_rpath: private_libdir,
+)

@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/catchflow/Catchflow/icons/scalable/actions">
+    <file>cf-break-symbolic.svg</file>
+    <file>cf-catch-symbolic.svg</file>
+    <file>cf-chat-symbolic.svg</file>
+    <file>cf-command-symbolic.svg</file>
+    <file>cf-condition-symbolic.svg</file>
+    <file>cf-continue-symbolic.svg</file>
+    <file>cf-database-symbolic.svg</file>
+    <file>cf-database-insert-symbolic.svg</file>
+    <file>cf-delay-symbolic.svg</file>
+    <file>cf-documents-symbolic.svg</file>
+    <file>cf-error-symbolic.svg</file>
+    <file>cf-exception-symbolic.svg</file>
+    <file>cf-finally-symbolic.svg</file>
+    <file>cf-folder-symbolic.svg</file>
+    <file>cf-http-symbolic.svg</file>
+    <file>cf-import-text-symbolic.svg</file>
+    <file>cf-information-symbolic.svg</file>
+    <file>cf-log-symbolic.svg</file>
+    <file>cf-loop-symbolic.svg</file>
+    <file>cf-mail-symbolic.svg</file>
+    <file>cf-parallel-symbolic.svg</file>
+    <file>cf-retry-symbolic.svg</file>
+    <file>cf-start-symbolic.svg</file>
+    <file>cf-stop-symbolic.svg</file>
+    <file>cf-success-symbolic.svg</file>
+    <file>cf-switch-symbolic.svg</file>
+    <file>cf-throw-symbolic.svg</file>
+    <file>cf-try-symbolic.svg</file>
+    <file>cf-unknown-symbolic.svg</file>
+    <file>cf-variables-symbolic.svg</file>
+    <file>cf-warning-symbolic.svg</file>
+    <file>cf-workflow-symbolic.svg</file>
+    <file>cf-write-file-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/io/github/catchflow/Catchflow/icons/scalable/apps">
+    <file>io.github.catchflow.Catchflow.svg</file>
+  </gresource>
+</gresources>

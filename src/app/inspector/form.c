@@ -1,0 +1,216 @@
+#include "app/inspector/form.h"
+
+#include "app/problems.h"
+#include "value/json.h"
+
+typedef struct
+{
+  CfSlot slot;
+  CfField *field;
+  GtkExpander *fold; /* that it lies in, or NULL */
+} Binding;
+
+struct _CfForm
+{
+  GtkBox parent_instance;
+
+  CfEditor *editor;
+  char *id;
+  GArray *bindings;
+  GtkLabel *problems; /* those that belong to no field */
+  gboolean writing;
+};
+
+G_DEFINE_FINAL_TYPE (CfForm, cf_form, GTK_TYPE_BOX)
+
+/* A problem of a workflow's variable gives the variable's name as its setting. */
+static const Binding *
+find_binding (CfForm *self, const char *setting)
+{
+  const Binding *variables = NULL;
+
+  for (guint i = 0; setting && i < self->bindings->len; i++)
+    {
+      const Binding *binding = &g_array_index (self->bindings, Binding, i);
+
+      if (g_strcmp0 (binding->slot.name, setting) == 0)
+        return binding;
+      if (binding->slot.kind == CF_SLOT_VARIABLES)
+        variables = binding;
+    }
+  return variables;
+}
+
+/* The problems of one field, or with NULL of none, a line each. Errors come first. */
+static char *
+gather_problems (CfForm *self, const Binding *binding, CfTone *tone)
+{
+  const GPtrArray *problems = cf_editor_get_problems (self->editor);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < problems->len && text->len < CF_PARAGRAPH_LENGTH; i++)
+    {
+      const CfProblem *problem = problems->pdata[i];
+
+      if (g_strcmp0 (problem->node, self->id) != 0
+          || find_binding (self, problem->setting) != binding)
+        continue;
+      if (text->len == 0)
+        *tone = cf_problem_get_tone (problem);
+      g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", problem->message);
+    }
+  return g_string_free (text, text->len == 0);
+}
+
+/* The checks leave the sample input alone, since the command line never reads it. */
+static char *
+find_input_fault (CfForm *self)
+{
+  const char *input = cf_editor_get_workflow (self->editor)->input;
+  g_autoptr (GError) error = NULL;
+  g_auto (CfValue) value = CF_UNDEFINED;
+
+  if (!input || !input[strspn (input, " \t\r\n")] || cf_json_parse (input, -1, &value, &error))
+    return NULL;
+  return g_strdup_printf (_("This is not JSON: %s"), error->message);
+}
+
+static void
+refresh (CfForm *self, const CfField *typed_in)
+{
+  CfTone tone = CF_TONE_ERROR;
+  g_autofree char *others = gather_problems (self, NULL, &tone);
+
+  cf_label_show (self->problems, others);
+  cf_widget_set_tone (self->problems, tone);
+
+  for (guint i = 0; i < self->bindings->len; i++)
+    {
+      const Binding *binding = &g_array_index (self->bindings, Binding, i);
+      gboolean is_input =
+          binding->slot.kind == CF_SLOT_WORKFLOW && binding->slot.field == CF_WORKFLOW_INPUT;
+      g_auto (GStrv) cells = cf_slot_read (&binding->slot, self->editor, self->id);
+
+      tone = CF_TONE_ERROR;
+      g_autofree char *problem =
+          is_input ? find_input_fault (self) : gather_problems (self, binding, &tone);
+      cf_field_set_problem (binding->field, tone, problem);
+      if (binding->fold && (cells[0] || problem))
+        gtk_expander_set_expanded (binding->fold, TRUE);
+      if (binding->field != typed_in)
+        cf_field_set_cells (binding->field, (const char *const *) cells);
+    }
+  g_signal_emit_by_name (self, "refreshed");
+}
+
+void
+cf_form_refresh (CfForm *self)
+{
+  refresh (self, NULL);
+}
+
+static void
+on_edited (CfForm *self, CfField *field)
+{
+  const Binding *binding = &g_array_index (self->bindings, Binding, 0);
+  g_auto (GStrv) cells = cf_field_dup_cells (field);
+  g_autoptr (GError) error = NULL;
+
+  while (binding->field != field)
+    binding++;
+
+  self->writing = TRUE;
+  if (cf_slot_write (&binding->slot, self->editor, self->id, (const char *const *) cells, &error)
+      && binding->slot.kind == CF_SLOT_ID)
+    {
+      g_free (self->id);
+      self->id = g_strdup (cells[0]);
+      g_signal_emit_by_name (self, "renamed", self->id);
+    }
+  self->writing = FALSE;
+
+  refresh (self, field);
+  if (error)
+    cf_field_set_problem (field, CF_TONE_ERROR, error->message);
+}
+
+static GtkExpander *
+append_fold (GtkBox *box)
+{
+  GtkWidget *content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", CF_FORM_SPACING, "margin-top", CF_FORM_SPACING, NULL);
+  GtkWidget *fold = g_object_new (GTK_TYPE_EXPANDER, "label", _("More Settings"), "child", content, NULL);
+
+  cf_widget_set_label (fold, _("More Settings"));
+  gtk_box_append (box, fold);
+  return GTK_EXPANDER (fold);
+}
+
+void
+cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kind, int field)
+{
+  Binding binding = { { kind, field, setting->name }, cf_field_new (setting) };
+  GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (box));
+  GtkExpander *fold = GTK_IS_EXPANDER (last) ? GTK_EXPANDER (last) : NULL;
+  g_auto (GStrv) cells = cf_slot_read (&binding.slot, self->editor, self->id);
+
+  if (setting->advanced && !cells[0])
+    {
+      binding.fold = fold ? fold : append_fold (box);
+      gtk_box_append (GTK_BOX (gtk_expander_get_child (binding.fold)), GTK_WIDGET (binding.field));
+    }
+  else
+    gtk_box_insert_child_after (box, GTK_WIDGET (binding.field), fold ? gtk_widget_get_prev_sibling (last) : last);
+  g_array_append_val (self->bindings, binding);
+  g_signal_connect_swapped (binding.field, "edited", G_CALLBACK (on_edited), self);
+}
+
+const char *
+cf_form_get_id (CfForm *self)
+{
+  return self->id;
+}
+
+gboolean
+cf_form_is_writing (CfForm *self)
+{
+  return self->writing;
+}
+
+CfForm *
+cf_form_new (CfEditor *editor, const char *id)
+{
+  CfForm *self = g_object_new (CF_TYPE_FORM, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                               CF_FORM_SPACING, NULL);
+
+  self->editor = g_object_ref (editor);
+  self->id = g_strdup (id);
+  return self;
+}
+
+static void
+cf_form_finalize (GObject *object)
+{
+  CfForm *self = CF_FORM (object);
+
+  g_object_unref (self->editor);
+  g_free (self->id);
+  g_array_unref (self->bindings);
+  G_OBJECT_CLASS (cf_form_parent_class)->finalize (object);
+}
+
+static void
+cf_form_class_init (CfFormClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = cf_form_finalize;
+  g_signal_new ("refreshed", CF_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("renamed", CF_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
+}
+
+static void
+cf_form_init (CfForm *self)
+{
+  self->bindings = g_array_new (FALSE, FALSE, sizeof (Binding));
+  self->problems = GTK_LABEL (cf_label_new (NULL, "notice"));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->problems));
+}

@@ -1,0 +1,19 @@
+/* The side panel that edits the selected node, or the workflow, and shows its part in a run.
+ *
+ * Signal: "renamed" (const char *id), when the node that it shows has been given a new id. */
+#pragma once
+
+#include "debug/runner.h"
+#include "model/editor.h"
+
+#include <gtk/gtk.h>
+
+#define CF_TYPE_INSPECTOR (cf_inspector_get_type ())
+G_DECLARE_FINAL_TYPE (CfInspector, cf_inspector, CF, INSPECTOR, GtkBox)
+
+void cf_inspector_set_editor (CfInspector *self, CfEditor *editor);
+void cf_inspector_set_runner (CfInspector *self, CfRunner *runner); /* a finished one, or NULL */
+void cf_inspector_select (CfInspector *self, const char *const *ids);
+
+void cf_inspector_show_settings (CfInspector *self);
+void cf_inspector_edit (CfInspector *self); /* shows the settings and focuses the first */

@@ -1,0 +1,183 @@
+#include "app/inspector/text-input.h"
+
+#include "app/application.h"
+#include "app/text.h"
+
+/* Longer text gets many lines whatever the setting: an entry would cut it at 64 KiB. */
+#define MAX_ENTRY_BYTES 1000
+
+struct _CfTextInput
+{
+  AdwBin parent_instance;
+
+  GtkEntry *entry;
+  GtkWidget *area;
+  GtkTextView *view;
+  GtkLabel *placeholder;
+
+  char *text;
+  gboolean secret;
+  gboolean revealed;
+  gboolean filling;
+};
+
+G_DEFINE_FINAL_TYPE (CfTextInput, cf_text_input, ADW_TYPE_BIN)
+
+static gboolean
+is_masked (CfTextInput *self)
+{
+  return self->secret && !strstr (self->text, "{{");
+}
+
+static void
+update_look (CfTextInput *self)
+{
+  const char *icon = self->revealed ? "view-conceal-symbolic" : "view-reveal-symbolic";
+
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), *self->text == '\0');
+  if (!self->secret)
+    return;
+  gtk_entry_set_visibility (self->entry, self->revealed || !is_masked (self));
+  g_object_set (self->entry, "secondary-icon-name", icon, "secondary-icon-sensitive",
+                is_masked (self), "secondary-icon-tooltip-text",
+                self->revealed ? _("Hide Text") : _("Show Text"), NULL);
+}
+
+static void
+take_edit (CfTextInput *self, char *text)
+{
+  g_free (self->text);
+  self->text = text;
+  update_look (self);
+  g_signal_emit_by_name (self, "edited");
+}
+
+static void
+on_entry_changed (CfTextInput *self)
+{
+  if (!self->filling)
+    take_edit (self, g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry))));
+}
+
+static void
+on_buffer_changed (CfTextInput *self, GtkTextBuffer *buffer)
+{
+  char *text = NULL;
+
+  if (self->filling)
+    return;
+  g_object_get (buffer, "text", &text, NULL);
+  take_edit (self, text);
+}
+
+static void
+on_icon_released (CfTextInput *self)
+{
+  self->revealed = !self->revealed;
+  update_look (self);
+}
+
+static void
+use_many_lines (CfTextInput *self)
+{
+  gtk_widget_hide (GTK_WIDGET (self->entry));
+  gtk_widget_show (self->area);
+}
+
+void
+cf_text_input_set_text (CfTextInput *self, const char *text)
+{
+  text = text ? text : "";
+  if (g_str_equal (text, self->text))
+    return;
+  g_free (self->text);
+  self->text = g_strdup (text);
+
+  if (!is_masked (self) && (strchr (text, '\n') || strlen (text) > MAX_ENTRY_BYTES))
+    use_many_lines (self);
+  self->filling = TRUE;
+  if (gtk_widget_get_visible (self->area))
+    gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->view), text, -1);
+  else
+    {
+      gtk_editable_set_text (GTK_EDITABLE (self->entry), text);
+      if (gtk_widget_get_focus_child (GTK_WIDGET (self->entry)))
+        gtk_editable_set_position (GTK_EDITABLE (self->entry), -1);
+    }
+  self->filling = FALSE;
+  update_look (self);
+}
+
+const char *
+cf_text_input_get_text (CfTextInput *self)
+{
+  return self->text;
+}
+
+static gboolean
+is_code (CfSettingKind kind)
+{
+  return kind == CF_SETTING_VALUE || kind == CF_SETTING_EXPRESSION || kind == CF_SETTING_URL
+         || kind == CF_SETTING_JSON || kind == CF_SETTING_HTML || kind == CF_SETTING_PATH
+         || kind == CF_SETTING_NAME;
+}
+
+CfTextInput *
+cf_text_input_new (const CfSetting *setting, const char *label, const char *placeholder)
+{
+  CfTextInput *self = g_object_new (CF_TYPE_TEXT_INPUT, NULL);
+
+  self->secret = setting->secret;
+  gtk_entry_set_placeholder_text (self->entry, placeholder);
+  gtk_label_set_text (self->placeholder, placeholder ? placeholder : "");
+  cf_widget_set_label (self->entry, label);
+  cf_widget_set_label (self->view, label);
+  cf_widget_set_style (self, "code", is_code (setting->kind));
+  if (setting->multiline && !setting->secret)
+    use_many_lines (self);
+  update_look (self);
+  return self;
+}
+
+static gboolean
+cf_text_input_grab_focus (GtkWidget *widget)
+{
+  CfTextInput *self = CF_TEXT_INPUT (widget);
+
+  return gtk_widget_grab_focus (gtk_widget_get_visible (self->area) ? GTK_WIDGET (self->view)
+                                                                    : GTK_WIDGET (self->entry));
+}
+
+static void
+cf_text_input_finalize (GObject *object)
+{
+  g_free (CF_TEXT_INPUT (object)->text);
+  G_OBJECT_CLASS (cf_text_input_parent_class)->finalize (object);
+}
+
+static void
+cf_text_input_class_init (CfTextInputClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = cf_text_input_finalize;
+  widget_class->grab_focus = cf_text_input_grab_focus;
+  g_signal_new ("edited", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
+
+  gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("text-input.ui"));
+  gtk_widget_class_bind_template_child (widget_class, CfTextInput, entry);
+  gtk_widget_class_bind_template_child (widget_class, CfTextInput, area);
+  gtk_widget_class_bind_template_child (widget_class, CfTextInput, view);
+  gtk_widget_class_bind_template_child (widget_class, CfTextInput, placeholder);
+  gtk_widget_class_bind_template_callback (widget_class, on_buffer_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_entry_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_icon_released);
+}
+
+static void
+cf_text_input_init (CfTextInput *self)
+{
+  self->text = g_strdup ("");
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

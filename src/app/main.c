@@ -1,0 +1,22 @@
+#include "app/application.h"
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+int
+main (int argc, char **argv)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, CF_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_application_name (_("Catchflow"));
+
+  /* With no GPU, cairo is faster and lighter than OpenGL in software. */
+  if (!g_file_test ("/dev/dri", G_FILE_TEST_IS_DIR))
+    g_setenv ("GSK_RENDERER", "cairo", FALSE);
+
+  g_autoptr (AdwApplication) application = cf_application_new ();
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}

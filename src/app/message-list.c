@@ -1,0 +1,214 @@
+#include "app/message-list.h"
+
+#include "app/application.h"
+
+#define SOURCE_WIDTH 18
+
+G_DECLARE_FINAL_TYPE (CfMessage, cf_message, CF, MESSAGE, GObject)
+
+struct _CfMessage
+{
+  GObject parent_instance;
+  CfTone tone;
+  char *source;
+  char *text;
+  char *id;
+};
+
+G_DEFINE_FINAL_TYPE (CfMessage, cf_message, G_TYPE_OBJECT)
+
+static void
+cf_message_finalize (GObject *object)
+{
+  CfMessage *self = CF_MESSAGE (object);
+
+  g_free (self->source);
+  g_free (self->text);
+  g_free (self->id);
+  G_OBJECT_CLASS (cf_message_parent_class)->finalize (object);
+}
+
+static void
+cf_message_class_init (CfMessageClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = cf_message_finalize;
+}
+
+static void
+cf_message_init (CfMessage *self)
+{
+}
+
+struct _CfMessageList
+{
+  AdwBin parent_instance;
+
+  GtkLabel *placeholder;
+  GtkListView *view;
+  GListStore *shown;
+
+  GQueue messages; /* they reach `shown` once a frame at most, and only while it can be seen */
+  guint tick;
+  gboolean follows;
+};
+
+enum
+{
+  PROP_PLACEHOLDER = 1,
+  PROP_FOLLOWS,
+};
+
+G_DEFINE_FINAL_TYPE (CfMessageList, cf_message_list, ADW_TYPE_BIN)
+
+static gboolean
+is_at_end (CfMessageList *self)
+{
+  GtkAdjustment *place = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+
+  return gtk_adjustment_get_value (place) + 1.5 * gtk_adjustment_get_page_size (place)
+         >= gtk_adjustment_get_upper (place);
+}
+
+static gboolean
+catch_up (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  CfMessageList *self = CF_MESSAGE_LIST (widget);
+  g_autoptr (GPtrArray) messages = g_ptr_array_new ();
+  gboolean follow = self->follows && is_at_end (self);
+
+  self->tick = 0;
+  if (!gtk_widget_get_mapped (widget))
+    return G_SOURCE_REMOVE;
+
+  for (GList *link = self->messages.head; link; link = link->next)
+    g_ptr_array_add (messages, link->data);
+  g_list_store_splice (self->shown, 0, g_list_model_get_n_items (G_LIST_MODEL (self->shown)),
+                       messages->pdata, messages->len);
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), messages->len == 0);
+  if (follow && messages->len > 0)
+    gtk_widget_activate_action (GTK_WIDGET (self->view), "list.scroll-to-item", "u",
+                                messages->len - 1);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+queue_update (CfMessageList *self)
+{
+  if (!self->tick)
+    self->tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), catch_up, NULL, NULL);
+}
+
+void
+cf_message_list_add (CfMessageList *self, CfTone tone, const char *source, const char *text,
+                     const char *id)
+{
+  CfMessage *message = g_object_new (cf_message_get_type (), NULL);
+
+  message->tone = tone;
+  message->source = cf_text_clip (source, CF_LINE_LENGTH);
+  message->text = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
+  message->id = g_strdup (id);
+  g_queue_push_tail (&self->messages, message);
+  if (self->messages.length > CF_MAX_MESSAGES)
+    g_object_unref (g_queue_pop_head (&self->messages));
+  queue_update (self);
+}
+
+void
+cf_message_list_clear (CfMessageList *self)
+{
+  g_queue_clear_full (&self->messages, g_object_unref);
+  queue_update (self);
+}
+
+static void
+on_setup (CfMessageList *self, GtkListItem *item)
+{
+  GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
+  GtkWidget *text = cf_label_new (NULL, NULL);
+
+  gtk_widget_set_hexpand (text, TRUE);
+  gtk_box_append (row,
+                  g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_START, "margin-top", 1, NULL));
+  gtk_box_append (
+      row, g_object_new (GTK_TYPE_LABEL, "css-classes", (const char *[]){ "heading", NULL },
+                         "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", SOURCE_WIDTH,
+                         "max-width-chars", SOURCE_WIDTH, "xalign", 0.0, "yalign", 0.0, NULL));
+  gtk_box_append (row, text);
+  gtk_list_item_set_child (item, GTK_WIDGET (row));
+}
+
+static void
+on_bind (CfMessageList *self, GtkListItem *item)
+{
+  CfMessage *message = gtk_list_item_get_item (item);
+  GtkWidget *icon = gtk_widget_get_first_child (gtk_list_item_get_child (item));
+  GtkWidget *source = gtk_widget_get_next_sibling (icon);
+  GtkLabel *text = GTK_LABEL (gtk_widget_get_next_sibling (source));
+
+  cf_image_set_tone (GTK_IMAGE (icon), message->tone);
+  gtk_label_set_text (GTK_LABEL (source), message->source);
+  cf_label_show (text, message->text);
+  gtk_label_set_selectable (text, message->id == NULL);
+  gtk_list_item_set_activatable (item, message->id != NULL);
+}
+
+static void
+on_activate (CfMessageList *self, guint position)
+{
+  g_autoptr (CfMessage) message = g_list_model_get_item (G_LIST_MODEL (self->shown), position);
+
+  if (message->id)
+    g_signal_emit_by_name (self, "activated", message->id);
+}
+
+static void
+cf_message_list_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  CfMessageList *self = CF_MESSAGE_LIST (object);
+
+  if (id == PROP_PLACEHOLDER)
+    gtk_label_set_text (self->placeholder, g_value_get_string (value));
+  else
+    self->follows = g_value_get_boolean (value);
+}
+
+static void
+cf_message_list_finalize (GObject *object)
+{
+  g_queue_clear_full (&CF_MESSAGE_LIST (object)->messages, g_object_unref);
+  G_OBJECT_CLASS (cf_message_list_parent_class)->finalize (object);
+}
+
+static void
+cf_message_list_class_init (CfMessageListClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  object_class->set_property = cf_message_list_set_property;
+  object_class->finalize = cf_message_list_finalize;
+  g_object_class_install_property (
+      object_class, PROP_PLACEHOLDER,
+      g_param_spec_string ("placeholder", NULL, NULL, "", G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_FOLLOWS,
+      g_param_spec_boolean ("follows", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+  g_signal_new ("activated", CF_TYPE_MESSAGE_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
+
+  gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("message-list.ui"));
+  gtk_widget_class_bind_template_child (widget_class, CfMessageList, placeholder);
+  gtk_widget_class_bind_template_child (widget_class, CfMessageList, view);
+  gtk_widget_class_bind_template_child (widget_class, CfMessageList, shown);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_bind);
+  gtk_widget_class_bind_template_callback (widget_class, on_setup);
+  gtk_widget_class_bind_template_callback (widget_class, queue_update);
+}
+
+static void
+cf_message_list_init (CfMessageList *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,10 @@
+/* A workflow's problems as people see them. */
+#pragma once
+
+#include "app/message-list.h"
+#include "model/editor.h"
+
+CfTone cf_problem_get_tone (const CfProblem *problem);
+
+/* Fills `list`, and sums it up in `icon` and `counts`. */
+void cf_problems_show (CfEditor *editor, CfMessageList *list, GtkImage *icon, GtkLabel *counts);

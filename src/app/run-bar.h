@@ -1,0 +1,14 @@
+/* Says in words how a run is going or how it ended. Its buttons run win.reveal and win.clear-run.
+ */
+#pragma once
+
+#include "debug/picture.h"
+
+#include <gtk/gtk.h>
+
+#define CF_TYPE_RUN_BAR (cf_run_bar_get_type ())
+G_DECLARE_FINAL_TYPE (CfRunBar, cf_run_bar, CF, RUN_BAR, GtkBox)
+
+/* Both make the bar visible. `note` may be NULL. */
+void cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, const char *note);
+void cf_run_bar_show_outcome (CfRunBar *self, const CfPicture *picture);

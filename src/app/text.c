@@ -1,0 +1,88 @@
+#include "app/text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_CHARACTER_BYTES 4
+
+static const struct
+{
+  const char *style;
+  const char *icon;
+  const char *name;
+} tones[] = {
+  [CF_TONE_PLAIN] = { "dim-label", "cf-information-symbolic", N_("Information") },
+                      [CF_TONE_SUCCESS] = {
+                          "success", "cf-success-symbolic", N_("Success") },
+                          [CF_TONE_WARNING] = { "warning", "cf-warning-symbolic", N_("Warning") },
+                                                [CF_TONE_ERROR] = { "error", "cf-error-symbolic",
+                                                                    N_("Error") },
+                                                };
+
+char *
+cf_text_clip (const char *text, guint length)
+{
+  gsize bytes = strnlen (text, ((gsize) length + 1) * MAX_CHARACTER_BYTES);
+  g_autofree char *valid = g_utf8_make_valid (text, (gssize) bytes);
+
+  if (g_utf8_strlen (valid, -1) <= length)
+    return g_steal_pointer (&valid);
+  *g_utf8_offset_to_pointer (valid, length) = '\0';
+  return g_strconcat (valid, "…", NULL);
+}
+
+GtkWidget *
+cf_label_new (const char *text, const char *styles)
+{
+  g_auto (GStrv) classes = g_strsplit (styles ? styles : "", " ", -1);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                   "xalign", 0.0, "css-classes", classes, NULL);
+
+  cf_label_show (GTK_LABEL (label), text);
+  return label;
+}
+
+void
+cf_label_show (GtkLabel *label, const char *text)
+{
+  g_autofree char *clipped = cf_text_clip (text ? text : "", CF_PAGE_LENGTH);
+
+  gtk_label_set_text (label, clipped);
+  gtk_widget_set_visible (GTK_WIDGET (label), *clipped != '\0');
+}
+
+void
+cf_widget_set_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
+void
+cf_widget_set_style (gpointer widget, const char *style, gboolean on)
+{
+  if (on)
+    gtk_widget_add_css_class (widget, style);
+  else
+    gtk_widget_remove_css_class (widget, style);
+}
+
+void
+cf_widget_set_tone (gpointer widget, CfTone tone)
+{
+  for (CfTone each = 0; each < G_N_ELEMENTS (tones); each++)
+    cf_widget_set_style (widget, tones[each].style, each == tone);
+}
+
+void
+cf_image_set_tone (GtkImage *image, CfTone tone)
+{
+  gtk_image_set_from_icon_name (image, tones[tone].icon);
+  cf_widget_set_label (image, _(tones[tone].name));
+  cf_widget_set_tone (image, tone);
+}
+
+void
+cf_box_clear (GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box)));)
+    gtk_box_remove (box, child);
+}

@@ -1,0 +1,31 @@
+/* Text of any length and origin, made fit for widgets. None of it is parsed as markup. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* In characters. Laying out much more than this would stall a window. */
+#define CF_LINE_LENGTH 120
+#define CF_PARAGRAPH_LENGTH 2000
+#define CF_PAGE_LENGTH 8000
+
+typedef enum
+{
+  CF_TONE_PLAIN,
+  CF_TONE_SUCCESS,
+  CF_TONE_WARNING,
+  CF_TONE_ERROR,
+} CfTone;
+
+/* Valid UTF-8 of at most `length` characters, and an ellipsis if there were more. */
+char *cf_text_clip (const char *text, guint length);
+
+/* A wrapping label that starts at the left. `styles` are style classes with spaces between. */
+GtkWidget *cf_label_new (const char *text, const char *styles);
+/* Hides the label if there is no text. */
+void cf_label_show (GtkLabel *label, const char *text);
+
+void cf_widget_set_label (gpointer widget, const char *label); /* for assistive technology */
+void cf_widget_set_style (gpointer widget, const char *style, gboolean on);
+void cf_widget_set_tone (gpointer widget, CfTone tone);
+void cf_image_set_tone (GtkImage *image, CfTone tone); /* its shape as well as its colour */
+void cf_box_clear (GtkBox *box);

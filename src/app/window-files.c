@@ -1,0 +1,243 @@
+/* Opening and saving, and the question before unsaved work is closed. */
+#include "app/window-private.h"
+#include "model/file.h"
+#include "nodes/registry.h"
+#include "scene/layout.h"
+
+#define SUFFIX ".catchflow"
+
+static const char *
+get_path (CfWindow *self)
+{
+  return cf_editor_get_workflow (self->editor)->path;
+}
+
+static gboolean
+is_untouched (CfWindow *self)
+{
+  return !get_path (self) && !self->run.runner && !cf_editor_can_undo (self->editor)
+         && !cf_editor_can_redo (self->editor);
+}
+
+static GtkWindow *
+find_window (GtkApplication *application, const char *path)
+{
+  for (GList *link = gtk_application_get_windows (application); link; link = link->next)
+    if (CF_IS_WINDOW (link->data) && g_strcmp0 (get_path (link->data), path) == 0)
+      return link->data;
+  return NULL;
+}
+
+static const char *
+require_path (GFile *file, GError **error)
+{
+  const char *path = g_file_peek_path (file);
+
+  if (!path)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                         _("That place is not a folder on this computer. Choose one that is."));
+  return path;
+}
+
+void
+cf_window_open (CfWindow *self, GFile *file)
+{
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
+  g_autoptr (GError) error = NULL;
+  const char *path = require_path (file, &error);
+  GtkWindow *showing = path ? find_window (application, path) : NULL;
+
+  if (showing)
+    {
+      gtk_window_present (showing);
+      return;
+    }
+
+  CfWorkflow *workflow = path ? cf_workflow_load (path, cf_nodes_get_registry (), &error) : NULL;
+  if (!workflow)
+    {
+      cf_window_alert (self, _("Could Not Open the Workflow"), error->message);
+      return;
+    }
+
+  cf_layout_place_missing (workflow);
+  g_autoptr (CfEditor) editor = cf_editor_new (workflow);
+  CfWindow *window = is_untouched (self) ? self : cf_window_new (application);
+  cf_window_set_editor (window, editor);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static gboolean
+save_to (CfWindow *self, GFile *file)
+{
+  g_autoptr (GError) error = NULL;
+  const char *path = require_path (file, &error);
+
+  if (path && cf_editor_save (self->editor, path, &error))
+    return TRUE;
+
+  g_autofree char *text = g_strdup_printf (
+      "%s\n\n%s", error->message,
+      _("Your changes are still in the window. Use Save As to keep them somewhere else."));
+  cf_window_alert (self, _("Could Not Save the Workflow"), text);
+  return FALSE;
+}
+
+/* Ends the chooser, and returns what was chosen or NULL. */
+static GFile *
+take_choice (CfWindow *self, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
+
+  return response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser))
+                                         : NULL;
+}
+
+static void
+on_open_chosen (CfWindow *self, int response)
+{
+  g_autoptr (GFile) file = take_choice (self, response);
+
+  if (file)
+    cf_window_open (self, file);
+}
+
+static gboolean
+on_save_chosen (CfWindow *self, int response)
+{
+  g_autoptr (GFile) file = take_choice (self, response);
+  return file && save_to (self, file);
+}
+
+static void
+on_last_save_chosen (CfWindow *self, int response)
+{
+  if (on_save_chosen (self, response))
+    cf_window_close (self);
+}
+
+static void
+add_filter (GtkFileChooser *chooser, const char *name, const char *pattern)
+{
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, name);
+  gtk_file_filter_add_pattern (filter, pattern);
+  gtk_file_chooser_add_filter (chooser, filter);
+}
+
+static char *
+suggest_file_name (CfWindow *self)
+{
+  if (get_path (self))
+    return g_filename_display_basename (get_path (self));
+
+  g_autofree char *name = cf_window_dup_name (self);
+  return g_strconcat (g_strdelimit (name, G_DIR_SEPARATOR_S, '-'), SUFFIX, NULL);
+}
+
+static void
+choose_file (CfWindow *self, GtkFileChooserAction action, GCallback chosen)
+{
+  gboolean saving = action == GTK_FILE_CHOOSER_ACTION_SAVE;
+
+  if (self->chooser)
+    return;
+  self->chooser = gtk_file_chooser_native_new (
+      saving ? _("Save Workflow") : _("Open Workflow"), GTK_WINDOW (self), action, NULL, NULL);
+
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
+  add_filter (chooser, _("Workflows"), "*" SUFFIX);
+  add_filter (chooser, _("All Files"), "*");
+  if (get_path (self))
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
+      g_autoptr (GFile) folder = g_file_get_parent (file);
+      gtk_file_chooser_set_current_folder (chooser, folder, NULL);
+    }
+  if (saving)
+    {
+      g_autofree char *name = suggest_file_name (self);
+      gtk_file_chooser_set_current_name (chooser, name);
+    }
+
+  g_signal_connect_object (chooser, "response", chosen, self, G_CONNECT_SWAPPED);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+/* Returns whether the workflow is saved by now. One with no file yet goes on in `chosen`. */
+static gboolean
+save (CfWindow *self, GCallback chosen)
+{
+  if (!get_path (self))
+    {
+      choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, chosen);
+      return FALSE;
+    }
+
+  g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
+  return save_to (self, file);
+}
+
+static void
+on_answered (CfWindow *self, const char *response)
+{
+  self->asking = FALSE;
+  if (g_str_equal (response, "discard"))
+    cf_window_close_unasked (self);
+  else if (g_str_equal (response, "save") && save (self, G_CALLBACK (on_last_save_chosen)))
+    cf_window_close (self);
+}
+
+void
+cf_window_ask_to_save (CfWindow *self)
+{
+  if (self->asking)
+    return;
+  self->asking = TRUE;
+
+  g_autofree char *name = cf_window_dup_name (self);
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _("Save Changes?"), NULL));
+
+  adw_message_dialog_format_body (
+      dialog, _("“%s” has changes that will be lost unless you save them."), name);
+  adw_message_dialog_add_responses (
+      dialog, "cancel", _("_Cancel"), "discard", _("_Discard"), "save", _("_Save"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "save");
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+open_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_OPEN, G_CALLBACK (on_open_chosen));
+}
+
+static void
+save_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  save (self, G_CALLBACK (on_save_chosen));
+}
+
+static void
+save_as_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, G_CALLBACK (on_save_chosen));
+}
+
+void
+cf_window_add_file_actions (CfWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", open_activated },
+    { "save", save_activated },
+    { "save-as", save_as_activated },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}

@@ -1,0 +1,157 @@
+/* Running the workflow, and handing what the run reports to the widgets that show it. */
+#include "app/window-private.h"
+
+static void
+update_commands (CfWindow *self)
+{
+  CfWindowRun *run = &self->run;
+
+  cf_window_enable (self, "run", !run->active);
+  cf_window_enable (self, "stop", run->active && run->stops < 2);
+  cf_window_enable (self, "clear-run", !run->active);
+  gtk_stack_set_visible_child_name (self->run_buttons, run->active ? "stop" : "run");
+  adw_button_content_set_label (self->stop_content,
+                                run->stops > 0 ? _("Abandon Clean-Up") : _("Stop"));
+  cf_widget_set_label (self->stop_button, adw_button_content_get_label (self->stop_content));
+}
+
+static const char *
+describe_activity (CfWindow *self)
+{
+  if (self->run.stops > 1)
+    return _("Abandoning the clean-up…");
+  if (self->closing)
+    return _("The window will close once the Finally blocks have run. Stop again to abandon them.");
+  if (self->run.stops > 0)
+    return _("Stopping: the Finally blocks are running. Stop again to abandon them.");
+  return NULL;
+}
+
+static void
+on_progress (CfWindow *self)
+{
+  CfPicture *picture = cf_runner_get_picture (self->run.runner);
+
+  cf_canvas_set_picture (self->canvas, picture);
+  cf_run_bar_show_progress (self->run_bar, picture, describe_activity (self));
+}
+
+static void
+on_logged (CfWindow *self, const char *level, const char *node_name, const char *message)
+{
+  CfTone tone = CF_TONE_PLAIN;
+
+  if (g_str_equal (level, "error"))
+    tone = CF_TONE_ERROR;
+  else if (g_str_has_prefix (level, "warn"))
+    tone = CF_TONE_WARNING;
+  cf_message_list_add (self->log, tone, node_name, message, NULL);
+
+  g_autofree char *title = g_strdup_printf (_("Log (%u)"), ++self->run.logged);
+  gtk_button_set_label (self->log_button, title);
+}
+
+static void
+on_finished (CfWindow *self)
+{
+  CfPicture *picture = cf_runner_get_picture (self->run.runner);
+
+  g_signal_handlers_disconnect_by_data (self->run.runner, self);
+  self->run.active = FALSE;
+  update_commands (self);
+  cf_canvas_set_picture (self->canvas, picture);
+  cf_run_bar_show_outcome (self->run_bar, picture);
+  cf_inspector_set_runner (self->inspector, self->run.runner);
+
+  if (self->closing)
+    {
+      self->closing = FALSE;
+      cf_window_close (self);
+    }
+}
+
+static void
+clear_run (CfWindow *self)
+{
+  cf_canvas_set_picture (self->canvas, NULL);
+  cf_inspector_set_runner (self->inspector, NULL);
+  gtk_widget_hide (GTK_WIDGET (self->run_bar));
+  g_clear_object (&self->run.runner);
+}
+
+static void
+run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  CfWindow *self = window;
+  const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
+  g_autoptr (GError) error = NULL;
+
+  /* Even if no run begins, the last one must not pass for this one. */
+  clear_run (self);
+  if (cf_problems_count (cf_editor_get_problems (self->editor), CF_SEVERITY_ERROR) > 0)
+    {
+      cf_window_show_panel (self, "problems");
+      cf_window_notify (self, _("Mend the errors in the list, then run again"));
+      return;
+    }
+
+  CfRunner *runner = cf_runner_start (workflow, workflow->input, &error);
+  if (!runner)
+    {
+      cf_window_alert (self, _("Could Not Start the Run"), error->message);
+      return;
+    }
+
+  self->run = (CfWindowRun){ .runner = runner, .active = TRUE };
+  g_signal_connect_object (runner, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
+  cf_message_list_clear (self->log);
+  gtk_button_set_label (self->log_button, _("Log"));
+  update_commands (self);
+  on_progress (self);
+}
+
+static void
+stop (CfWindow *self)
+{
+  self->run.stops++;
+  cf_runner_stop (self->run.runner);
+  update_commands (self);
+  on_progress (self);
+}
+
+static void
+stop_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  stop (self);
+}
+
+static void
+clear_run_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  clear_run (self);
+}
+
+void
+cf_window_close_after_run (CfWindow *self)
+{
+  self->closing = TRUE;
+  if (self->run.stops == 0)
+    stop (self);
+  else
+    on_progress (self);
+}
+
+void
+cf_window_add_run_actions (CfWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "run", run_activated },
+    { "stop", stop_activated },
+    { "clear-run", clear_run_activated },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  update_commands (self);
+}

@@ -1,0 +1,369 @@
+#include "app/application.h"
+#include "app/problems.h"
+#include "app/text.h"
+#include "app/window-private.h"
+#include "nodes/registry.h"
+
+#define ZOOM_STEP 1.25
+
+G_DEFINE_FINAL_TYPE (CfWindow, cf_window, ADW_TYPE_APPLICATION_WINDOW)
+
+void
+cf_window_enable (CfWindow *self, const char *action, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), enabled);
+}
+
+void
+cf_window_notify (CfWindow *self, const char *text)
+{
+  AdwToast *toast = adw_toast_new ("");
+  GtkWidget *label = cf_label_new (text, NULL);
+
+  /* A toast's own title is markup, and a single line. */
+  adw_toast_set_custom_title (toast, label);
+  if (self->toast)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, toast);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+void
+cf_window_alert (CfWindow *self, const char *heading, const char *text)
+{
+  g_autofree char *body = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+cf_window_show_panel (CfWindow *self, const char *name)
+{
+  g_action_group_change_action_state (G_ACTION_GROUP (self), "panel", g_variant_new_string (name));
+}
+
+char *
+cf_window_dup_name (CfWindow *self)
+{
+  const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
+
+  if (workflow->name && *workflow->name)
+    return cf_text_clip (workflow->name, CF_LINE_LENGTH);
+  if (workflow->path)
+    return g_filename_display_basename (workflow->path);
+  return g_strdup (_("Untitled Workflow"));
+}
+
+static void
+update_title (CfWindow *self)
+{
+  const char *path = cf_editor_get_workflow (self->editor)->path;
+  g_autofree char *name = cf_window_dup_name (self);
+  g_autofree char *title =
+      g_strconcat (cf_editor_is_modified (self->editor) ? "• " : "", name, NULL);
+  g_autofree char *file = path ? g_filename_display_basename (path) : NULL;
+  g_autofree char *place = path ? g_filename_display_name (path) : NULL;
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->title, title);
+  adw_window_title_set_subtitle (self->title, g_strcmp0 (file, name) == 0 ? NULL : file);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), place);
+}
+
+static void
+on_changed (CfWindow *self, CfChange change)
+{
+  self->may_discard = FALSE;
+  update_title (self);
+  cf_window_enable (self, "undo", cf_editor_can_undo (self->editor));
+  cf_window_enable (self, "redo", cf_editor_can_redo (self->editor));
+  gtk_widget_set_visible (self->hint, cf_editor_get_workflow (self->editor)->nodes->len <= 1);
+  if (change != CF_CHANGE_LAYOUT)
+    cf_problems_show (self->editor, self->problems, self->problems_icon, self->problems_label);
+}
+
+static void
+on_selection_changed (CfWindow *self)
+{
+  g_auto (GStrv) ids = cf_canvas_dup_selection (self->canvas);
+  cf_inspector_select (self->inspector, (const char *const *) ids);
+}
+
+static void
+on_node_activated (CfWindow *self)
+{
+  gtk_widget_show (GTK_WIDGET (self->inspector));
+  cf_inspector_edit (self->inspector);
+}
+
+static void
+on_renamed (CfWindow *self, const char *id)
+{
+  cf_canvas_reveal (self->canvas, id);
+}
+
+static double
+get_zoom (CfWindow *self)
+{
+  double zoom = 1;
+  g_object_get (self->canvas, "zoom", &zoom, NULL);
+  return zoom;
+}
+
+static void
+on_zoom_changed (CfWindow *self)
+{
+  g_autofree char *percent = g_strdup_printf (_("%.0f%%"), get_zoom (self) * 100);
+  gtk_button_set_label (self->zoom_button, percent);
+}
+
+void
+cf_window_set_editor (CfWindow *self, CfEditor *editor)
+{
+  if (self->editor)
+    g_signal_handlers_disconnect_by_data (self->editor, self);
+  g_set_object (&self->editor, editor);
+  g_signal_connect_object (editor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (editor, "saved", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
+
+  cf_inspector_set_editor (self->inspector, editor);
+  cf_canvas_set_editor (self->canvas, editor);
+  on_changed (self, CF_CHANGE_STRUCTURE);
+  on_zoom_changed (self);
+}
+
+static void
+undo_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_editor_undo (CF_WINDOW (self)->editor);
+}
+
+static void
+redo_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_editor_redo (CF_WINDOW (self)->editor);
+}
+
+static void
+delete_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_delete_selection (CF_WINDOW (self)->canvas);
+}
+
+static void
+select_all_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_select_all (CF_WINDOW (self)->canvas);
+}
+
+static void
+add_node_activated (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  const CfNodeType *type =
+      cf_registry_find (cf_nodes_get_registry (), g_variant_get_string (name, NULL));
+  if (type)
+    cf_canvas_add (CF_WINDOW (self)->canvas, type);
+}
+
+/* An id that names no node stands for the workflow itself. */
+static void
+reveal_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  CfWindow *self = window;
+  const char *id = g_variant_get_string (parameter, NULL);
+
+  gtk_widget_show (GTK_WIDGET (self->inspector));
+  if (!cf_workflow_find (cf_editor_get_workflow (self->editor), id))
+    {
+      cf_inspector_select (self->inspector, (const char *const[]){ NULL });
+      return;
+    }
+  cf_canvas_reveal (self->canvas, id);
+  on_selection_changed (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+static void
+on_problem_activated (CfWindow *self, const char *id)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (self), "reveal", g_variant_new_string (id));
+  cf_inspector_show_settings (self->inspector);
+}
+
+static void
+search_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_widget_show (GTK_WIDGET (CF_WINDOW (self)->palette));
+  cf_palette_start_search (CF_WINDOW (self)->palette);
+}
+
+static void
+zoom_in_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, ZOOM_STEP);
+}
+
+static void
+zoom_out_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, 1 / ZOOM_STEP);
+}
+
+static void
+zoom_reset_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, 1 / get_zoom (self));
+}
+
+static void
+zoom_fit_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_zoom_to_fit (CF_WINDOW (self)->canvas);
+}
+
+/* Choosing the panel that is open closes it. */
+static void
+panel_activated (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  g_autoptr (GVariant) shown = g_action_get_state (G_ACTION (action));
+  cf_window_show_panel (self,
+                        g_variant_equal (shown, name) ? "" : g_variant_get_string (name, NULL));
+}
+
+static void
+panel_changed (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  CfWindow *self = window;
+  GtkWidget *panel = gtk_stack_get_child_by_name (self->panels, g_variant_get_string (name, NULL));
+
+  g_simple_action_set_state (action, name);
+  gtk_widget_set_visible (GTK_WIDGET (self->panels), panel != NULL);
+  if (panel)
+    gtk_stack_set_visible_child (self->panels, panel);
+}
+
+static void
+add_visibility_action (CfWindow *self, const char *name, gpointer widget)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, widget, "visible");
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+}
+
+void
+cf_window_close (CfWindow *self)
+{
+  if (cf_editor_is_modified (self->editor) && !self->may_discard)
+    cf_window_ask_to_save (self);
+  else if (self->run.active)
+    cf_window_close_after_run (self);
+  else
+    gtk_window_destroy (GTK_WINDOW (self));
+}
+
+void
+cf_window_close_unasked (CfWindow *self)
+{
+  self->may_discard = TRUE;
+  cf_window_close (self);
+}
+
+static gboolean
+cf_window_close_request (GtkWindow *window)
+{
+  cf_window_close (CF_WINDOW (window));
+  return GDK_EVENT_STOP;
+}
+
+static void
+cf_window_dispose (GObject *object)
+{
+  CfWindow *self = CF_WINDOW (object);
+
+  if (self->editor)
+    g_signal_handlers_disconnect_by_data (self->editor, self);
+  g_clear_object (&self->editor);
+  g_clear_object (&self->chooser);
+  g_clear_object (&self->run.runner);
+  g_clear_weak_pointer (&self->toast);
+  G_OBJECT_CLASS (cf_window_parent_class)->dispose (object);
+}
+
+static void
+cf_window_class_init (CfWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = cf_window_dispose;
+  GTK_WINDOW_CLASS (class)->close_request = cf_window_close_request;
+
+  g_type_ensure (CF_TYPE_CANVAS);
+  g_type_ensure (CF_TYPE_INSPECTOR);
+  g_type_ensure (CF_TYPE_MESSAGE_LIST);
+  g_type_ensure (CF_TYPE_PALETTE);
+  g_type_ensure (CF_TYPE_RUN_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, log_button);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, palette);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, canvas);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, hint);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, zoom_button);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, inspector);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, run_buttons);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, stop_content);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, run_bar);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, panels);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, problems);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, log);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, problems_icon);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, problems_label);
+  gtk_widget_class_bind_template_callback (widget_class, cf_window_notify);
+  gtk_widget_class_bind_template_callback (widget_class, on_node_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_problem_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_renamed);
+  gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_zoom_changed);
+}
+
+static void
+cf_window_init (CfWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "undo", undo_activated },
+    { "redo", redo_activated },
+    { "delete", delete_activated },
+    { "select-all", select_all_activated },
+    { "add-node", add_node_activated, "s" },
+    { "reveal", reveal_activated, "s" },
+    { "search", search_activated },
+    { "zoom-in", zoom_in_activated },
+    { "zoom-out", zoom_out_activated },
+    { "zoom-reset", zoom_reset_activated },
+    { "zoom-fit", zoom_fit_activated },
+    { "panel", panel_activated, "s", "''", panel_changed },
+  };
+  g_autoptr (CfEditor) editor = cf_editor_new_blank (cf_nodes_get_registry ());
+  g_autoptr (GtkWindowGroup) group = gtk_window_group_new ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  /* So that a dialog blocks only the window that it belongs to. */
+  gtk_window_group_add_window (group, GTK_WINDOW (self));
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  add_visibility_action (self, "show-palette", self->palette);
+  add_visibility_action (self, "show-inspector", self->inspector);
+  cf_window_add_file_actions (self);
+  cf_window_add_run_actions (self);
+  cf_window_set_editor (self, editor);
+  gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
+}
+
+CfWindow *
+cf_window_new (GtkApplication *application)
+{
+  return g_object_new (CF_TYPE_WINDOW, "application", application, NULL);
+}

@@ -1,0 +1,16 @@
+/* One workflow in one window. */
+#pragma once
+
+#include <adwaita.h>
+
+#define CF_TYPE_WINDOW (cf_window_get_type ())
+G_DECLARE_FINAL_TYPE (CfWindow, cf_window, CF, WINDOW, AdwApplicationWindow)
+
+CfWindow *cf_window_new (GtkApplication *application); /* with a blank workflow */
+
+/* Shows the file here if this window is untouched, and else in another. Reports its own failure. */
+void cf_window_open (CfWindow *self, GFile *file);
+
+/* Both stop a run and wait for its Finally blocks. Only the first asks about unsaved work. */
+void cf_window_close (CfWindow *self);
+void cf_window_close_unasked (CfWindow *self);

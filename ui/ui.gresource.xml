@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/catchflow/Catchflow">
+    <file>field.ui</file>
+    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>inspector.ui</file>
+    <file>message-list.ui</file>
+    <file>palette.ui</file>
+    <file>rows.ui</file>
+    <file>run-bar.ui</file>
+    <file>text-input.ui</file>
+    <file>window.ui</file>
+    <file>style.css</file>
+  </gresource>
+</gresources>
