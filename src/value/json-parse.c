@@ -185,18 +185,35 @@ fail (const char *text, gsize offset, const char *cause, GError **error)
   return FALSE;
 }
 
-/* yajl says "parse error: cause.\n". */
-static char *
+/* yajl's words are for programmers, and are not translated. */
+static const char *
 describe_fault (yajl_handle parser)
 {
+  static const struct
+  {
+    const char *clue;
+    const char *cause;
+  } faults[] = {
+    { "comment", N_("JSON cannot have comments") },
+      { "trailing garbage", N_("more text follows the JSON value") },
+        { "object key (",
+          N_("a key in double quotes must come next. Is there a comma too many?") },
+          { "colon", N_("a colon must follow the key") },
+            { "I expect", N_("a comma or a closing bracket is missing") },
+              { "unallowed token", N_("a value is missing. Is there a comma too many?") },
+                { "malformed number", N_("a number lacks a digit") },
+                  { "inside a string", N_("a backslash in text must be written twice") },
+                    { "inside string",
+                      N_("text has no closing quote, or holds a line break, tab or escape that JSON forbids") },
+                  };
   guchar *message = yajl_get_error (parser, FALSE, NULL, 0);
-  const char *colon = strchr ((char *) message, ':');
-  char *cause = g_strstrip (g_strdup (colon != NULL ? colon + 1 : (char *) message));
+  const char *cause = N_("this is not JSON. Keys and text need double quotes, and the only bare words are true, false and null");
 
+  for (gsize i = 0; i < G_N_ELEMENTS (faults); i++)
+    if (strstr ((char *) message, faults[i].clue) != NULL)
+      cause = faults[i].cause;
   yajl_free_error (parser, message);
-  if (g_str_has_suffix (cause, "."))
-    cause[strlen (cause) - 1] = '\0';
-  return cause;
+  return _(cause);
 }
 
 static gboolean
@@ -211,7 +228,7 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
 
       g_autofree char *cause =
           status == yajl_status_error
-              ? describe_fault (parser)
+              ? g_strdup (describe_fault (parser))
               : g_strdup_printf (_("lists and objects are nested more than %d deep"),
                                     CF_JSON_MAX_NESTING);
       return fail (text, MIN (yajl_get_bytes_consumed (parser), length), cause, error);

@@ -17,8 +17,20 @@ append_in_place (CfValue *list, CfValue item)
 static void
 move_to_larger_buffer (CfValue *list)
 {
-  CfValue copy = allocate ((gsize) list->length * 2 + 4);
+  gsize capacity = (gsize) list->length * 2 + 4;
 
+  if (list->counted && cf_buffer_of (*list)->references == 1
+      && cf_buffer_of (*list)->used == list->length && capacity <= G_MAXUINT32)
+    {
+      CfBuffer *buffer =
+          g_realloc (cf_buffer_of (*list), sizeof (CfBuffer) + capacity * sizeof (CfValue));
+
+      buffer->capacity = capacity;
+      list->data = buffer + 1;
+      return;
+    }
+
+  CfValue copy = allocate (capacity);
   for (guint i = 0; i < list->length; i++)
     append_in_place (&copy, cf_value_ref (list->items[i]));
   cf_value_replace (list, copy);

@@ -96,6 +96,7 @@ test_encodings (void)
   assert_fails ("path=latin.txt", "FormatException", "latin.txt.*line 2.*not UTF-8.*encoding");
   assert_fails ("path=latin.txt encoding=ASCII", "FormatException", "line 2.*not ASCII");
   assert_fails ("path=wide.txt", "FormatException", "line 1.*UTF-16");
+  assert_fails ("path=cut.txt", "FormatException", "line 1.*NUL");
   assert_fails ("path=cut.txt encoding=UTF-16LE", "FormatException", "line 2");
   assert_fails ("path=latin.txt encoding=runes", "FormatException", "runes.*not a known encoding");
 }

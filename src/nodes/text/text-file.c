@@ -121,6 +121,19 @@ convert (GString *text, const char *encoding, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_characters (const GString *text, const char *encoding, GError **error)
+{
+  const char *invalid;
+
+  if (g_utf8_validate_len (text->str, text->len, &invalid))
+    return TRUE;
+  if (*invalid != '\0')
+    return fail_to_decode (text->str, invalid - text->str, encoding, error);
+  return cf_text_fail (error, cf_text_count_breaks (text->str, invalid - text->str) + 1,
+                       _("there is a NUL character. Remove it or, if the file was saved as UTF-16, set “encoding” to that"));
+}
+
 static void
 tidy (GString *text)
 {
@@ -139,7 +152,6 @@ cf_text_file_read (const char *path, const char *encoding, GCancellable *cancell
                    GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  const char *invalid;
 
   /* Opening a pipe would otherwise wait for a writer. */
   int file = open (path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
@@ -150,11 +162,8 @@ cf_text_file_read (const char *path, const char *encoding, GCancellable *cancell
 
   if (!is_read || (g_ascii_strcasecmp (encoding, "UTF-8") != 0 && !convert (text, encoding, error)))
     return NULL;
-  if (!g_utf8_validate_len (text->str, text->len, &invalid))
-    {
-      fail_to_decode (text->str, invalid - text->str, encoding, error);
-      return NULL;
-    }
+  if (!check_characters (text, encoding, error))
+    return NULL;
   tidy (text);
   return g_steal_pointer (&text);
 }
