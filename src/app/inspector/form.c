@@ -70,7 +70,7 @@ find_input_fault (CfForm *self)
   g_autoptr (GError) error = NULL;
   g_auto (CfValue) value = CF_UNDEFINED;
 
-  if (!input || !input[strspn (input, " \t\r\n")] || cf_json_parse (input, -1, &value, &error))
+  if (cf_text_is_blank (input) || cf_json_parse (input, -1, &value, &error))
     return NULL;
   return g_strdup_printf (_("This is not JSON: %s"), error->message);
 }
