@@ -13,12 +13,14 @@ typedef struct
   guint start, end;
 } Span;
 
+/* A kind either escapes each hole and then checks where it went, or finishes the usual result. */
 struct CfInsertion
 {
-  const char *required; /* what the hole is, if it may not be null */
+  CfTemplateKind kind;
+  gboolean refuses_null;
   void (*escape) (GString *out, CfValue text, const Span *span);
   void (*check) (CfEvaluation *evaluation, const GString *text, const Span *span);
-  CfValue (*finish) (CfEvaluation *evaluation, CfValue value); /* lets a lone hole keep its type */
+  CfValue (*finish) (CfEvaluation *evaluation, CfValue value);
 };
 
 static void
@@ -151,19 +153,27 @@ finish_header (CfEvaluation *evaluation, CfValue value)
   return cf_finish_string (evaluation, line);
 }
 
+static CfValue
+finish_json (CfEvaluation *evaluation, CfValue value)
+{
+  return cf_value_ref (cf_value_or_null (value));
+}
+
 static const CfInsertion insertions[] = {
-  [CF_TEMPLATE_URL] = { N_("a part of the URL"), escape_url, check_url },
-  [CF_TEMPLATE_HEADER] = { .finish = finish_header },
-  [CF_TEMPLATE_HTML] = { .escape = escape_html },
-  [CF_TEMPLATE_PATH] = { N_("a part of the path"), copy_text, check_path },
+  { CF_TEMPLATE_URL, .refuses_null = TRUE, .escape = escape_url, .check = check_url },
+  { CF_TEMPLATE_JSON, .finish = finish_json },
+  { CF_TEMPLATE_HEADER, .finish = finish_header },
+  { CF_TEMPLATE_HTML, .escape = escape_html },
+  { CF_TEMPLATE_PATH, .refuses_null = TRUE, .escape = copy_text, .check = check_path },
 };
 
 const CfInsertion *
 cf_insertion_find (CfTemplateKind kind)
 {
-  if (kind >= G_N_ELEMENTS (insertions) || (!insertions[kind].escape && !insertions[kind].finish))
-    return NULL;
-  return &insertions[kind];
+  for (guint i = 0; i < G_N_ELEMENTS (insertions); i++)
+    if (insertions[i].kind == kind)
+      return &insertions[i];
+  return NULL;
 }
 
 static Span
@@ -174,8 +184,8 @@ insert (const CfInsertion *self, CfEvaluation *evaluation, CfSyntax *hole, gbool
   Span span = { hole, is_first, out->len };
 
   evaluation->site = hole->a;
-  if (self->required && cf_value_is_nullish (value))
-    cf_fail_type (evaluation, hole->a, value, _(self->required));
+  if (self->refuses_null && cf_value_is_nullish (value))
+    cf_fail_type (evaluation, hole->a, value, _("a value"));
   cf_add_shown (evaluation, &text, value);
   if (cf_allow_text (evaluation, (double) (out->len + text.length)))
     self->escape (out, text, &span);

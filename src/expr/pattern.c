@@ -20,9 +20,9 @@ typedef struct
 {
   GString *out;
   const char *flags;
+  CfValue *names;
   gboolean in_class;
   gboolean after_class_escape;
-  gboolean has_names;
 } Translation;
 
 static gboolean
@@ -110,7 +110,8 @@ translate_plain (Translation *self, const char *at)
   else
     g_string_append_c (self->out, *at);
 
-  self->has_names |= strncmp (at, "(?<", 3) == 0 && at[3] != '=' && at[3] != '!';
+  if (strncmp (at, "(?<", 3) == 0 && at[3] != '=' && at[3] != '!')
+    cf_list_append (self->names, cf_string_new (at + 3, (gssize) strcspn (at + 3, ">")));
   return at + 1;
 }
 
@@ -166,7 +167,8 @@ cf_pattern_read (const char **position, GError **error)
     return refuse (error, _("its flags may be g, i, m, s, u and y"));
 
   g_autoptr (GString) source = g_string_new (NULL);
-  Translation translation = { source, flags };
+  g_auto (CfValue) names = cf_list_new (0);
+  Translation translation = { source, flags, &names };
   g_string_printf (source, "(*LIMIT_MATCH=%d)(*LIMIT_HEAP=%d)", CF_MAX_PATTERN_STEPS,
                    CF_MAX_PATTERN_KIB);
   translate (&translation, start, end);
@@ -181,7 +183,7 @@ cf_pattern_read (const char **position, GError **error)
       return refuse (error, colon ? colon + 2 : fault->message);
     }
 
-  CfPattern pattern = { regex, strchr (flags, 'g') != NULL, translation.has_names };
+  CfPattern pattern = { regex, strchr (flags, 'g') != NULL, cf_value_steal (&names) };
   return g_memdup2 (&pattern, sizeof pattern);
 }
 
@@ -189,5 +191,6 @@ void
 cf_pattern_free (CfPattern *self)
 {
   g_regex_unref (self->regex);
+  cf_value_unref (self->names);
   g_free (self);
 }

@@ -11,7 +11,7 @@ struct CfPattern
 {
   GRegex *regex;
   gboolean global;
-  gboolean has_names;
+  CfValue names; /* a list of its groups' names */
 };
 
 /* Reads a literal such as /a+/gi, and moves `position` past it. */
@@ -35,6 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CfSearch, cf_search_clear)
 
 gboolean cf_search_next (CfSearch *self);
 guint cf_search_count_groups (const CfSearch *self);
+int cf_search_find_group (const CfSearch *self, CfValue name); /* -1 if there is none */
 
 /* Group 0 is the whole match. Undefined for a group that took no part. */
 CfValue cf_search_get_group (const CfSearch *self, guint number);

@@ -64,6 +64,13 @@ cf_search_count_groups (const CfSearch *self)
   return self->pattern ? g_regex_get_capture_count (self->pattern->regex) : 0;
 }
 
+int
+cf_search_find_group (const CfSearch *self, CfValue name)
+{
+  g_autofree char *text = cf_value_dup_text (name);
+  return g_regex_get_string_number (self->pattern->regex, text);
+}
+
 CfValue
 cf_search_get_group (const CfSearch *self, guint number)
 {

@@ -50,10 +50,30 @@ test (CfCall *call)
 }
 
 static CfValue
+name_groups (const CfSearch *search)
+{
+  CfValue names = search->pattern->names;
+  CfValue groups = names.length > 0 ? cf_object_new (names.length) : CF_UNDEFINED;
+
+  for (guint i = 0; i < names.length; i++)
+    cf_add_member (search->evaluation, &groups, cf_value_ref (names.items[i]),
+                   cf_search_get_group (search, cf_search_find_group (search, names.items[i])));
+  return groups;
+}
+
+static CfValue
 exec (CfCall *call)
 {
   g_auto (CfSearch) search = begin_search (call);
-  return cf_search_next (&search) ? list_groups (&search) : CF_NULL;
+
+  if (!cf_search_next (&search))
+    return CF_NULL;
+  if (!call->node->detailed)
+    return list_groups (&search);
+
+  CfValue details = CF_OBJECT ({ CF_LITERAL ("index"), get_index (call, &search) });
+  cf_object_set (&details, "groups", name_groups (&search));
+  return details;
 }
 
 static CfValue
@@ -115,14 +135,14 @@ split (CfCall *call)
 static gsize
 read_group_number (const CfSearch *search, const char *at, const char *end, int *number)
 {
-  if (*at == '<' && search->pattern && search->pattern->has_names)
+  if (*at == '<' && search->pattern && search->pattern->names.length > 0)
     {
       const char *close = memchr (at, '>', end - at);
       if (!close)
         return 0;
 
-      g_autofree char *name = g_strndup (at + 1, close - at - 1);
-      *number = g_regex_get_string_number (search->pattern->regex, name);
+      g_auto (CfValue) name = cf_string_new (at + 1, close - at - 1);
+      *number = cf_search_find_group (search, name);
       return close + 1 - at;
     }
 
@@ -179,6 +199,8 @@ add_computed (CfCall *call, const CfSearch *search, CfValue *out)
 
   cf_list_append (&arguments, get_index (call, search));
   cf_list_append (&arguments, cf_value_ref (search->text));
+  if (search->pattern && search->pattern->names.length > 0)
+    cf_list_append (&arguments, name_groups (search));
 
   g_auto (CfValue) replacement = cf_call_back (call, arguments.items, arguments.length);
   cf_add_string (call->evaluation, out, replacement);

@@ -1,0 +1,112 @@
+#include "expr/world.h"
+
+static const Case sizes[] = {
+  { "'ab'.repeat(2e8)", "FAILED: *limit of 256 MiB" },
+  { "'a'.padStart(1e12)", "FAILED: *limit of 256 MiB" },
+  { "'a'.padEnd(Infinity)", "FAILED: *limit of 256 MiB" },
+  { "$range(1e9)", "FAILED: *limit of 20000000 items" },
+  { "Array.from({ length: 1e9 })", "FAILED: *limit of 20000000 items" },
+  { "$range(5000).reduce(list => [list], [])", "FAILED: *nested more than 2000 deep" },
+  { "JSON.stringify($range(1900).reduce(list => [list], [])).length", "3802" },
+  { "/(a+)+$/.test('a'.repeat(50) + '!')", "FAILED: *too much work*" },
+  { NULL },
+};
+
+static const Case long_data[] = {
+  { "$range(2e5).map(n => n % 7).filter(n => n > 0).reduce((a, b) => a + b)", "599994" },
+  { "$range(1e5).sort((a, b) => a % 2 - b % 2).slice(49999, 50001)", "[99998,1]" },
+  { "Object.keys(Object.groupBy($range(2e5), n => n % 1e5)).length", "100000" },
+  { "$range(2e5).reduce((all, n) => ({ ...all, [n]: n }), {})[199999]", "199999" },
+  { "['ab', 'aé'].map(s => s.repeat(1e5)).map(s => $range(2e5).filter(i => s[i] === 'a').length)", "[100000,100000]" },
+  { "'é1'.repeat(1e5).replace(/\\d/g, '').length", "100000" },
+  { NULL },
+};
+
+static void
+test_nesting (void)
+{
+  static const char *const pieces[]
+      = { "(",  "[",      "{a:",     "!",    "- ",         "1+",          "2**",
+          "`${", "1?1:", "String(", "1&&", "[].map(x=>", "[].map(([[[[", ".a" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (pieces); i++)
+    {
+      g_autoptr (GString) text = g_string_new (pieces[i][0] == '.' ? "$json" : "");
+
+      for (guint count = 0; count < 20000; count++)
+        g_string_append (text, pieces[i]);
+      world_check (text->str, CF_TEMPLATE_EXPRESSION, "SYNTAX: *more than*");
+    }
+
+  g_autofree char *brackets = g_strnfill (100000, '[');
+  world_check (brackets, CF_TEMPLATE_JSON, "MALFORMED: *more than 256 deep*");
+}
+
+static void
+test_stopping (void)
+{
+  static const char *const texts[] = {
+    "$range(1e6)",
+    "$range(999).map(a => $range(999).map(b => $range(999).some(c => false)))",
+    "JSON.stringify($range(60).reduce(list => [list, list], []))",
+    "$range(60).reduce(list => [list, list], []).flat(99)",
+    "$range(60).reduce(list => [list, list], []).join()",
+    "'a'.repeat(1e5).replace(/a/g, 'b')",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_auto (World) world;
+
+      world_init (&world);
+      world.stop_at_poll = 5;
+      g_autofree char *found = world_describe (&world, texts[i], CF_TEMPLATE_EXPRESSION);
+      g_assert_true (g_str_has_prefix (found, "STOPPED"));
+    }
+}
+
+/* Growth is linear if the data moves only when its room doubles. */
+static void
+check_growth (const char *text, CfValue start)
+{
+  g_autoptr (CfTemplate) template = cf_template_parse (text, CF_TEMPLATE_TEXT, NULL);
+  g_auto (World) world;
+  guint moves = 0;
+
+  world_init (&world);
+  cf_object_set (&world.variables, "all", start);
+  for (guint length = 1; length <= 20000; length++)
+    {
+      CfValue before = cf_object_get (world.variables, "all");
+      CfValue after;
+
+      g_assert_true (world_run (&world, template, &after, NULL));
+      g_assert_cmpuint (after.length, ==, length);
+      moves += after.data != before.data;
+      cf_object_set (&world.variables, "all", after);
+    }
+  g_assert_cmpuint (moves, <, 30);
+  g_assert_cmpuint (world.polls, <, 10);
+}
+
+static void
+test_growth (void)
+{
+  check_growth ("{{ $var.all + 'x' }}", CF_LITERAL (""));
+  check_growth ("{{ $var.all }}x", CF_LITERAL (""));
+  check_growth ("{{ `${$var.all}x` }}", CF_LITERAL (""));
+  check_growth ("{{ [...$var.all, { a: $json.missing }] }}", cf_list_new (0));
+  check_growth ("{{ $var.all.concat([Number('x') || 0]) }}", cf_list_new (0));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  world_add_cases ("/expr/limits/sizes", CF_TEMPLATE_EXPRESSION, sizes);
+  world_add_cases ("/expr/limits/long-data", CF_TEMPLATE_EXPRESSION, long_data);
+  g_test_add_func ("/expr/limits/nesting", test_nesting);
+  g_test_add_func ("/expr/limits/stopping", test_stopping);
+  g_test_add_func ("/expr/limits/growth", test_growth);
+  return g_test_run ();
+}
