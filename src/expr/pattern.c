@@ -21,6 +21,7 @@ typedef struct
   GString *out;
   const char *flags;
   CfValue *names;
+  int open_groups; /* stays below 0 once it gets there */
   gboolean in_class;
   gboolean after_class_escape;
 } Translation;
@@ -110,6 +111,8 @@ translate_plain (Translation *self, const char *at)
   else
     g_string_append_c (self->out, *at);
 
+  if (self->open_groups >= 0)
+    self->open_groups += (*at == '(') - (*at == ')');
   if (strncmp (at, "(?<", 3) == 0 && at[3] != '=' && at[3] != '!')
     cf_list_append (self->names, cf_string_new (at + 3, (gssize) strcspn (at + 3, ">")));
   return at + 1;
@@ -168,14 +171,20 @@ cf_pattern_read (const char **position, GError **error)
 
   g_autoptr (GString) source = g_string_new (NULL);
   g_auto (CfValue) names = cf_list_new (0);
+  gboolean sticky = strchr (flags, 'y') != NULL;
   Translation translation = { source, flags, &names };
-  g_string_printf (source, "(*LIMIT_MATCH=%d)(*LIMIT_HEAP=%d)", CF_MAX_PATTERN_STEPS,
+  g_string_printf (source, "(*LF)(*LIMIT_MATCH=%d)(*LIMIT_HEAP=%d)", CF_MAX_PATTERN_STEPS,
                    CF_MAX_PATTERN_KIB);
+  if (!sticky)
+    g_string_append_printf (source, "(?s:.{0,%d}?)\\K", CF_PATTERN_WINDOW - 1);
+  g_string_append (source, "(?:");
   translate (&translation, start, end);
+  g_string_append_c (source, ')');
+  if (translation.open_groups < 0)
+    return refuse (error, _("a “)” has no “(” before it"));
 
   g_autoptr (GError) fault = NULL;
-  GRegex *regex = g_regex_new (source->str, strchr (flags, 'i') ? G_REGEX_CASELESS : 0,
-                               strchr (flags, 'y') ? G_REGEX_MATCH_ANCHORED : 0, &fault);
+  GRegex *regex = g_regex_new (source->str, G_REGEX_ANCHORED | (strchr (flags, 'i') ? G_REGEX_CASELESS : 0), 0, &fault);
   if (!regex)
     {
       /* The message quotes the translated pattern before its cause. */
@@ -183,7 +192,7 @@ cf_pattern_read (const char **position, GError **error)
       return refuse (error, colon ? colon + 2 : fault->message);
     }
 
-  CfPattern pattern = { regex, strchr (flags, 'g') != NULL, cf_value_steal (&names) };
+  CfPattern pattern = { regex, strchr (flags, 'g') != NULL, sticky, cf_value_steal (&names) };
   return g_memdup2 (&pattern, sizeof pattern);
 }
 

@@ -3,7 +3,9 @@
 
 #include "expr/evaluation.h"
 
-/* Backtracking steps that one attempt at a match may take, and the KiB that it may use. */
+/* GRegex cannot be interrupted, and limits the work for each starting place alone. So one call
+ * tries only a window of starting places, within one limit of backtracking steps and memory. */
+#define CF_PATTERN_WINDOW 256
 #define CF_MAX_PATTERN_STEPS 10000000
 #define CF_MAX_PATTERN_KIB 262144
 
@@ -11,6 +13,7 @@ struct CfPattern
 {
   GRegex *regex;
   gboolean global;
+  gboolean sticky;
   CfValue names; /* a list of its groups' names */
 };
 

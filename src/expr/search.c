@@ -22,7 +22,7 @@ find_text (CfSearch *self)
 }
 
 static gboolean
-find_pattern (CfSearch *self)
+find_in_window (CfSearch *self)
 {
   g_autoptr (GError) error = NULL;
   int start;
@@ -45,6 +45,26 @@ find_pattern (CfSearch *self)
   return TRUE;
 }
 
+static void
+skip_characters (CfSearch *self, guint count)
+{
+  for (; count > 0 && self->from <= self->text.length; count--)
+    self->from += self->from < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->from]] : 1;
+}
+
+static gboolean
+find_pattern (CfSearch *self)
+{
+  while (!find_in_window (self))
+    {
+      skip_characters (self, CF_PATTERN_WINDOW);
+      if (self->pattern->sticky || self->from > self->text.length
+          || !cf_keep_going (self->evaluation, CF_STEPS_BETWEEN_POLLS / 4))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 gboolean
 cf_search_next (CfSearch *self)
 {
@@ -54,7 +74,7 @@ cf_search_next (CfSearch *self)
 
   self->from = self->end;
   if (self->start == self->end)
-    self->from += self->end < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->end]] : 1;
+    skip_characters (self, 1);
   return TRUE;
 }
 

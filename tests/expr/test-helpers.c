@@ -22,6 +22,8 @@ static const Case calendar[] = {
   { "$dateAdd('2025-03-29T11:00:00Z', 1, 'day', 'Europe/Paris')", "\"2025-03-30T10:00:00.000Z\"" },
   { "$dateAdd($now, 1.5, 'days')", "FAILED: *whole*" },
   { "$dateAdd($now, 9000, 'years')", "FAILED: *no such date*" },
+  { "$dateAdd('9999-12-31', 1, 'day')", "FAILED: *no such date*" },
+  { "$dateAdd('0001-01-01', -1, 'month')", "FAILED: *no such date*" },
   { "$dateAdd($now, 1, 'fortnight')", "FAILED: *the unit must be*" },
   { "$dateAdd($now, null, 'days')", "NULL: *" },
   { "[$dateDiff($now, '2025-03-01', 'days'), $dateDiff('2025-03-01', $now, 'weeks')]", "[14,-2]" },

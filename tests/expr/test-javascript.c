@@ -24,7 +24,7 @@ static const char *const grammar[][2] = {
          "#s.charAt(#i) ¦ #s.trim() ¦ #s.trimStart() ¦ #s.trimEnd() ¦ #s.toUpperCase() ¦ #s.toLowerCase() ¦ #s.repeat(#i) ¦ #s.padStart(#i, #p) ¦ "
          "#s.padEnd(10, #s) ¦ #s.concat(#a, #a) ¦ #s.replace(#s, #t) ¦ #s.replaceAll(#s, #t) ¦ #s.replace(#r, #t) ¦ #s.replace(#r, #t) ¦ #l.join(#p) ¦ #l.join() ¦ "
          "#l.toString() ¦ (#n).toFixed(#i) ¦ (#n).toPrecision(#i) ¦ (#n).toString() ¦ (#n | 0).toString(#i) ¦ JSON.stringify([#a]) ¦ "
-         "JSON.stringify(#o, null, #p) ¦ encodeURIComponent(#a) ¦ encodeURI(#s) ¦ decodeURIComponent(encodeURI(#s))" },
+         "JSON.stringify(#o, null, #i) ¦ encodeURIComponent(#a) ¦ encodeURI(#s) ¦ decodeURIComponent(encodeURI(#s))" },
   { "t", "'-' ¦ '' ¦ '[$&]' ¦ '$1$2' ¦ '$01$10$0' ¦ '$$$' ¦ '$`|$\\'' ¦ '$<x>' ¦ m => m.length ¦ (m, a, b) => `${a}:${b}`" },
   { "r", "/#e/#g ¦ /#e#e/#g ¦ /#e|#e/#g ¦ /(#e)|(#e)#e/#g ¦ /(?<x>#e)#e/#g" },
   { "e", "a ¦ b* ¦ B+? ¦ . ¦ .+ ¦ ^ ¦ $ ¦ \\b ¦ \\B ¦ \\d+ ¦ \\D ¦ \\w+ ¦ \\W ¦ \\s* ¦ \\S+ ¦ [a-c] ¦ [^\\w,] ¦ [\\s\\S] ¦ [^\\S] ¦ [\\d-x] ¦ [.] ¦ [^] ¦ [] ¦ [[:] ¦ "
@@ -40,7 +40,7 @@ static const char *const grammar[][2] = {
   { "l", "[] ¦ $json.list ¦ $json.rows ¦ [10, 9, 'a', null, undefined, 1] ¦ [[1, [2]], ['b']] § [#a] ¦ [#p, #p, #a] ¦ [...#l, #a, ...#s] ¦ #s.split(#p) ¦ "
          "#s.split(#r) ¦ #s.split(#r, #i) ¦ #s.split('', #i) ¦ #l.map(#f) ¦ #l.filter(#f) ¦ #l.flatMap(#f) ¦ #l.flat(#i) ¦ #l.slice(#i, #i) ¦ #l.concat(#a, #a) ¦ "
          "[...#l].sort() ¦ [...#l].reverse() ¦ [...#l].sort((x, y) => String(x).length - String(y).length) ¦ #l.toSpliced(#i, #i, #a) ¦ #l.with(#i, #a) ¦ "
-         "Object.keys(#a) ¦ Object.values(#o) ¦ Object.entries(#a) ¦ Array.from(#s, x => x + x) ¦ [...#s.matchAll(/(#e)#e/g)]" },
+         "Object.keys(#o) ¦ Object.keys(#p) ¦ Object.values(#o) ¦ Object.entries(#o) ¦ Object.entries([#a]) ¦ Array.from(#s, x => x + x) ¦ [...#s.matchAll(/(#e)#e/g)]" },
   { "o", "({}) ¦ $json.customer § ({ a: #a, b: #p }) ¦ ({ ...#o, [#k]: #a, ...#o }) ¦ Object.fromEntries([[#k, #a], [#k]]) ¦ JSON.parse(JSON.stringify(#o))" },
   { "a", "#p ¦ #p ¦ #l ¦ #o § #p ¦ #n ¦ #s ¦ #l ¦ #o ¦ #l[#i] ¦ #l.at(#i) ¦ #o[#k] ¦ (#a).length ¦ (#a)?.tags?.[0].length ¦ (#a ?\? #a) ¦ (#a && #a || #a) ¦ (#a ? #a : #a) ¦ "
          "#l.find(#f) ¦ #l.findLast(#f) ¦ #l.reduce((x, y) => x + y) ¦ #l.reduceRight((x, y, i) => x + i + y, #p) ¦ #s.match(#r) ¦ #r.exec(#s) ¦ #s.match(#r)?.index" },

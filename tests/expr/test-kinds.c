@@ -122,10 +122,10 @@ static const Case path[] = {
 static void
 test_plain (void)
 {
-  g_autoptr (CfTemplate) json = cf_template_parse ("{ a: [1] }", CF_TEMPLATE_JSON, NULL);
+  g_autoptr (CfTemplate) plain = cf_template_parse ("{ a: [1] }", CF_TEMPLATE_JSON, NULL);
   g_autoptr (CfTemplate) hole = cf_template_parse ("\"{{ 1 }}\"", CF_TEMPLATE_JSON, NULL);
 
-  g_assert_true (cf_template_is_plain (json));
+  g_assert_true (cf_template_is_plain (plain));
   g_assert_false (cf_template_is_plain (hole));
   world_check ("a\xff", CF_TEMPLATE_TEXT, "SYNTAX: column 2: *UTF-8");
 }

@@ -26,7 +26,7 @@ static const Case roots[] = {
   { NULL },
 };
 
-static const Case access[] = {
+static const Case reading[] = {
   { "$json.missing?.a.b.trim()", "undefined" },
   { "$json.none?.[0] ?\? 'else'", "\"else\"" },
   { "$json.n.trim?.().length", "undefined" },
@@ -113,7 +113,8 @@ static const Case syntax_errors[] = {
   { "$json.n(1)", "SYNTAX: *“n” is not a known method" },
   { "$json(1)", "SYNTAX: *$json is not a function" },
   { "[/a/]", "SYNTAX: *must be used at once*" },
-  { "/(/.test('')", "SYNTAX: column 1: bad regular expression: *parenthesis*" },
+  { "/(/.test('')", "SYNTAX: column 1: bad regular expression: *" },
+  { "/a)(b/.test('')", "SYNTAX: column 1: bad regular expression: *" },
   { "/a/x.test('')", "SYNTAX: *its flags may be*" },
   { NULL },
 };
@@ -158,7 +159,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   world_add_cases ("/expr/language/literals", CF_TEMPLATE_EXPRESSION, literals);
   world_add_cases ("/expr/language/roots", CF_TEMPLATE_EXPRESSION, roots);
-  world_add_cases ("/expr/language/access", CF_TEMPLATE_EXPRESSION, access);
+  world_add_cases ("/expr/language/reading", CF_TEMPLATE_EXPRESSION, reading);
   world_add_cases ("/expr/language/arrows", CF_TEMPLATE_EXPRESSION, arrows);
   world_add_cases ("/expr/language/differences", CF_TEMPLATE_EXPRESSION, differences);
   world_add_cases ("/expr/language/exact-numbers", CF_TEMPLATE_EXPRESSION, exact_numbers);

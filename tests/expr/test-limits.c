@@ -18,6 +18,7 @@ static const Case long_data[] = {
   { "Object.keys(Object.groupBy($range(2e5), n => n % 1e5)).length", "100000" },
   { "$range(2e5).reduce((all, n) => ({ ...all, [n]: n }), {})[199999]", "199999" },
   { "['ab', 'aé'].map(s => s.repeat(1e5)).map(s => $range(2e5).filter(i => s[i] === 'a').length)", "[100000,100000]" },
+  { "$range(600).every(n => ('é'.repeat(n) + 'ab').search(/(?<!a)ab$/) === n)", "true" },
   { "'é1'.repeat(1e5).replace(/\\d/g, '').length", "100000" },
   { NULL },
 };
@@ -51,6 +52,7 @@ test_stopping (void)
     "JSON.stringify($range(60).reduce(list => [list, list], []))",
     "$range(60).reduce(list => [list, list], []).flat(99)",
     "$range(60).reduce(list => [list, list], []).join()",
+    "/a+\\d/.test('a'.repeat(2e4))",
     "'a'.repeat(1e5).replace(/a/g, 'b')",
   };
 

@@ -53,7 +53,10 @@ find_unit (CfCall *call, CfValue name)
 static GDateTime *
 move (GDateTime *instant, double amount, const Unit *unit)
 {
-  if (!(fabs (amount * unit->milliseconds) < MAX_YEARS * units[YEAR].milliseconds))
+  double year = g_date_time_get_year (instant) + amount * unit->milliseconds / units[YEAR].milliseconds;
+
+  /* g_date_time_add_full() has no such check. */
+  if (!(year >= 1 && year < MAX_YEARS))
     return NULL;
   if (unit > &units[DAY])
     return g_date_time_add (instant, llround (amount * unit->milliseconds) * 1000);

@@ -83,18 +83,19 @@ cf_read_instant (CfCall *call, CfValue value, CfValue zone_name)
 gint64
 cf_instant_to_milliseconds (GDateTime *instant)
 {
-  g_autoptr (GDateTime) whole
-      = g_date_time_add (instant, -(GTimeSpan) g_date_time_get_microsecond (instant));
+  g_autoptr (GDateTime) epoch = g_date_time_new_from_unix_utc (0);
 
-  return g_date_time_to_unix (whole) * 1000 + g_date_time_get_microsecond (instant) / 1000;
+  return (g_date_time_difference (instant, epoch) - g_date_time_get_microsecond (instant) % 1000)
+         / G_TIME_SPAN_MILLISECOND;
 }
 
 CfValue
 cf_instant_finish (CfCall *call, GDateTime *instant)
 {
   g_autoptr (GDateTime) owned = instant;
+  g_autoptr (GDateTime) in_utc = owned ? g_date_time_to_utc (owned) : NULL;
 
-  if (!owned)
+  if (!in_utc)
     return cf_fail (call->evaluation, _("there is no such date in the years 1 to 9999"));
   return cf_timestamp_new (cf_instant_to_milliseconds (owned));
 }
