@@ -1,0 +1,15 @@
+cli = executable('catchflow',
+  files(
+    'check.c',
+    'console.c',
+    'fmt.c',
+    'load.c',
+    'main.c',
+    'nodes.c',
+    'output.c',
+    'run.c',
+  ),
+  dependencies: core_dep,
+  install: true,
+  install_rpath: private_libdir,
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'picture.c',
+  'runner.c',
+)

@@ -2,9 +2,7 @@
  * It never changes, and any thread may hold it. */
 #pragma once
 
-#include "engine/status.h"
-
-#include <glib.h>
+#include "engine/run.h"
 
 typedef enum
 {
@@ -40,6 +38,7 @@ typedef struct
   GStrv other_errors; /* "name: message" for each further error left unhandled */
 } CfPicture;
 
+CfPicture *cf_picture_new (const CfRun *run); /* on the run's thread */
 CfPicture *cf_picture_ref (CfPicture *self);
 void cf_picture_unref (CfPicture *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfPicture, cf_picture_unref)

@@ -1,2 +1,22 @@
 core_sources += files('import-text.c')
 subdir('text')
+core_sources += files(
+  'break.c',
+  'catch-block.c',
+  'continue.c',
+  'delay.c',
+  'finally-block.c',
+  'if-condition.c',
+  'log.c',
+  'loop.c',
+  'registry.c',
+  'retry.c',
+  'start.c',
+  'stop-workflow.c',
+  'summary.c',
+  'switch.c',
+  'throw.c',
+  'try-block.c',
+  'variable-assignment.c',
+  'workflow-exception.c',
+)

@@ -1,4 +1,5 @@
 support_sources = files(
+  'run.c',
   'mail-server.c',
   'server.c',
   'web-server.c',

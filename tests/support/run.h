@@ -1,7 +1,7 @@
 /* Runs a sketch for real, in this process, and compares its report. */
 #pragma once
 
-#include "value/value.h"
+#include "engine/run.h"
 
 typedef struct
 {
@@ -15,6 +15,12 @@ typedef struct
  * "t:try_success u:unhandled", and `log` as a list of messages. */
 CfValue run_sketch (const char *sketch, RunOptions options);
 
+/* The parts of that. */
+CfProgram *compile_sketch (const char *sketch, RunOptions options);
+CfValue run_program (CfProgram *program, RunOptions options);
+CfValue report_briefly (const CfRun *run);
+CfValue parse_json (const char *json); /* undefined for NULL */
+
 /* `wanted` is JSON, in which ' may stand for ". Objects match on the keys that it names, lists
- * match whole, and the text "/pattern/" is a regular expression. */
+ * match whole, null also matches nothing, and the text "/pattern/" is a regular expression. */
 void assert_matches (CfValue got, const char *wanted);

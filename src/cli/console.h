@@ -1,0 +1,11 @@
+/* A run as a terminal sees it: its log and progress, its signals, and its summary. */
+#pragma once
+
+#include "engine/host.h"
+
+/* A host that logs to standard error and, if asked and that is a terminal, shows progress. */
+CfHost *cf_console_new_host (gboolean with_progress);
+/* Drives the run, which SIGINT, SIGTERM and SIGHUP cancel. */
+void cf_console_drive (CfHost *host, CfRun *run);
+/* Prints its report, and returns the exit status. */
+int cf_console_report (const CfRun *run, gboolean as_json);

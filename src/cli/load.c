@@ -1,0 +1,69 @@
+#include "cli/load.h"
+
+#include "cli/command.h"
+#include "model/file.h"
+#include "nodes/registry.h"
+#include "value/json.h"
+
+#include <errno.h>
+
+#define LARGEST_INPUT (1024 * 1024 * 1024)
+
+static void
+print_errors (const CfWorkflow *workflow)
+{
+  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
+  g_autoptr (GPtrArray) problems = cf_workflow_check (workflow, structure);
+
+  for (guint i = 0; i < cf_problems_count (problems, CF_SEVERITY_ERROR); i++)
+    cf_print_problem (stderr, workflow->path, problems->pdata[i]);
+}
+
+CfProgram *
+cf_load_program (const char *file, const char *const *overrides)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfWorkflow) workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
+  CfProgram *program = workflow != NULL ? cf_program_new (workflow, overrides, &error) : NULL;
+
+  if (g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
+    print_errors (workflow);
+  else if (error != NULL)
+    cf_complain ("%s", error->message);
+  return program;
+}
+
+/* Returns 0 or an errno. */
+static int
+read_all (const char *file, GString *text)
+{
+  FILE *stream = g_str_equal (file, "-") ? stdin : fopen (file, "rbe");
+  char chunk[65536];
+  if (stream == NULL)
+    return errno;
+
+  while (!feof (stream) && !ferror (stream) && text->len <= LARGEST_INPUT)
+    g_string_append_len (text, chunk, (gssize) fread (chunk, 1, sizeof chunk, stream));
+
+  int fault = ferror (stream) ? errno : 0;
+  if (stream != stdin)
+    (void) fclose (stream);
+  return text->len > LARGEST_INPUT ? EFBIG : fault;
+}
+
+gboolean
+cf_load_input (const char *file, CfValue *input)
+{
+  if (file == NULL)
+    return TRUE;
+
+  const char *name = g_str_equal (file, "-") ? _("standard input") : file;
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GError) error = NULL;
+  int fault = read_all (file, text);
+
+  if (fault == 0 && cf_json_parse (text->str, (gssize) text->len, input, &error))
+    return TRUE;
+  cf_complain ("%s: %s", name, fault != 0 ? g_strerror (fault) : error->message);
+  return FALSE;
+}

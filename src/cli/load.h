@@ -1,0 +1,8 @@
+/* Reads the files that a command is given. On failure each has said why on standard error. */
+#pragma once
+
+#include "engine/program.h"
+
+CfProgram *cf_load_program (const char *file, const char *const *overrides);
+/* JSON from a file, or from standard input for "-". With no file, the input stays undefined. */
+gboolean cf_load_input (const char *file, CfValue *input);

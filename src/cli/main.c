@@ -1,0 +1,83 @@
+#include "config.h"
+
+#include "cli/command.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+
+static const CfCommand *const commands[] = {
+  &cf_run_command,
+  &cf_check_command,
+  &cf_fmt_command,
+  &cf_nodes_command,
+};
+
+static void
+print_usage (FILE *stream)
+{
+  cf_print (stream, "%s\n\n", _("Usage: catchflow COMMAND [OPTION…]"));
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    cf_print (stream, "  %-9s%s\n", commands[i]->name, _(commands[i]->summary));
+  cf_print (stream, "\n%s\n", _("“catchflow COMMAND --help” lists a command’s options."));
+}
+
+static int
+run_command (const CfCommand *command, char **argv)
+{
+  g_autofree char *name = g_strconcat ("catchflow ", command->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (command->arguments);
+  g_auto (GStrv) arguments = g_strdupv (argv);
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname (name);
+  g_option_context_set_summary (context, _(command->summary));
+  if (command->options != NULL)
+    g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
+  if (!g_option_context_parse_strv (context, &arguments, &error))
+    return cf_complain ("%s", error->message);
+
+  char **rest = arguments + 1 + (g_strcmp0 (arguments[1], "--") == 0);
+  guint count = g_strv_length (rest);
+  if (count < command->least || count > command->most)
+    return cf_complain (_("Usage: %s [OPTION…] %s"), name, command->arguments);
+  return command->run (rest);
+}
+
+static int
+dispatch (char **argv)
+{
+  if (argv[0] == NULL)
+    {
+      print_usage (stderr);
+      return CF_EXIT_INVALID;
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (argv[0], commands[i]->name))
+      return run_command (commands[i], argv);
+
+  if (g_str_equal (argv[0], "--version"))
+    cf_print (stdout, "catchflow %s\n", CF_VERSION);
+  else if (g_strv_contains (CF_NAMES ("help", "--help", "-h"), argv[0]))
+    print_usage (stdout);
+  else
+    return cf_complain (_("There is no command “%s”. “catchflow --help” lists them."), argv[0]);
+  return CF_EXIT_SUCCEEDED;
+}
+
+int
+main (int argc, char **argv)
+{
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, CF_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  /* A reader that has gone away must not end a run before its Finally. */
+  (void) signal (SIGPIPE, SIG_IGN);
+
+  int status = dispatch (argv + MIN (argc, 1));
+  if (fflush (stdout) == 0 && !ferror (stdout))
+    return status;
+  cf_complain (_("Standard output could not be written: %s"), g_strerror (errno));
+  return status != CF_EXIT_SUCCEEDED ? status : CF_EXIT_FAILED;
+}

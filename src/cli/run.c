@@ -1,0 +1,50 @@
+#include "cli/command.h"
+
+#include "cli/console.h"
+#include "cli/load.h"
+#include "value/time.h"
+
+static char *input_file;
+static char **variables;
+static char *timeout;
+static gboolean as_json;
+static gboolean trace;
+
+static int
+run (char **arguments)
+{
+  g_autoptr (GError) error = NULL;
+  CfRunOptions options = { .trace = trace };
+  if (timeout != NULL && !cf_duration_parse (timeout, &options.timeout, &error))
+    return cf_complain ("--timeout: %s", error->message);
+
+  g_auto (CfValue) input = CF_UNDEFINED;
+  g_autoptr (CfProgram) program = cf_load_program (arguments[0], (const char *const *) variables);
+  if (program == NULL || !cf_load_input (input_file, &input))
+    return CF_EXIT_INVALID;
+  options.input = input;
+
+  g_autoptr (CfHost) host = cf_console_new_host (!as_json);
+  g_autoptr (CfRun) started = cf_run_new (program, options, cf_host_get_world (host), &error);
+  if (started == NULL)
+    return cf_complain ("%s: %s", arguments[0], error->message);
+
+  cf_console_drive (host, started);
+  return cf_console_report (started, as_json);
+}
+
+/* Variables are read as file names are, so that their bytes arrive whole in any locale. */
+static const GOptionEntry options[] = {
+  { "input", 0, 0, G_OPTION_ARG_FILENAME, &input_file,
+    N_("Read $json from a JSON file, or from standard input for -"), N_("FILE") },
+    { "var", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &variables,
+      N_("Set a variable; may be repeated"), N_("NAME=TEXT") },
+      { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
+        N_("Bound the run, in place of the workflow’s own timeout"), N_("DURATION") },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the report as JSON") },
+          { "trace", 0, 0, G_OPTION_ARG_NONE, &trace,
+            N_("Add the path, each Try’s end and the variables") },
+            G_OPTION_ENTRY_NULL,
+        };
+
+const CfCommand cf_run_command = { "run", "FILE", N_("Run a workflow"), 1, 1, options, run };

@@ -1,0 +1,138 @@
+/* A task's attempts: its timeout, and whether and when to try again. */
+#include "engine/machine.h"
+
+#include "value/time.h"
+
+#include <math.h>
+
+void
+cf_attempt_start (CfStrand *strand)
+{
+  CfRun *run = strand->run;
+  const CfOp *op = strand->op;
+  CfRequest request = { strand->execution->program, op, strand->settings };
+
+  strand->attempt++;
+  strand->timed_out = FALSE;
+  strand->task = cf_run_add_wait (run, CF_WAIT_TASK, strand);
+  if (op->policy.timeout > 0)
+    strand->timer = cf_run_start_timer (run, CF_WAIT_STRAND_TIMER, strand, op->policy.timeout);
+  cf_strand_wait (strand, CF_STRAND_TASK);
+  run->world->start_task (run->world, strand->task, &request);
+}
+
+void
+cf_attempt_time_out (CfStrand *strand)
+{
+  strand->timed_out = TRUE;
+  strand->run->world->cancel_task (strand->run->world, strand->task);
+}
+
+static CfValue
+warn_of_unknown_outcome (const CfOp *op, CfValue message)
+{
+  g_autofree char *reason = cf_value_dup_text (message);
+  g_autofree char *name = cf_value_dup_text (op->name);
+  return cf_string_printf (_("%s The outcome of “%s” is unknown: it may have taken effect."),
+                              reason, name);
+}
+
+static CfValue
+describe_timeout (const CfOp *op, CfRetryAdvice advice)
+{
+  g_autofree char *name = cf_value_dup_text (op->name);
+  g_autofree char *limit = cf_duration_print (op->policy.timeout);
+  CfValue message = cf_string_printf (_("“%s” did not finish within %s."), name, limit);
+
+  if (advice == CF_RETRY_MAY_HARM)
+    cf_value_replace (&message, warn_of_unknown_outcome (op, message));
+  return cf_error_describe (CF_LITERAL ("TimeoutException"), CF_LITERAL ("TIMEOUT"), message);
+}
+
+/* An echo is never reported, so there the warning becomes an error of its own. */
+static void
+end_interrupted (CfStrand *strand, CfOutcome outcome)
+{
+  CfCompletion *interruption = &strand->completion;
+
+  if (outcome.failed && outcome.advice == CF_RETRY_MAY_HARM)
+    {
+      CfValue message = cf_object_get (interruption->value, "message");
+      cf_object_set (&interruption->value, "message",
+                     warn_of_unknown_outcome (strand->op, message));
+      if (interruption->echo)
+        cf_list_append (&strand->execution->errors, cf_value_ref (interruption->value));
+    }
+  cf_value_unref (outcome.value);
+  strand->state = CF_STRAND_LEAVE;
+}
+
+static gboolean
+is_named (const char *const *names, CfValue fields)
+{
+  static const char *const keys[] = { "type", "errorCode", "statusCode" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autofree char *text = cf_value_dup_text (cf_object_get (fields, keys[i]));
+      if (g_strv_contains (names, text))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+should_retry (const CfStrand *strand, const CfOutcome *outcome)
+{
+  const CfPolicy *policy = &strand->op->policy;
+
+  if (strand->attempt >= policy->attempts)
+    return FALSE;
+  if (policy->on != NULL)
+    return is_named ((const char *const *) policy->on, outcome->value);
+  return outcome->advice == CF_RETRY_MAY_HELP;
+}
+
+static void
+back_off (CfStrand *strand, gint64 retry_after)
+{
+  const CfPolicy *policy = &strand->op->policy;
+  CfWorld *world = strand->run->world;
+  double chance = ldexp ((double) world->draw_random (world), -64);
+  double delay = (double) policy->delay * pow (policy->factor, strand->attempt - 1);
+
+  delay = fmin (delay * (1 + policy->jitter * (2 * chance - 1)), (double) policy->max_delay);
+  strand->timer = cf_run_start_timer (strand->run, CF_WAIT_STRAND_TIMER, strand,
+                                      MAX ((gint64) delay, retry_after));
+  cf_strand_wait (strand, CF_STRAND_BACK_OFF);
+}
+
+void
+cf_attempt_end (CfStrand *strand, CfOutcome outcome)
+{
+  cf_run_cancel_timer (strand->run, &strand->timer);
+  cf_strand_wake (strand);
+  if (strand->completion.way != CF_WAY_END)
+    {
+      end_interrupted (strand, outcome);
+      return;
+    }
+  if (!outcome.failed)
+    {
+      cf_step_finish (strand, outcome.value);
+      return;
+    }
+
+  if (strand->timed_out)
+    {
+      cf_value_replace (&outcome.value, describe_timeout (strand->op, outcome.advice));
+      outcome.advice = outcome.advice == CF_RETRY_MAY_HARM ? CF_RETRY_MAY_HARM : CF_RETRY_MAY_HELP;
+    }
+  if (!should_retry (strand, &outcome))
+    {
+      cf_strand_fail (strand, outcome.value);
+      return;
+    }
+  cf_value_unref (outcome.value);
+  back_off (strand, outcome.retry_after);
+}

@@ -1,0 +1,200 @@
+/* What expressions see: the roots, and variables with the blocks that hide them. */
+#include "engine/machine.h"
+
+#include "value/time.h"
+
+CfValue
+cf_error_get_variable (CfValue error, guint which)
+{
+  static const char *const fields[CF_EXCEPTION_VARIABLES] = { "type", "message", "stackTrace" };
+  return cf_value_or_null (cf_object_get (error, fields[which]));
+}
+
+static CfValue
+read_in_frame (const CfFrame *frame, guint slot)
+{
+  for (const CfLocal *local = frame->locals; local != NULL; local = local->next)
+    if (local->slot == slot && local->value.type != CF_VALUE_UNDEFINED)
+      return local->value;
+  if (frame->kind != CF_FRAME_CATCH && frame->kind != CF_FRAME_FINALLY)
+    return CF_UNDEFINED;
+
+  /* The slots of the default prefix are the first ones. */
+  for (guint i = 0; i < CF_EXCEPTION_VARIABLES; i++)
+    if (slot == frame->op->exception_variables[i] || (slot == i && frame->kind == CF_FRAME_FINALLY))
+      return cf_error_get_variable (frame->caught, i);
+  return CF_UNDEFINED;
+}
+
+CfValue
+cf_step_read_variable (CfStep *step, guint slot)
+{
+  if (step->execution->hidden[slot])
+    for (const CfFrame *frame = step->top; frame != NULL; frame = frame->parent)
+      {
+        CfValue value = read_in_frame (frame, slot);
+        if (value.type != CF_VALUE_UNDEFINED)
+          return value;
+      }
+  return step->execution->variables[slot];
+}
+
+CfValue *
+cf_step_locate_variable (CfStep *step, guint slot, gboolean in_block)
+{
+  CfFrame *frame = in_block ? step->top : NULL;
+
+  while (frame != NULL && !cf_frame_is_try (frame) && frame->kind != CF_FRAME_BRANCH)
+    frame = frame->parent;
+  if (frame == NULL)
+    return &step->execution->variables[slot];
+
+  for (CfLocal *local = frame->locals; local != NULL; local = local->next)
+    if (local->slot == slot)
+      return &local->value;
+
+  CfLocal *local = g_new (CfLocal, 1);
+  *local = (CfLocal){ .next = frame->locals, .slot = slot };
+  frame->locals = local;
+  step->execution->hidden[slot] = TRUE;
+  return &local->value;
+}
+
+static void
+put_defined (CfValue *object, CfValue key, CfValue value)
+{
+  if (value.type != CF_VALUE_UNDEFINED)
+    cf_object_put (object, cf_value_ref (key), cf_value_ref (value));
+}
+
+CfValue
+cf_strand_list_variables (CfStrand *self)
+{
+  CfValue names = self->execution->program->variables;
+  CfValue all = cf_object_new (names.length);
+
+  for (guint slot = 0; slot < names.length; slot++)
+    put_defined (&all, names.members[slot].key, cf_step_read_variable (self, slot));
+  return all;
+}
+
+static CfValue
+list_outputs (CfStrand *self)
+{
+  const CfProgram *program = self->execution->program;
+  CfValue all = cf_object_new (0);
+
+  for (const CfOp *op = program->ops; op < program->ops + program->n_ops; op++)
+    if (op->output != CF_NO_SLOT)
+      put_defined (&all, op->id, self->outputs[op->output]);
+  return all;
+}
+
+static CfValue
+read_attempt_number (const CfFrame *frame)
+{
+  while (frame != NULL && !cf_frame_is_try (frame))
+    frame = frame->parent;
+  return CF_NUMBER (frame != NULL ? frame->attempt : 1);
+}
+
+CfValue
+cf_strand_describe_context (CfStrand *self)
+{
+  return CF_OBJECT ({ CF_LITERAL ("workflowId"), cf_value_ref (self->execution->program->id) },
+                    { CF_LITERAL ("executionId"), cf_value_ref (self->execution->id) },
+                    { CF_LITERAL ("attemptNumber"), read_attempt_number (self->top) });
+}
+
+static CfValue
+read_ctx (CfStrand *self)
+{
+  const CfExecution *execution = self->execution;
+  CfValue ctx = cf_strand_describe_context (self);
+
+  cf_object_set (&ctx, "workflowName", cf_value_ref (execution->program->name));
+  cf_object_set (&ctx, "workflow_definition_id", cf_value_ref (execution->program->id));
+  cf_object_set (&ctx, "workflow_instance_id", cf_value_ref (execution->id));
+  return ctx;
+}
+
+static CfValue
+read_pass (const CfFrame *frame, CfRoot root)
+{
+  while (frame != NULL && !cf_frame_is_pass (frame))
+    frame = frame->parent;
+  if (frame == NULL)
+    return CF_UNDEFINED;
+  if (root == CF_ROOT_INDEX)
+    return CF_NUMBER (frame->item);
+  return cf_value_ref (frame->parent->fork->items.items[frame->item]);
+}
+
+static CfValue
+read_error (const CfFrame *frame)
+{
+  while (frame != NULL && frame->error.type == CF_VALUE_UNDEFINED)
+    frame = frame->parent;
+  return frame != NULL ? cf_value_ref (frame->error) : CF_NULL;
+}
+
+CfValue
+cf_step_read_root (CfStep *step, CfRoot root)
+{
+  switch (root)
+    {
+    case CF_ROOT_JSON:
+      return cf_value_ref (step->execution->input);
+    case CF_ROOT_VAR:
+      return cf_strand_list_variables (step);
+    case CF_ROOT_OUTPUT:
+      return list_outputs (step);
+    case CF_ROOT_PREV:
+      return cf_value_ref (step->prev);
+    case CF_ROOT_ITEM:
+    case CF_ROOT_INDEX:
+      return read_pass (step->top, root);
+    case CF_ROOT_ERROR:
+      return read_error (step->top);
+    case CF_ROOT_CTX:
+      return read_ctx (step);
+    case CF_ROOT_NOW:
+      return cf_timestamp_new (step->run->world->read_clock (step->run->world));
+    default:
+      return CF_UNDEFINED;
+    }
+}
+
+static CfValue
+read_root (CfEnvironment *environment, CfRoot root)
+{
+  return cf_step_read_root ((CfStrand *) environment, root);
+}
+
+static CfValue
+read_slot (CfEnvironment *environment, CfRoot root, guint slot)
+{
+  CfStrand *self = (CfStrand *) environment;
+
+  if (root == CF_ROOT_VAR)
+    return cf_value_ref (cf_step_read_variable (self, slot));
+  if (root == CF_ROOT_SECRET)
+    return cf_value_ref (self->execution->secrets[slot]);
+  return slot != CF_NO_SLOT ? cf_value_ref (self->outputs[slot]) : CF_UNDEFINED;
+}
+
+static guint64
+draw_random (CfEnvironment *environment)
+{
+  CfWorld *world = ((CfStrand *) environment)->run->world;
+  return world->draw_random (world);
+}
+
+static gboolean
+should_stop (CfEnvironment *environment)
+{
+  CfWorld *world = ((CfStrand *) environment)->run->world;
+  return world->should_stop (world);
+}
+
+const CfEnvironment cf_strand_environment = { read_root, read_slot, draw_random, should_stop };

@@ -1,0 +1,190 @@
+/* One workflow from its Start to its status, with its cancel and its clocks. */
+#include "engine/machine.h"
+
+#include "value/time.h"
+
+static gboolean
+read_secrets (CfExecution *self, CfRun *run, GError **error)
+{
+  CfValue names = self->program->secrets;
+
+  for (guint slot = 0; slot < names.length; slot++)
+    {
+      g_autofree char *name = cf_value_dup_text (names.members[slot].key);
+      if (!run->world->read_secret (run->world, name, &self->secrets[slot], error))
+        return FALSE;
+      cf_redactor_add (run->redactor, self->secrets[slot]);
+    }
+  return TRUE;
+}
+
+static gboolean *
+mark_exception_variables (const CfProgram *program)
+{
+  gboolean *hidden = g_new0 (gboolean, program->variables.length);
+
+  for (guint i = 0; i < CF_EXCEPTION_VARIABLES; i++)
+    {
+      hidden[i] = TRUE;
+      for (guint k = 0; k < program->n_ops; k++)
+        hidden[program->ops[k].exception_variables[i]] = TRUE;
+    }
+  return hidden;
+}
+
+CfExecution *
+cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options, GError **error)
+{
+  CfExecution *self = g_new (CfExecution, 1);
+
+  *self = (CfExecution){
+    .program = cf_program_ref (program),
+    .id =
+        cf_string_printf ("exec_%016" G_GINT64_MODIFIER "x", run->world->draw_random (run->world)),
+    .input =
+        options.input.type != CF_VALUE_UNDEFINED ? cf_value_ref (options.input) : cf_object_new (0),
+    .variables = g_new0 (CfValue, program->variables.length),
+    .secrets = g_new0 (CfValue, program->secrets.length),
+    .hidden = mark_exception_variables (program),
+    .errors = cf_list_new (0),
+    .timeout = options.timeout > 0 ? options.timeout : program->timeout,
+    .tallies = g_new0 (CfTally, program->n_ops),
+    .taken = g_new0 (gboolean, program->n_exits),
+    .notes = options.inspect ? g_new0 (CfValue, program->n_notes + 1) : NULL,
+    .path = options.trace ? g_array_new (FALSE, FALSE, sizeof (guint)) : NULL,
+    .tries = options.trace ? g_array_new (FALSE, FALSE, sizeof (CfTryEnd)) : NULL,
+  };
+  self->root = cf_strand_new (run, self, NULL);
+  if (!read_secrets (self, run, error))
+    {
+      cf_execution_free (self);
+      return NULL;
+    }
+
+  self->root->prev = cf_value_ref (self->input);
+  self->root->next = program->start;
+  cf_strand_wake_now (self->root);
+  if (self->timeout > 0)
+    self->timer = cf_run_start_timer (run, CF_WAIT_EXECUTION_TIMER, self->root, self->timeout);
+  return self;
+}
+
+void
+cf_execution_free (CfExecution *self)
+{
+  const CfProgram *program = self->program;
+
+  cf_strand_free (self->root);
+  for (guint i = 0; i < program->n_ops; i++)
+    {
+      cf_value_unref (self->tallies[i].error);
+      cf_value_unref (self->tallies[i].output);
+    }
+  cf_values_free (self->variables, program->variables.length);
+  cf_values_free (self->secrets, program->secrets.length);
+  cf_values_free (self->notes, program->n_notes);
+  cf_value_unref (self->id);
+  cf_value_unref (self->input);
+  cf_value_unref (self->result);
+  cf_value_unref (self->error);
+  cf_value_unref (self->errors);
+  g_free (self->hidden);
+  g_free (self->tallies);
+  g_free (self->taken);
+  g_clear_pointer (&self->path, g_array_unref);
+  g_clear_pointer (&self->tries, g_array_unref);
+  cf_program_unref (self->program);
+  g_free (self);
+}
+
+static void
+start_cleanup_clock (CfExecution *self)
+{
+  CfRun *run = self->root->run;
+
+  cf_run_cancel_timer (run, &self->timer);
+  if (self->program->cleanup_timeout > 0)
+    self->timer = cf_run_start_timer (run, CF_WAIT_EXECUTION_TIMER, self->root,
+                                      self->program->cleanup_timeout);
+}
+
+static void
+interrupt (CfExecution *self, gboolean timed_out, const char *reason)
+{
+  self->interrupted = TRUE;
+  start_cleanup_clock (self);
+  cf_strand_interrupt (self->root, (CfInterruption){ CF_WAY_CANCEL, timed_out, .reason = reason });
+}
+
+static void
+abandon (CfExecution *self)
+{
+  self->abandoning = TRUE;
+  cf_run_cancel_timer (self->root->run, &self->timer);
+  cf_strand_interrupt (self->root, (CfInterruption){ CF_WAY_CANCEL, .echo = TRUE,
+                                                     .reason = _("The clean-up was abandoned.") });
+}
+
+void
+cf_execution_cancel (CfExecution *self)
+{
+  if (self->status != CF_STATUS_RUNNING)
+    return;
+  if (++self->cancels > 1)
+    abandon (self);
+  else if (!self->interrupted)
+    interrupt (self, FALSE, _("The run was cancelled."));
+}
+
+void
+cf_execution_end_timer (CfExecution *self)
+{
+  self->timer = 0;
+  if (self->interrupted)
+    {
+      abandon (self);
+      return;
+    }
+
+  g_autofree char *limit = cf_duration_print (self->timeout);
+  g_autofree char *reason = g_strdup_printf (_("The run did not finish within %s."), limit);
+  interrupt (self, TRUE, reason);
+}
+
+static CfStatus
+find_status (const CfCompletion *completion)
+{
+  if (completion->way < CF_WAY_ERROR)
+    return CF_STATUS_SUCCEEDED;
+  if (completion->way < CF_WAY_CANCEL)
+    return CF_STATUS_FAILED;
+  return completion->timed_out ? CF_STATUS_TIMED_OUT : CF_STATUS_CANCELLED;
+}
+
+void
+cf_execution_leave (CfStrand *strand, CfCompletion completion)
+{
+  CfExecution *self = strand->execution;
+  const CfExit *last_resort = self->program->start->exception;
+  CfStatus status = find_status (&completion);
+
+  if ((status == CF_STATUS_FAILED || status == CF_STATUS_TIMED_OUT) && last_resort->to != NULL
+      && !self->handler_ran && self->cancels < 2)
+    {
+      /* A clean-up that hung is the failure most in need of an alert, so that gets its own time. */
+      if (self->abandoning)
+        start_cleanup_clock (self);
+      self->abandoning = FALSE;
+      cf_strand_enter_handler (strand, last_resort, completion);
+      return;
+    }
+
+  self->status = status;
+  self->result =
+      cf_value_ref (completion.way == CF_WAY_STOP_WORKFLOW ? completion.value : strand->prev);
+  if (status != CF_STATUS_SUCCEEDED)
+    self->error = cf_value_ref (completion.value);
+  cf_completion_clear (&completion);
+  cf_run_cancel_timer (strand->run, &self->timer);
+  cf_strand_wait (strand, CF_STRAND_JOIN);
+}

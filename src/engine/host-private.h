@@ -1,0 +1,40 @@
+/* What a host and its tasks share. */
+#pragma once
+
+#include "engine/host.h"
+#include "engine/timers.h"
+
+struct CfTask
+{
+  CfTicket ticket;
+  CfHost *host;
+  CfRequest request;
+  GCancellable *cancellable; /* made when first asked for */
+  CfOutcome outcome;
+  gboolean ended;
+};
+
+typedef struct
+{
+  const CfShared *shared;
+  gpointer thing;
+} CfMade;
+
+struct CfHost
+{
+  CfWorld world;
+  CfHostListener listener;
+  GMainContext *context;
+  CfRun *run;
+  CfTimers *timers;
+  GHashTable *tasks; /* CfTask by ticket, until its outcome is delivered */
+  GQueue ended;      /* CfTask */
+  GArray *shared;    /* CfMade */
+  int cancels;       /* atomic; not yet delivered */
+  gint64 next_progress;
+  guint64 random[32];
+  guint n_random;
+};
+
+/* Whether a cancel or a due timer is waiting to interrupt that task, or with 0 the running node. */
+gboolean cf_host_should_stop (CfHost *self, CfTicket task);

@@ -1,0 +1,254 @@
+#include "engine/host-private.h"
+
+#include "engine/secrets.h"
+
+#include <sys/random.h>
+
+#define TICKS_PER_BATCH 1024
+#define PROGRESS_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
+/* How long a busy run may keep replies waiting in their sockets. */
+#define POLL_INTERVAL G_TIME_SPAN_MILLISECOND
+
+static void
+start_task (CfWorld *world, CfTicket ticket, const CfRequest *request)
+{
+  CfHost *self = (CfHost *) world;
+  CfTask *task = g_new (CfTask, 1);
+
+  *task = (CfTask){ ticket, self, *request };
+  g_hash_table_add (self->tasks, task);
+  request->op->type->perform (task);
+}
+
+static void
+cancel_task (CfWorld *world, CfTicket ticket)
+{
+  CfTask *task = g_hash_table_lookup (((CfHost *) world)->tasks, &ticket);
+
+  if (!task->ended)
+    g_cancellable_cancel (cf_task_get_cancellable (task));
+}
+
+static void
+start_timer (CfWorld *world, CfTicket ticket, gint64 milliseconds)
+{
+  gint64 span =
+      MIN (milliseconds, G_MAXINT64 / 2 / G_TIME_SPAN_MILLISECOND) * G_TIME_SPAN_MILLISECOND;
+  cf_timers_add (((CfHost *) world)->timers, ticket, g_get_monotonic_time () + span);
+}
+
+static void
+cancel_timer (CfWorld *world, CfTicket ticket)
+{
+  cf_timers_remove (((CfHost *) world)->timers, ticket);
+}
+
+static gint64
+read_clock (CfWorld *world)
+{
+  return g_get_real_time () / G_TIME_SPAN_MILLISECOND;
+}
+
+/* Workflows make tokens and ids from these, so they come from the kernel. */
+static guint64
+draw_random (CfWorld *world)
+{
+  CfHost *self = (CfHost *) world;
+
+  if (self->n_random == 0)
+    {
+      if (getentropy (self->random, sizeof self->random) != 0)
+        g_error ("The kernel gives no random numbers");
+      self->n_random = G_N_ELEMENTS (self->random);
+    }
+  return self->random[--self->n_random];
+}
+
+static gboolean
+read_secret (CfWorld *world, const char *name, CfValue *secret, GError **error)
+{
+  return cf_secret_find (name, secret, error);
+}
+
+typedef struct
+{
+  CfRun *run;
+  CfTicket task;
+} Victim;
+
+static gboolean
+interrupts (CfTicket timer, gpointer data)
+{
+  const Victim *victim = data;
+  return cf_run_would_interrupt (victim->run, timer, victim->task);
+}
+
+gboolean
+cf_host_should_stop (CfHost *self, CfTicket task)
+{
+  Victim victim = { self->run, task };
+  int cancels = g_atomic_int_get (&self->cancels);
+
+  return cancels > 1 || (cancels == 1 && interrupts (0, &victim))
+         || cf_timers_find_due (self->timers, g_get_monotonic_time (), interrupts, &victim) != 0;
+}
+
+static gboolean
+should_stop (CfWorld *world)
+{
+  return cf_host_should_stop ((CfHost *) world, 0);
+}
+
+static void
+write_log (CfWorld *world, const char *level, const char *node, const char *message)
+{
+  const CfHostListener *listener = &((CfHost *) world)->listener;
+
+  if (listener->log != NULL)
+    listener->log (level, node, message, listener->data);
+}
+
+static void
+free_task (gpointer data)
+{
+  CfTask *task = data;
+
+  g_clear_object (&task->cancellable);
+  g_free (task);
+}
+
+CfHost *
+cf_host_new (CfHostListener listener)
+{
+  CfHost *self = g_new (CfHost, 1);
+
+  *self = (CfHost){
+    .world = { start_task, cancel_task, start_timer, cancel_timer, read_clock, draw_random,
+               read_secret, should_stop, write_log },
+    .listener = listener,
+    .context = g_main_context_new (),
+    .timers = cf_timers_new (),
+    .tasks = g_hash_table_new_full (g_int64_hash, g_int64_equal, free_task, NULL),
+    .shared = g_array_new (FALSE, FALSE, sizeof (CfMade)),
+  };
+  return self;
+}
+
+void
+cf_host_free (CfHost *self)
+{
+  g_array_unref (self->shared);
+  g_hash_table_unref (self->tasks);
+  cf_timers_free (self->timers);
+  g_main_context_unref (self->context);
+  g_free (self);
+}
+
+CfWorld *
+cf_host_get_world (CfHost *self)
+{
+  return &self->world;
+}
+
+void
+cf_host_cancel (CfHost *self)
+{
+  g_atomic_int_inc (&self->cancels);
+  g_main_context_wakeup (self->context);
+}
+
+/* Outcomes go first: a task that has ended is not late, whatever the clock says by now. */
+static gboolean
+deliver (CfHost *self, gint64 now)
+{
+  gboolean delivered = FALSE;
+
+  for (;; delivered = TRUE)
+    {
+      CfTask *task = g_queue_pop_head (&self->ended);
+      CfTicket timer = task == NULL ? cf_timers_find_due (self->timers, now, NULL, NULL) : 0;
+
+      if (task != NULL)
+        {
+          cf_run_end_task (self->run, task->ticket, task->outcome);
+          g_hash_table_remove (self->tasks, task);
+        }
+      else if (timer != 0)
+        {
+          cf_timers_remove (self->timers, timer);
+          cf_run_end_timer (self->run, timer);
+        }
+      else if (g_atomic_int_get (&self->cancels) > 0)
+        {
+          g_atomic_int_add (&self->cancels, -1);
+          cf_run_cancel (self->run);
+        }
+      else
+        return delivered;
+    }
+}
+
+static gboolean
+dispatch_alarm (GSource *source, GSourceFunc callback, gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+/* Setting a source's ready time wakes the context, so an alarm that is early is left to ring. */
+static void
+wait_for_news (CfHost *self, GSource *alarm, gint64 now)
+{
+  gint64 due = cf_timers_get_next_due (self->timers);
+  gint64 set = g_source_get_ready_time (alarm);
+
+  if (self->listener.progress != NULL)
+    due = MIN (due, self->next_progress);
+  if (set <= now || due < set)
+    g_source_set_ready_time (alarm, MIN (due, now + G_TIME_SPAN_HOUR));
+  g_main_context_iteration (self->context, TRUE);
+}
+
+static void
+release_shared (CfHost *self)
+{
+  for (guint i = self->shared->len; i-- > 0;)
+    {
+      const CfMade *made = &g_array_index (self->shared, CfMade, i);
+      made->shared->destroy (made->thing);
+    }
+  g_array_set_size (self->shared, 0);
+  while (g_main_context_iteration (self->context, FALSE))
+    continue;
+}
+
+void
+cf_host_drive (CfHost *self, CfRun *run)
+{
+  static GSourceFuncs alarm_funcs = { .dispatch = dispatch_alarm };
+  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (self->context);
+  g_autoptr (GSource) alarm = g_source_new (&alarm_funcs, sizeof (GSource));
+  gint64 next_poll = 0;
+  CfRunState state;
+
+  self->run = run;
+  g_source_attach (alarm, self->context);
+  while ((state = cf_run_advance (run, TICKS_PER_BATCH)) != CF_RUN_FINISHED)
+    {
+      gint64 now = g_get_monotonic_time ();
+
+      if (self->listener.progress != NULL && now >= self->next_progress)
+        {
+          self->listener.progress (run, self->listener.data);
+          self->next_progress = g_get_monotonic_time () + PROGRESS_INTERVAL;
+        }
+      if (now >= next_poll)
+        {
+          g_main_context_iteration (self->context, FALSE);
+          next_poll = now + POLL_INTERVAL;
+        }
+      if (!deliver (self, now) && state == CF_RUN_WAITING)
+        wait_for_news (self, alarm, now);
+    }
+  g_source_destroy (alarm);
+  release_shared (self);
+}

@@ -1,0 +1,98 @@
+/* Cancels and timeouts: how they reach a strand, and what they must wait for. */
+#include "engine/machine.h"
+
+/* Nothing from outside interrupts a Finally, and only what outranks its halt interrupts a
+ * Workflow Exception's branch. */
+gboolean
+cf_frame_shields (const CfFrame *frame, CfWay way)
+{
+  return frame->kind == CF_FRAME_FINALLY || (frame->kind == CF_FRAME_HANDLER && way <= CF_WAY_HALT);
+}
+
+static CfFrame *
+find_outermost_shield (CfStrand *self, const CfInterruption *interruption)
+{
+  const CfFrame *limit = interruption->limit != NULL ? interruption->limit : self->base;
+  CfFrame *shield = NULL;
+
+  if (self->execution->abandoning && interruption->way == CF_WAY_CANCEL)
+    return NULL;
+  for (CfFrame *frame = self->top; frame != limit; frame = frame->parent)
+    if (cf_frame_shields (frame, interruption->way))
+      shield = frame;
+  return shield;
+}
+
+/* Its error names the node that was at work, which is where a reader will look. */
+static CfCompletion
+describe (CfStrand *self, const CfInterruption *interruption)
+{
+  CfStrand *busy = cf_strand_find_busy (self);
+  gboolean timed_out = interruption->timed_out;
+  CfValue fields = cf_error_describe (timed_out ? CF_LITERAL ("TimeoutException")
+                                                : CF_LITERAL ("CancelledException"),
+                                      timed_out ? CF_LITERAL ("TIMEOUT") : CF_LITERAL ("CANCELLED"),
+                                      cf_string_new (interruption->reason, -1));
+  CfCompletion completion = CF_COMPLETION (interruption->way);
+
+  if (timed_out && !interruption->echo)
+    completion = cf_completion_raise (busy, interruption->way, fields);
+  else
+    completion.value = cf_error_new (busy, fields);
+  completion.timed_out = timed_out;
+  completion.echo = interruption->echo;
+  completion.depth = interruption->limit != NULL ? interruption->limit->depth : 0;
+  return completion;
+}
+
+void
+cf_strand_interrupt (CfStrand *self, CfInterruption interruption)
+{
+  CfFrame *shield = find_outermost_shield (self, &interruption);
+  CfCompletion *held = shield != NULL ? &shield->deferred : &self->completion;
+  gboolean was_interrupted = held->way > CF_WAY_ERROR;
+
+  *held = cf_completion_meet (self->execution, *held, describe (self, &interruption));
+  if (shield != NULL)
+    return;
+
+  if (self->state == CF_STRAND_JOIN)
+    {
+      cf_fork_interrupt (self->top->fork, interruption);
+      return;
+    }
+  if (self->state >= CF_STRAND_SLEEP || self->state == CF_STRAND_RUN)
+    self->execution->tallies[self->op->index].interrupted = TRUE;
+  cf_run_cancel_timer (self->run, &self->timer);
+  if (self->state != CF_STRAND_TASK)
+    {
+      self->state = CF_STRAND_LEAVE;
+      cf_strand_wake (self);
+    }
+  else if (!was_interrupted && !self->timed_out)
+    self->run->world->cancel_task (self->run->world, self->task);
+}
+
+gboolean
+cf_run_would_interrupt (CfRun *self, CfTicket timer, CfTicket task)
+{
+  const CfWait *cause = g_hash_table_lookup (self->waits, &timer);
+  const CfWait *victim = g_hash_table_lookup (self->waits, &task);
+  const CfStrand *strand = victim != NULL ? victim->strand : g_queue_peek_head (&self->ready);
+  const CfExecution *execution = self->execution;
+
+  if (cause != NULL && cause->kind == CF_WAIT_STRAND_TIMER)
+    return cause->strand == strand;
+
+  gboolean is_try = cause != NULL && cause->kind == CF_WAIT_TRY_TIMER;
+  if (!is_try && execution->interrupted)
+    return cause != NULL || execution->cancels > 0;
+  for (const CfFrame *frame = strand->top; frame != NULL; frame = frame->parent)
+    {
+      if (is_try && frame == cause->frame)
+        return TRUE;
+      if (cf_frame_shields (frame, is_try ? CF_WAY_TIMEOUT : CF_WAY_CANCEL))
+        return FALSE;
+    }
+  return !is_try;
+}

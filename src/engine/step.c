@@ -1,0 +1,221 @@
+#include "engine/machine.h"
+
+void
+cf_strand_fail (CfStrand *self, CfValue fields)
+{
+  cf_strand_set_output (self, CF_UNDEFINED);
+  cf_strand_come_out (self, self->op, cf_completion_raise (self, CF_WAY_ERROR, fields));
+}
+
+void
+cf_step_fail (CfStep *step, CfValue type, CfValue code, CfValue message)
+{
+  cf_strand_fail (step, cf_error_describe (type, code, message));
+}
+
+void
+cf_step_reject (CfStep *step, CfExprError fault, CfValue message)
+{
+  CfValue type = CF_LITERAL ("ExpressionException");
+
+  if (fault == CF_EXPR_ERROR_KEY_NOT_FOUND)
+    type = CF_LITERAL ("KeyNotFoundException");
+  else if (fault == CF_EXPR_ERROR_ARGUMENT_NULL)
+    type = CF_LITERAL ("ArgumentNullException");
+  cf_step_fail (step, type, CF_LITERAL ("EXPRESSION_FAILED"), message);
+}
+
+/* An interrupted step keeps its state, so it is run again unless the interruption ends it. */
+static gboolean
+give_up (CfStep *step, const CfSetting *setting, GError *error)
+{
+  if (error->code == CF_EXPR_ERROR_INTERRUPTED)
+    step->run->yielding = TRUE;
+  else
+    cf_step_reject (step, error->code,
+                    cf_string_printf ("%s: %s", _(setting->title), error->message));
+  g_error_free (error);
+  return FALSE;
+}
+
+static void
+keep_url_password (CfStep *step, CfValue url)
+{
+  if (url.type != CF_VALUE_STRING || memchr (url.chars, '@', url.length) == NULL)
+    return;
+
+  g_autofree char *text = cf_value_dup_text (url);
+  g_autofree char *password = NULL;
+  if (!g_uri_split_with_user (text, G_URI_FLAGS_HAS_PASSWORD | G_URI_FLAGS_PARSE_RELAXED, NULL,
+                              NULL, &password, NULL, NULL, NULL, NULL, NULL, NULL, NULL))
+    return;
+
+  g_autofree char *valid = password != NULL ? g_utf8_make_valid (password, -1) : NULL;
+  g_auto (CfValue) secret = cf_string_new (valid, -1);
+  cf_step_keep_secret (step, secret);
+}
+
+gboolean
+cf_step_evaluate_field (CfStep *step, const CfField *field, CfValue *value)
+{
+  const CfSetting *setting = field->setting;
+  GError *error = NULL;
+
+  *value = cf_value_ref (field->constant);
+  if (field->template != NULL
+      && (!cf_template_evaluate (field->template, &step->environment, value, &error)
+          || (setting->kind >= CF_SETTING_BOOLEAN && !cf_setting_convert (setting, value, &error))))
+    {
+      cf_value_clear (value);
+      return give_up (step, setting, error);
+    }
+
+  if (setting->secret)
+    cf_step_keep_secret (step, *value);
+  else if (setting->kind == CF_SETTING_URL)
+    keep_url_password (step, *value);
+  if (step->execution->notes != NULL)
+    cf_value_replace (&step->execution->notes[field->note], cf_value_ref (*value));
+  return TRUE;
+}
+
+gboolean
+cf_step_evaluate (CfStep *step, guint setting, CfValue *value)
+{
+  return cf_step_evaluate_field (step, &step->op->arguments[setting].field, value);
+}
+
+gboolean
+cf_step_evaluate_condition (CfStep *step, const CfRow *row, CfValue *value)
+{
+  GError *error = NULL;
+
+  return cf_template_evaluate (row->condition, &step->environment, value, &error)
+         || give_up (step, row->value.setting, error);
+}
+
+const CfArgument *
+cf_step_get_argument (CfStep *step, guint setting)
+{
+  return &step->op->arguments[setting];
+}
+
+const CfProgram *
+cf_step_get_program (CfStep *step)
+{
+  return step->execution->program;
+}
+
+void
+cf_step_keep_secret (CfStep *step, CfValue secret)
+{
+  cf_redactor_add (step->run->redactor, secret);
+}
+
+void
+cf_step_log (CfStep *step, const char *level, CfValue message)
+{
+  CfRun *run = step->run;
+  g_auto (CfValue) hidden = cf_redactor_hide (run->redactor, message);
+  g_autofree char *text = cf_value_dup_text (hidden);
+  g_autofree char *name = cf_value_dup_text (step->op->name);
+
+  run->world->log (run->world, level, name, text);
+}
+
+void
+cf_step_finish (CfStep *step, CfValue output)
+{
+  if (output.type != CF_VALUE_UNDEFINED)
+    cf_strand_set_output (step, output);
+  cf_strand_follow (step, step->op->onward);
+}
+
+void
+cf_step_take_exit (CfStep *step, const char *exit)
+{
+  cf_strand_follow (step, cf_op_find_exit (step->op, exit));
+}
+
+void
+cf_step_sleep (CfStep *step, gint64 milliseconds)
+{
+  step->timer = cf_run_start_timer (step->run, CF_WAIT_STRAND_TIMER, step, milliseconds);
+  cf_strand_wait (step, CF_STRAND_SLEEP);
+}
+
+static gboolean
+evaluate_rows (CfStep *step, const CfArgument *argument, CfValue *rows)
+{
+  *rows = cf_list_new (argument->n_rows);
+  for (guint i = 0; i < argument->n_rows; i++)
+    {
+      CfValue value;
+      if (!cf_step_evaluate_field (step, &argument->rows[i].value, &value))
+        return FALSE;
+
+      CfValue pair = cf_list_new (2);
+      cf_list_append (&pair, cf_value_ref (argument->rows[i].key));
+      cf_list_append (&pair, cf_value_or_null (value));
+      cf_list_append (rows, pair);
+    }
+  return TRUE;
+}
+
+/* A setting that is given is never undefined, so a task can tell it from one that is not. */
+static gboolean
+evaluate_argument (CfStep *step, const CfSetting *setting, const CfArgument *argument,
+                   CfValue *value)
+{
+  if (setting->rows != CF_ROWS_NONE)
+    return evaluate_rows (step, argument, value);
+  if (setting->deferred)
+    return TRUE;
+  if (!cf_step_evaluate_field (step, &argument->field, value))
+    return FALSE;
+  if (argument->field.template != NULL)
+    *value = cf_value_or_null (*value);
+  if (!setting->required || !cf_value_is_nullish (*value))
+    return TRUE;
+  cf_step_reject (step, CF_EXPR_ERROR_ARGUMENT_NULL,
+                  cf_string_printf (_("%s: a value is required, but its expression gave none."),
+                                       _(setting->title)));
+  return FALSE;
+}
+
+void
+cf_step_run_task (CfStep *step)
+{
+  const CfOp *op = step->op;
+  guint count = cf_node_type_count_settings (op->type);
+  g_auto (CfValue) settings = cf_list_new (count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      g_auto (CfValue) value = CF_UNDEFINED;
+      if (!evaluate_argument (step, &op->type->settings[i], &op->arguments[i], &value))
+        return;
+      cf_list_append (&settings, cf_value_steal (&value));
+    }
+  cf_value_replace (&step->settings, cf_value_steal (&settings));
+  step->attempt = 0;
+  cf_attempt_start (step);
+}
+
+void
+cf_step_break (CfStep *step)
+{
+  cf_strand_leave (step, CF_COMPLETION (CF_WAY_BREAK));
+}
+
+void
+cf_step_continue (CfStep *step)
+{
+  cf_strand_leave (step, CF_COMPLETION (CF_WAY_CONTINUE));
+}
+
+void
+cf_step_stop (CfStep *step, CfValue result)
+{
+  cf_strand_leave (step, (CfCompletion){ CF_WAY_STOP_WORKFLOW, .value = result });
+}

@@ -1,0 +1,160 @@
+/* Strands and their frames. */
+#include "engine/machine.h"
+
+void
+cf_values_free (CfValue *values, guint count)
+{
+  for (guint i = 0; values != NULL && i < count; i++)
+    cf_value_unref (values[i]);
+  g_free (values);
+}
+
+CfStrand *
+cf_strand_new (CfRun *run, CfExecution *execution, CfStrand *parent)
+{
+  CfStrand *self = g_new (CfStrand, 1);
+  guint n_outputs = execution->program->n_outputs;
+
+  *self = (CfStrand){
+    .environment = cf_strand_environment,
+    .run = run,
+    .execution = execution,
+    .outputs = g_new0 (CfValue, n_outputs),
+    .parent = parent,
+    .sibling_link.data = self,
+  };
+  if (parent == NULL)
+    {
+      self->op = execution->program->start;
+      self->base = cf_strand_push (self, CF_FRAME_ROOT, self->op);
+      return self;
+    }
+
+  for (guint i = 0; i < n_outputs; i++)
+    self->outputs[i] = cf_value_ref (parent->outputs[i]);
+  self->op = parent->op;
+  self->top = parent->top;
+  self->base = cf_strand_push (self, CF_FRAME_BRANCH, self->op);
+  return self;
+}
+
+void
+cf_strand_free (CfStrand *self)
+{
+  const CfFrame *ground = self->base->parent;
+
+  cf_strand_wait (self, CF_STRAND_JOIN);
+  while (self->top != ground)
+    cf_strand_pop (self);
+  cf_values_free (self->outputs, self->execution->program->n_outputs);
+  cf_completion_clear (&self->completion);
+  cf_value_unref (self->prev);
+  cf_value_unref (self->settings);
+  g_free (self);
+}
+
+CfFrame *
+cf_strand_push (CfStrand *self, CfFrameKind kind, const CfOp *op)
+{
+  CfFrame *frame = g_new (CfFrame, 1);
+
+  *frame = (CfFrame){
+    .kind = kind,
+    .op = op,
+    .parent = self->top,
+    .depth = self->top != NULL ? self->top->depth + 1 : 0,
+  };
+  self->top = frame;
+  return frame;
+}
+
+void
+cf_frame_clear_locals (CfFrame *frame)
+{
+  while (frame->locals != NULL)
+    {
+      CfLocal *local = frame->locals;
+      frame->locals = local->next;
+      cf_value_unref (local->value);
+      g_free (local);
+    }
+}
+
+void
+cf_strand_pop (CfStrand *self)
+{
+  CfFrame *frame = self->top;
+
+  self->top = frame->parent;
+  g_clear_pointer (&frame->fork, cf_fork_free);
+  cf_frame_clear_locals (frame);
+  cf_completion_clear (&frame->pending);
+  cf_completion_clear (&frame->deferred);
+  cf_value_unref (frame->error);
+  cf_value_unref (frame->prev);
+  cf_value_unref (frame->caught);
+  g_free (frame);
+}
+
+void
+cf_strand_wake (CfStrand *self)
+{
+  if (self->ready_link.data != NULL)
+    return;
+  self->ready_link.data = self;
+  g_queue_push_tail_link (&self->run->ready, &self->ready_link);
+}
+
+void
+cf_strand_wake_now (CfStrand *self)
+{
+  self->ready_link.data = self;
+  g_queue_push_head_link (&self->run->ready, &self->ready_link);
+}
+
+void
+cf_strand_wait (CfStrand *self, CfStrandState state)
+{
+  self->state = state;
+  if (self->ready_link.data == NULL)
+    return;
+  g_queue_unlink (&self->run->ready, &self->ready_link);
+  self->ready_link.data = NULL;
+}
+
+void
+cf_strand_follow (CfStrand *self, const CfExit *exit)
+{
+  self->execution->taken[exit->index] = TRUE;
+  self->next = exit->to;
+  self->state = exit->to != NULL ? CF_STRAND_ENTER : CF_STRAND_LEAVE;
+}
+
+void
+cf_strand_set_output (CfStrand *self, CfValue output)
+{
+  const CfOp *op = self->op;
+
+  if (op->output != CF_NO_SLOT)
+    cf_value_replace (&self->outputs[op->output], cf_value_ref (output));
+  if (self->execution->notes != NULL)
+    cf_value_replace (&self->execution->tallies[op->index].output, cf_value_ref (output));
+  if (output.type != CF_VALUE_UNDEFINED)
+    cf_value_replace (&self->prev, output);
+}
+
+void
+cf_strand_clear_outputs (CfStrand *self, const CfOp *block)
+{
+  for (guint i = block->first_inner; i < block->end_inner; i++)
+    cf_value_clear (&self->outputs[i]);
+}
+
+/* The strand itself, or the first of the branches that it waits for. */
+CfStrand *
+cf_strand_find_busy (CfStrand *self)
+{
+  while (self->top->kind == CF_FRAME_FORK && self->top->fork->strands.head != NULL)
+    self = self->top->fork->strands.head->data;
+  return self;
+}
