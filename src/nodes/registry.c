@@ -3,6 +3,7 @@
 /* In palette order. Each is defined in a file of its own. */
 /* clang-format off */
 #define EACH_TYPE(X) \
+  X (import_text) \
   X (try_block) \
   X (catch_block) \
   X (finally_block) \
