@@ -33,7 +33,6 @@ perform (CfTask *task)
   cf_driver_perform (task, "network", "cf_mail_perform");
 }
 
-/* Addresses are plain text settings so that they can be lists; the driver parses them strictly. */
 static const CfSetting settings[] = {
   { "server", N_("Server"), CF_SETTING_URL,
                   N_("An smtp:// address, which turns to TLS whenever the server offers it, or an smtps:// one, "
@@ -44,16 +43,16 @@ static const CfSetting settings[] = {
       { "password", N_("Password"), CF_SETTING_TEXT,
                         N_("The password to log in with. Use a secret, so that it stays out of the workflow file."),
                             .example = "{{ $secret.MAIL_PASSWORD }}", .secret = TRUE },
-        { "from", N_("From"), CF_SETTING_TEXT,
+        { "from", N_("From"), CF_SETTING_HEADER,
                       N_("The sender’s address, with or without a name."),
                           .example = "Orders <orders@example.org>", .required = TRUE },
-          { "to", N_("To"), CF_SETTING_TEXT,
+          { "to", N_("To"), CF_SETTING_HEADER,
                       N_("Addresses with commas between them, or a list. If the server refuses one, nobody gets the "
        "mail."),
                           .example = "sales@example.org, Support <help@example.org>" },
             { "cc",
               N_("Cc"), CF_SETTING_TEXT, N_("Addresses that get a copy."), .advanced = TRUE },
-              { "bcc", N_("Bcc"), CF_SETTING_TEXT,
+              { "bcc", N_("Bcc"), CF_SETTING_HEADER,
                            N_("Addresses that get a copy, unseen by the other recipients."),
                                .advanced = TRUE },
                 { "subject", N_("Subject"), CF_SETTING_HEADER, N_("One line, in any language.") },

@@ -4,6 +4,8 @@
 /* clang-format off */
 #define EACH_TYPE(X) \
   X (import_text) \
+  X (http_request) \
+  X (email_smtp) \
   X (try_block) \
   X (catch_block) \
   X (finally_block) \
