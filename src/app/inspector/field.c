@@ -4,7 +4,7 @@
 #include "app/inspector/rows.h"
 #include "app/inspector/text-input.h"
 
-struct _CfField
+struct _CfFormField
 {
   GtkBox parent_instance;
 
@@ -22,11 +22,11 @@ struct _CfField
   gboolean filling;
 };
 
-G_DEFINE_FINAL_TYPE (CfField, cf_field, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (CfFormField, cf_form_field, GTK_TYPE_BOX)
 
 /* A drop-down with no default begins with a place for "not set". */
 static const char *
-get_option (CfField *self, guint position)
+get_option (CfFormField *self, guint position)
 {
   static const char *const booleans[] = { "false", "true", NULL };
 
@@ -38,7 +38,7 @@ get_option (CfField *self, guint position)
 }
 
 static gboolean
-find_option (CfField *self, const char *text, guint *position)
+find_option (CfFormField *self, const char *text, guint *position)
 {
   if (!*text)
     text = self->setting.fallback ? self->setting.fallback : get_option (self, 0);
@@ -50,7 +50,7 @@ find_option (CfField *self, const char *text, guint *position)
 
 /* Text that is none of the options, such as a template, is shown as the text that it is. */
 static void
-update_picker (CfField *self)
+update_picker (CfFormField *self)
 {
   guint position = 0;
   gboolean found = find_option (self, cf_text_input_get_text (self->input), &position);
@@ -71,13 +71,13 @@ update_picker (CfField *self)
 }
 
 static void
-on_edited (CfField *self)
+on_edited (CfFormField *self)
 {
   g_signal_emit_by_name (self, "edited");
 }
 
 static void
-on_picked (CfField *self)
+on_picked (CfFormField *self)
 {
   if (self->filling)
     return;
@@ -90,7 +90,7 @@ on_picked (CfField *self)
 }
 
 static void
-on_as_text_toggled (CfField *self)
+on_as_text_toggled (CfFormField *self)
 {
   guint position = 0;
 
@@ -104,7 +104,7 @@ on_as_text_toggled (CfField *self)
 }
 
 static void
-add_switch (CfField *self)
+add_switch (CfFormField *self)
 {
   self->picker = g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
   gtk_box_append (self->heading, self->picker);
@@ -112,7 +112,7 @@ add_switch (CfField *self)
 }
 
 static void
-add_drop_down (CfField *self)
+add_drop_down (CfFormField *self)
 {
   GtkStringList *options =
       gtk_string_list_new (self->setting.fallback ? NULL : CF_NAMES (_("Not set")));
@@ -125,7 +125,7 @@ add_drop_down (CfField *self)
 }
 
 static void
-add_text_controls (CfField *self)
+add_text_controls (CfFormField *self)
 {
   const CfSetting *setting = &self->setting;
   /* Translators: an example in an empty field */
@@ -165,10 +165,10 @@ describe (const CfSetting *setting)
   return g_string_free (text, FALSE);
 }
 
-CfField *
-cf_field_new (const CfSetting *setting)
+CfFormField *
+cf_form_field_new (const CfSetting *setting)
 {
-  CfField *self = g_object_new (CF_TYPE_FIELD, NULL);
+  CfFormField *self = g_object_new (CF_TYPE_FORM_FIELD, NULL);
   g_autofree char *help = describe (setting);
 
   self->setting = *setting;
@@ -186,7 +186,7 @@ cf_field_new (const CfSetting *setting)
 }
 
 void
-cf_field_set_cells (CfField *self, const char *const *cells)
+cf_form_field_set_cells (CfFormField *self, const char *const *cells)
 {
   if (self->rows)
     cf_rows_set_cells (self->rows, cells);
@@ -197,7 +197,7 @@ cf_field_set_cells (CfField *self, const char *const *cells)
 }
 
 GStrv
-cf_field_dup_cells (CfField *self)
+cf_form_field_dup_cells (CfFormField *self)
 {
   if (self->rows)
     return cf_rows_dup_cells (self->rows);
@@ -205,7 +205,7 @@ cf_field_dup_cells (CfField *self)
 }
 
 void
-cf_field_set_problem (CfField *self, CfTone tone, const char *text)
+cf_form_field_set_problem (CfFormField *self, CfTone tone, const char *text)
 {
   cf_label_show (self->problem, text);
   cf_widget_set_tone (self->problem, tone);
@@ -213,9 +213,9 @@ cf_field_set_problem (CfField *self, CfTone tone, const char *text)
 }
 
 static gboolean
-cf_field_grab_focus (GtkWidget *widget)
+cf_form_field_grab_focus (GtkWidget *widget)
 {
-  CfField *self = CF_FIELD (widget);
+  CfFormField *self = CF_FORM_FIELD (widget);
 
   if (self->picker && gtk_widget_get_visible (self->picker))
     return gtk_widget_grab_focus (self->picker);
@@ -223,24 +223,24 @@ cf_field_grab_focus (GtkWidget *widget)
 }
 
 static void
-cf_field_class_init (CfFieldClass *class)
+cf_form_field_class_init (CfFormFieldClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
-  widget_class->grab_focus = cf_field_grab_focus;
-  g_signal_new ("edited", CF_TYPE_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  widget_class->grab_focus = cf_form_field_grab_focus;
+  g_signal_new ("edited", CF_TYPE_FORM_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("field.ui"));
-  gtk_widget_class_bind_template_child (widget_class, CfField, title);
-  gtk_widget_class_bind_template_child (widget_class, CfField, heading);
-  gtk_widget_class_bind_template_child (widget_class, CfField, as_text);
-  gtk_widget_class_bind_template_child (widget_class, CfField, controls);
-  gtk_widget_class_bind_template_child (widget_class, CfField, problem);
-  gtk_widget_class_bind_template_child (widget_class, CfField, help);
+  gtk_widget_class_bind_template_child (widget_class, CfFormField, title);
+  gtk_widget_class_bind_template_child (widget_class, CfFormField, heading);
+  gtk_widget_class_bind_template_child (widget_class, CfFormField, as_text);
+  gtk_widget_class_bind_template_child (widget_class, CfFormField, controls);
+  gtk_widget_class_bind_template_child (widget_class, CfFormField, problem);
+  gtk_widget_class_bind_template_child (widget_class, CfFormField, help);
   gtk_widget_class_bind_template_callback (widget_class, on_as_text_toggled);
 }
 
 static void
-cf_field_init (CfField *self)
+cf_form_field_init (CfFormField *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
 }

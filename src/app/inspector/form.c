@@ -6,7 +6,7 @@
 typedef struct
 {
   CfSlot slot;
-  CfField *field;
+  CfFormField *field;
   GtkExpander *fold; /* that it lies in, or NULL */
 } Binding;
 
@@ -76,7 +76,7 @@ find_input_fault (CfForm *self)
 }
 
 static void
-refresh (CfForm *self, const CfField *typed_in)
+refresh (CfForm *self, const CfFormField *typed_in)
 {
   CfTone tone = CF_TONE_ERROR;
   g_autofree char *others = gather_problems (self, NULL, &tone);
@@ -94,11 +94,11 @@ refresh (CfForm *self, const CfField *typed_in)
       tone = CF_TONE_ERROR;
       g_autofree char *problem =
           is_input ? find_input_fault (self) : gather_problems (self, binding, &tone);
-      cf_field_set_problem (binding->field, tone, problem);
+      cf_form_field_set_problem (binding->field, tone, problem);
       if (binding->fold && (cells[0] || problem))
         gtk_expander_set_expanded (binding->fold, TRUE);
       if (binding->field != typed_in)
-        cf_field_set_cells (binding->field, (const char *const *) cells);
+        cf_form_field_set_cells (binding->field, (const char *const *) cells);
     }
   g_signal_emit_by_name (self, "refreshed");
 }
@@ -110,10 +110,10 @@ cf_form_refresh (CfForm *self)
 }
 
 static void
-on_edited (CfForm *self, CfField *field)
+on_edited (CfForm *self, CfFormField *field)
 {
   const Binding *binding = &g_array_index (self->bindings, Binding, 0);
-  g_auto (GStrv) cells = cf_field_dup_cells (field);
+  g_auto (GStrv) cells = cf_form_field_dup_cells (field);
   g_autoptr (GError) error = NULL;
 
   while (binding->field != field)
@@ -131,7 +131,7 @@ on_edited (CfForm *self, CfField *field)
 
   refresh (self, field);
   if (error)
-    cf_field_set_problem (field, CF_TONE_ERROR, error->message);
+    cf_form_field_set_problem (field, CF_TONE_ERROR, error->message);
 }
 
 static GtkExpander *
@@ -148,7 +148,7 @@ append_fold (GtkBox *box)
 void
 cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kind, int field)
 {
-  Binding binding = { { kind, field, setting->name }, cf_field_new (setting) };
+  Binding binding = { { kind, field, setting->name }, cf_form_field_new (setting) };
   GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (box));
   GtkExpander *fold = GTK_IS_EXPANDER (last) ? GTK_EXPANDER (last) : NULL;
   g_auto (GStrv) cells = cf_slot_read (&binding.slot, self->editor, self->id);
