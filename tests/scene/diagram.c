@@ -1,0 +1,147 @@
+#include "diagram.h"
+
+#include "scene/layout.h"
+#include "support/sketch.h"
+
+#define MAX_DEPTH 3
+
+CfEditor *
+diagram_open (const char *sketch)
+{
+  CfWorkflow *workflow = sketch_load (sketch);
+
+  cf_layout_place_missing (workflow);
+  return cf_editor_new (workflow);
+}
+
+CfScene *
+diagram_get_scene (CfEditor *editor)
+{
+  return cf_scene_new (
+      cf_nesting_new (cf_editor_get_workflow (editor), cf_editor_get_structure (editor)),
+      cf_editor_get_problems (editor));
+}
+
+const CfBox *
+diagram_get_box (const CfScene *scene, const char *id)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  return cf_nesting_get_place (nesting, cf_workflow_find (nesting->workflow, id))->box;
+}
+
+typedef struct
+{
+  GRand *rand;
+  GString *sketch;
+  guint count;
+} Generator;
+
+/* Nodes are numbers, and 0 is none. */
+static guint
+add_node (Generator *self, const char *type, const char *exit, guint to, const char *other_exit,
+          guint other)
+{
+  g_string_append_printf (self->sketch, "\nn%u %s", ++self->count, type);
+  if (to)
+    g_string_append_printf (self->sketch, " %s>n%u", exit, to);
+  if (other)
+    g_string_append_printf (self->sketch, " %s>n%u", other_exit, other);
+  return self->count;
+}
+
+static guint add_chain (Generator *self, guint depth, guint next);
+
+static guint
+add_try (Generator *self, guint depth, guint next)
+{
+  guint finally = add_node (self, "FinallyBlock", "success", add_chain (self, depth, 0), NULL, 0);
+  guint catch =
+      add_node (self, "CatchBlock", "success", add_chain (self, depth, 0), "finally", finally);
+  guint try = add_node (self, "TryBlock", "success", add_chain (self, depth, 0), "after", next);
+
+  g_string_append_printf (self->sketch, " catch>n%u", catch);
+  return try;
+}
+
+static guint
+add_step (Generator *self, guint depth, guint next)
+{
+  guint first;
+
+  switch (g_rand_int_range (self->rand, depth < MAX_DEPTH ? 0 : 4, 9))
+    {
+    case 0:
+      return add_try (self, depth + 1, next);
+    case 1:
+      return add_node (self, "Loop", "body", add_chain (self, depth + 1, 0), "done", next);
+    case 2:
+      first = add_chain (self, depth + 1, next);
+      return add_node (self, "IfCondition", "true", first, "false",
+                       add_chain (self, depth + 1, next));
+    case 3:
+      return add_node (self, "Log", "success", next, "exception",
+                       add_chain (self, depth + 1, next));
+    case 4:
+      return add_node (self, "Log exception>handler", "success", next, NULL, 0);
+    case 5:
+      first = add_node (self, "IfCondition", "true", next, "false", self->count + 2);
+      return add_node (self, "Log", "success", first, NULL, 0);
+    default:
+      return add_node (self, "Log", "success", next, NULL, 0);
+    }
+}
+
+static guint
+add_chain (Generator *self, guint depth, guint next)
+{
+  for (int steps = g_rand_int_range (self->rand, depth == 0, 4); steps > 0; steps--)
+    next = add_step (self, depth, next);
+  return next;
+}
+
+char *
+diagram_generate (GRand *rand)
+{
+  Generator self = { rand, g_string_new ("handler WorkflowException >alert\nalert Log") };
+
+  add_node (&self, "Start", "success", add_chain (&self, 0, 0), NULL, 0);
+  return g_string_free (self.sketch, FALSE);
+}
+
+static void
+assert_apart (const CfLane *lane)
+{
+  for (guint i = 0; i < lane->boxes->len; i++)
+    for (guint j = 0; j < i; j++)
+      {
+        const CfBox *a = lane->boxes->pdata[i], *b = lane->boxes->pdata[j];
+        if (cf_rect_overlaps (a->rect, b->rect))
+          g_error ("%s overlaps %s", a->node->id, b->node->id);
+      }
+}
+
+static void
+assert_lane_tidy (const CfNesting *nesting, const CfLane *lane)
+{
+  CfRect head = cf_nesting_get_place (nesting, lane->head)->card;
+
+  g_assert_true (cf_rect_encloses (lane->frame->rect, lane->rect));
+  g_assert_true (cf_rect_encloses (lane->rect, lane->needed));
+  for (guint i = 0; i < lane->boxes->len; i++)
+    g_assert_false (cf_rect_overlaps (head, ((const CfBox *) lane->boxes->pdata[i])->rect));
+  assert_apart (lane);
+}
+
+void
+assert_tidy (const CfScene *scene)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+
+  assert_apart (&nesting->top);
+  for (guint i = 0; i < nesting->boxes->len; i++)
+    {
+      const CfBox *box = nesting->boxes->pdata[i];
+      for (guint j = 0; j < box->n_lanes; j++)
+        assert_lane_tidy (nesting, &box->lanes[j]);
+    }
+}

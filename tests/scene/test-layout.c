@@ -1,0 +1,158 @@
+#include "diagram.h"
+#include "scene/layout.h"
+#include "support/sketch.h"
+
+static void
+assert_wires_miss_cards (const CfScene *scene, const char *sketch)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *wire = items->pdata[i];
+
+      for (guint run = 1; wire->route && run < wire->route->length; run++)
+        {
+          CfRect rect = cf_rect_between (wire->route->points[run - 1], wire->route->points[run]);
+
+          g_assert_true (rect.width == 0 || rect.height == 0);
+          for (guint j = 0; j < nesting->workflow->nodes->len; j++)
+            if (cf_rect_overlaps (rect, nesting->places[j].card))
+              g_error ("%s’s %s wire crosses %s in\n%s", wire->node->id, wire->port->exit,
+                       ((const CfNode *) nesting->workflow->nodes->pdata[j])->id, sketch);
+        }
+    }
+}
+
+static void
+test_generated (void)
+{
+  for (guint32 seed = 0; seed < 300; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      g_autofree char *sketch = diagram_generate (rand);
+      g_autoptr (CfEditor) editor = diagram_open (sketch);
+      g_autoptr (CfScene) scene = diagram_get_scene (editor);
+
+      assert_tidy (scene);
+      assert_wires_miss_cards (scene, sketch);
+    }
+}
+
+/* Wires at random make every kind of invalid diagram. */
+static void
+test_tangled (void)
+{
+  static const char *const types[] = { "Start", "TryBlock", "CatchBlock",  "FinallyBlock",
+                                       "Loop",  "Log",      "IfCondition", "WorkflowException",
+                                       "Gizmo" };
+  static const char *const exits[] = {
+    "success", "catch", "finally", "after", "body", "exception"
+  };
+
+  for (guint32 seed = 0; seed < 300; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      g_autoptr (GString) sketch = g_string_new (NULL);
+
+      for (int i = 0; i < 12; i++)
+        {
+          g_string_append_printf (sketch, "\nn%d %s", i,
+                                  types[g_rand_int_range (rand, 0, G_N_ELEMENTS (types))]);
+          for (guint j = 0; j < G_N_ELEMENTS (exits); j++)
+            if (g_rand_boolean (rand))
+              g_string_append_printf (sketch, " %s>n%d", exits[j], g_rand_int_range (rand, 0, 13));
+        }
+
+      g_autoptr (CfEditor) editor = diagram_open (sketch->str);
+      g_autoptr (CfScene) scene = diagram_get_scene (editor);
+      g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
+
+      assert_tidy (scene);
+      g_assert_cmpuint (items->len, ==, cf_scene_count_items (scene));
+      for (guint i = 0; i < items->len; i++)
+        {
+          g_autoptr (CfDrawing) drawing = cf_scene_draw (scene, items->pdata[i], CF_DETAIL_FULL);
+          g_assert_cmpuint (drawing->shapes->len, >, 0);
+        }
+    }
+}
+
+static void
+test_branches_rejoin (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >if\n"
+                                              "if IfCondition true>yes false>no\n"
+                                              "yes Log >end\n"
+                                              "no Log >more exception>handler\n"
+                                              "more Log >end\n"
+                                              "end Log\n"
+                                              "handler WorkflowException");
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  CfRect yes = cf_scene_get_card (scene, "yes"), no = cf_scene_get_card (scene, "no");
+  CfRect end = cf_scene_get_card (scene, "end");
+
+  g_assert_cmpfloat (yes.x, ==, no.x);
+  g_assert_cmpfloat (no.y, >, cf_rect_bottom (yes));
+  g_assert_cmpfloat (end.y, ==, cf_scene_get_card (scene, "start").y);
+  g_assert_cmpfloat (end.x, >, cf_rect_right (cf_scene_get_card (scene, "more")));
+  g_assert_cmpfloat (cf_scene_get_card (scene, "handler").y, >, cf_rect_bottom (no));
+}
+
+static void
+place (CfWorkflow *workflow, const char *id, int x, int y)
+{
+  CfNode *node = cf_workflow_find (workflow, id);
+
+  node->placed = TRUE;
+  node->x = x;
+  node->y = y;
+}
+
+static void
+test_placed_nodes_stay (void)
+{
+  g_autoptr (CfWorkflow) workflow = sketch_load ("start Start >a\na Log >b\nb Log");
+  const CfNode *a = cf_workflow_find (workflow, "a"), *b = cf_workflow_find (workflow, "b");
+
+  place (workflow, "start", 500, 700);
+  cf_layout_place_missing (workflow);
+  g_assert_cmpint (cf_workflow_find (workflow, "start")->x, ==, 500);
+  g_assert_cmpint (a->x, >, 500 + CF_CARD_WIDTH);
+  g_assert_cmpint (a->y, ==, 700);
+
+  place (workflow, "b", a->x, a->y);
+  cf_workflow_find (workflow, "a")->placed = FALSE;
+  cf_layout_place_missing (workflow);
+  g_assert_cmpint (b->y, ==, 700);
+  g_assert_cmpint (a->y, >, 700 + CF_CARD_HEIGHT);
+}
+
+static void
+test_long_and_deep (void)
+{
+  g_autoptr (GString) sketch = g_string_new ("start Start >n0\nhandler WorkflowException");
+
+  for (int i = 0; i < 3000; i++)
+    g_string_append_printf (
+        sketch, i < 2000 ? "\nn%d Log exception>handler >n%d" : "\nn%d Loop body>n%d", i, i + 1);
+
+  g_autoptr (CfEditor) editor = diagram_open (sketch->str);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_assert_true (cf_rect_encloses (diagram_get_box (scene, "n2000")->rect,
+                                   diagram_get_box (scene, "n2999")->rect));
+  g_assert_cmpfloat (cf_scene_get_card (scene, "n2999").y, ==, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/layout/generated", test_generated);
+  g_test_add_func ("/layout/tangled", test_tangled);
+  g_test_add_func ("/layout/branches-rejoin", test_branches_rejoin);
+  g_test_add_func ("/layout/placed-nodes-stay", test_placed_nodes_stay);
+  g_test_add_func ("/layout/long-and-deep", test_long_and_deep);
+  return g_test_run ();
+}

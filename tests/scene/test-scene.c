@@ -1,0 +1,160 @@
+#include "debug/runner.h"
+#include "diagram.h"
+#include "model/edits.h"
+#include "scene/hit.h"
+
+#define CAUGHT                                                                                     \
+  "start Start >try\n"                                                                             \
+  "try TryBlock >fail catch>catch after>if\n"                                                      \
+  "fail Throw message=«The card was declined»\n"                                                 \
+  "catch CatchBlock >tell finally>finally\ntell Log message=caught\nfinally FinallyBlock\n"        \
+  "if IfCondition condition=true true>crash false>skipped\n"                                       \
+  "crash Throw message=Crashed\nskipped Log message=never\n"
+
+static const CfItem *
+find_item (const CfScene *scene, CfItemKind kind, const char *id)
+{
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *item = items->pdata[i];
+      if (item->kind == kind && g_str_equal (item->node->id, id))
+        return item;
+    }
+  g_assert_not_reached ();
+}
+
+static CfDrawing *
+draw (const CfScene *scene, CfItemKind kind, const char *id)
+{
+  return cf_scene_draw (scene, find_item (scene, kind, id), CF_DETAIL_FULL);
+}
+
+static gboolean
+shows (const CfScene *scene, CfItemKind kind, const char *id, const char *text)
+{
+  g_autoptr (CfDrawing) drawing = draw (scene, kind, id);
+
+  for (guint i = 0; i < drawing->shapes->len; i++)
+    if (g_strcmp0 (g_array_index (drawing->shapes, CfShape, i).text, text) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+test_frame (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  const CfBox *frame = diagram_get_box (scene, "try");
+
+  g_assert_true (frame == diagram_get_box (scene, "finally"));
+  g_assert_true (cf_rect_encloses (frame->lanes[1].rect, cf_scene_get_card (scene, "tell")));
+  g_assert_cmpfloat (cf_scene_get_exit (scene, "try", "after").x, ==, cf_rect_right (frame->rect));
+  g_assert_cmpfloat (cf_scene_get_exit (scene, "try", "exception").y, ==,
+                     cf_rect_bottom (frame->rect));
+  g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "CATCH"));
+  g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "Drop clean-up that always runs"));
+  g_assert_true (shows (scene, CF_ITEM_CARD, "if", "false"));
+}
+
+static void
+assert_hits (const CfScene *scene, CfPoint point, CfHitKind kind, const char *id)
+{
+  CfHit hit = cf_scene_hit (scene, point, 8);
+
+  g_assert_cmpint (hit.kind, ==, kind);
+  g_assert_cmpstr (hit.node ? hit.node->id : NULL, ==, id);
+}
+
+static void
+test_hits (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  CfPoint exit = cf_scene_get_exit (scene, "catch", "success");
+  CfRect tell = cf_scene_get_card (scene, "tell");
+
+  assert_hits (scene, cf_rect_center (tell), CF_HIT_CARD, "tell");
+  assert_hits (scene, (CfPoint){ exit.x - 6, exit.y + 6 }, CF_HIT_PORT, "catch");
+  assert_hits (scene, (CfPoint){ exit.x + 25, exit.y + 5 }, CF_HIT_WIRE, "catch");
+  assert_hits (scene, (CfPoint){ tell.x - 6, exit.y }, CF_HIT_WIRE_END, "catch");
+  assert_hits (scene, (CfPoint){ tell.x + 50, tell.y - 20 }, CF_HIT_TITLE, "catch");
+  assert_hits (scene, (CfPoint){ tell.x + 50, tell.y + 80 }, CF_HIT_LANE, "catch");
+  assert_hits (scene, (CfPoint){ -500, -500 }, CF_HIT_NOTHING, NULL);
+}
+
+static void
+test_problem_and_unknown_type (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >odd\nodd Gizmo");
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  CfHit hit = cf_scene_hit (scene, cf_rect_center (cf_scene_get_card (scene, "odd")), 8);
+  g_autofree char *tooltip = cf_hit_describe (&hit, scene);
+
+  g_assert_true (shows (scene, CF_ITEM_CARD, "odd", "Gizmo"));
+  g_assert_nonnull (strstr (tooltip, "Gizmo"));
+}
+
+static void
+test_drawings_outlive_moves (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (CfDrawing) moved = draw (scene, CF_ITEM_CARD, "tell");
+  g_autoptr (CfDrawing) renamed = draw (scene, CF_ITEM_CARD, "skipped");
+
+  cf_edit_move (editor, CF_NAMES ("tell"), 40, 10);
+  cf_edit_set_name (editor, "skipped", "Other");
+
+  g_autoptr (CfScene) later = diagram_get_scene (editor);
+  g_autoptr (CfDrawing) same = draw (later, CF_ITEM_CARD, "tell");
+  g_autoptr (CfDrawing) different = draw (later, CF_ITEM_CARD, "skipped");
+  g_assert_true (cf_drawing_equal (moved, same));
+  g_assert_cmpuint (cf_drawing_hash (moved), ==, cf_drawing_hash (same));
+  g_assert_false (cf_drawing_equal (renamed, different));
+}
+
+static void
+test_picture (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfRunner) runner = cf_runner_start (cf_editor_get_workflow (editor), NULL, &error);
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfNode *condition = diagram_get_box (scene, "if")->node;
+
+  g_assert_no_error (error);
+  g_signal_connect_swapped (runner, "finished", G_CALLBACK (g_main_loop_quit), loop);
+  g_main_loop_run (loop);
+  cf_scene_set_picture (scene, cf_runner_get_picture (runner));
+
+  g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "catch_handled"));
+  g_assert_true (shows (scene, CF_ITEM_CARD, "fail", "Failed, handled"));
+  g_assert_true (shows (scene, CF_ITEM_CARD, "crash", "Failed"));
+  g_assert_true (shows (scene, CF_ITEM_NOTE, "fail", "The card was declined"));
+  g_assert_true (cf_scene_is_taken (scene, cf_nesting_find_port (nesting, condition, "true")));
+  g_assert_false (cf_scene_is_taken (scene, cf_nesting_find_port (nesting, condition, "false")));
+  g_assert_true (cf_scene_is_faded (scene, diagram_get_box (scene, "skipped")->node));
+  for (guint i = 0; i < nesting->workflow->nodes->len; i++)
+    g_assert_false (
+        cf_rect_overlaps (find_item (scene, CF_ITEM_NOTE, "crash")->rect, nesting->places[i].card));
+
+  cf_scene_set_picture (scene, NULL);
+  g_assert_false (shows (scene, CF_ITEM_FRAME, "try", "catch_handled"));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/scene/frame", test_frame);
+  g_test_add_func ("/scene/hits", test_hits);
+  g_test_add_func ("/scene/problem-and-unknown-type", test_problem_and_unknown_type);
+  g_test_add_func ("/scene/drawings-outlive-moves", test_drawings_outlive_moves);
+  g_test_add_func ("/scene/picture", test_picture);
+  return g_test_run ();
+}
