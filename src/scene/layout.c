@@ -213,7 +213,6 @@ size_box (Layout *self, CfBox *box)
 {
   Cell *cell = &self->cells[box->node->index];
 
-  cell->box = box;
   move_card (self, box->node, (CfPoint){ 0, 0 });
   for (guint i = 0; i < box->n_lanes; i++)
     place_lane (self, &box->lanes[i]);
@@ -318,6 +317,11 @@ arrange (CfNesting *nesting)
   g_autofree Cell *cells = g_new0 (Cell, nesting->workflow->nodes->len);
   Layout self = { nesting, cells };
 
+  for (guint i = 0; i < nesting->boxes->len; i++)
+    {
+      CfBox *box = nesting->boxes->pdata[i];
+      cells[box->node->index].box = box;
+    }
   for (guint i = nesting->boxes->len; i-- > 0;)
     size_box (&self, nesting->boxes->pdata[i]);
   place_top (&self);
