@@ -1,5 +1,5 @@
 #include "engine/task.h"
-#include "model/workflow.h"
+#include "nodes/summary.h"
 #include "nodes/text/csv-reader.h"
 #include "nodes/text/text-file.h"
 #include "value/json.h"
@@ -163,7 +163,7 @@ perform (CfTask *task)
 static char *
 summarize (const CfNode *node)
 {
-  return g_strdup (cf_node_get_setting (node, "path"));
+  return cf_summarize_setting (node, "path");
 }
 
 static char *
