@@ -7,12 +7,26 @@
 
 #define BOM "\xef\xbb\xbf"
 
-/* Each test has a cache folder of its own, which GLib removes afterwards. */
+static char *folder;
+
 static char *
 get_path (const char *name)
 {
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_cache_dir (), 0700), ==, 0);
-  return g_build_filename (g_get_user_cache_dir (), name, NULL);
+  return g_build_filename (folder, name, NULL);
+}
+
+static void
+remove_folder (void)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = get_path (name);
+      g_assert_no_errno (g_remove (path));
+    }
+  g_assert_no_errno (g_rmdir (folder));
+  g_free (folder);
 }
 
 static void
@@ -29,7 +43,7 @@ run_import (const char *settings)
 {
   g_autofree char *sketch = g_strconcat ("start Start >read\nread ImportText ", settings, NULL);
 
-  return run_sketch (sketch, (RunOptions){ .folder = g_get_user_cache_dir () });
+  return run_sketch (sketch, (RunOptions){ .folder = folder });
 }
 
 static void
@@ -129,7 +143,6 @@ test_bad_files (void)
   assert_fails ("path=pipe", "IOException", "a pipe");
   assert_fails ("path=/dev/zero", "IOException", "a device");
   assert_fails ("path=huge.txt", "IOException", "limit of 512 MB");
-  g_assert_no_errno (g_unlink (pipe_path));
 }
 
 static void
@@ -148,12 +161,16 @@ test_timeout (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/import-text/formats", test_formats);
   g_test_add_func ("/import-text/csv-settings", test_csv_settings);
   g_test_add_func ("/import-text/encodings", test_encodings);
   g_test_add_func ("/import-text/bad-content", test_bad_content);
   g_test_add_func ("/import-text/bad-files", test_bad_files);
   g_test_add_func ("/import-text/timeout", test_timeout);
-  return g_test_run ();
+
+  folder = g_dir_make_tmp ("catchflow-XXXXXX", NULL);
+  int status = g_test_run ();
+  remove_folder ();
+  return status;
 }
