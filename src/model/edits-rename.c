@@ -32,9 +32,13 @@ rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
       if (use->root != CF_ROOT_OUTPUT || g_strcmp0 (use->name, rename->old_id) != 0)
         continue;
 
-      g_string_append_len (new, old + copied, use->start - copied);
-      g_string_append_printf (new, "$output.%s", rename->new_id);
-      copied = use->end;
+      /* Only the name changes, unless it is spelled with escapes. */
+      guint member = use->start + (guint) strlen ("$output");
+      const char *name = g_strrstr_len (old + member, use->end - member, rename->old_id);
+      guint start = name ? (guint) (name - old) : member;
+      g_string_append_len (new, old + copied, start - copied);
+      g_string_append_printf (new, "%s%s", name ? "" : ".", rename->new_id);
+      copied = name ? start + (guint) strlen (rename->old_id) : use->end;
     }
   g_string_append (new, old + copied);
   *text = g_string_free (new, FALSE);
