@@ -30,20 +30,6 @@ report_unknown_exit (CfChecker *self, CfSite site, const char *name, const GPtrA
   cf_checker_error (self, "VAL_BAD_WIRE", site, _("This node has no exit “%s”. %s"), name, advice);
 }
 
-/* The role that an exit must lead to, or CF_ROLE_STEP if it is an ordinary one. */
-static CfRole
-get_wanted_role (const CfNode *node, const char *exit)
-{
-  CfRole role = cf_node_get_role (node);
-  if (role == CF_ROLE_TRY && g_str_equal (exit, "catch"))
-    return CF_ROLE_CATCH;
-  if (role == CF_ROLE_CATCH && g_str_equal (exit, "finally"))
-    return CF_ROLE_FINALLY;
-  if (role == CF_ROLE_START && g_str_equal (exit, "exception"))
-    return CF_ROLE_HANDLER;
-  return CF_ROLE_STEP;
-}
-
 static const char *
 describe_wanted_role (CfRole role)
 {
@@ -69,7 +55,7 @@ is_second_wire (Wires *self, const CfNode *node, CfRole wanted, const CfNode *ta
 static const char *
 judge_target (Wires *self, const CfNode *node, const char *exit, const CfNode *target)
 {
-  CfRole wanted = get_wanted_role (node, exit);
+  CfRole wanted = cf_node_get_wanted_role (node, exit);
   CfRole role = cf_node_get_role (target);
 
   if (wanted != CF_ROLE_STEP && role != wanted)
@@ -98,6 +84,14 @@ describe_scope (const CfScope *scope)
   return g_strdup_printf (_("the body of “%s”"), cf_node_get_name (scope->opener));
 }
 
+static gboolean
+lies_within (const CfScope *scope, const CfScope *outer)
+{
+  while (scope && scope != outer)
+    scope = scope->parent;
+  return scope != NULL;
+}
+
 static void
 check_crossing (Wires *self, const CfNode *node, const char *exit, const CfNode *target)
 {
@@ -106,6 +100,8 @@ check_crossing (Wires *self, const CfNode *node, const char *exit, const CfNode 
 
   /* A loose node will join whichever scope it is wired into. */
   if (!from || !to || from == to || !from->opener || self->crossed[target->index])
+    return;
+  if (!to->opener && !lies_within (from, to))
     return;
 
   g_autofree char *home = describe_scope (to);

@@ -259,3 +259,16 @@ cf_node_set_target (CfNode *self, const char *exit, const char *to)
   else
     clear_wire (&fresh);
 }
+
+CfRole
+cf_node_get_wanted_role (const CfNode *self, const char *exit)
+{
+  CfRole role = cf_node_get_role (self);
+  if (role == CF_ROLE_TRY && g_str_equal (exit, "catch"))
+    return CF_ROLE_CATCH;
+  if (role == CF_ROLE_CATCH && g_str_equal (exit, "finally"))
+    return CF_ROLE_FINALLY;
+  if (role == CF_ROLE_START && g_str_equal (exit, "exception"))
+    return CF_ROLE_HANDLER;
+  return CF_ROLE_STEP;
+}

@@ -18,18 +18,6 @@ has_exit (const CfNode *node, const char *exit)
   return g_ptr_array_find_with_equal_func (exits, exit, g_str_equal, NULL);
 }
 
-static CfRole
-get_partner (CfRole role, const char *exit)
-{
-  if (role == CF_ROLE_TRY && g_str_equal (exit, "catch"))
-    return CF_ROLE_CATCH;
-  if (role == CF_ROLE_CATCH && g_str_equal (exit, "finally"))
-    return CF_ROLE_FINALLY;
-  if (role == CF_ROLE_START && g_str_equal (exit, "exception"))
-    return CF_ROLE_HANDLER;
-  return CF_ROLE_STEP;
-}
-
 CfWiring *
 cf_wiring_new (const CfWorkflow *workflow, const char *from, const char *exit)
 {
@@ -41,7 +29,7 @@ cf_wiring_new (const CfWorkflow *workflow, const char *from, const char *exit)
 
   self->regions = cf_regions_new (workflow, self->from, exit);
   self->is_exception = g_str_equal (exit, "exception");
-  self->partner = get_partner (cf_node_get_role (self->from), exit);
+  self->partner = cf_node_get_wanted_role (self->from, exit);
   for (guint i = 0; self->partner != CF_ROLE_STEP && i < workflow->nodes->len; i++)
     {
       const CfNode *node = workflow->nodes->pdata[i];

@@ -108,3 +108,5 @@ void cf_node_add_row (CfNode *self, const char *name, const char *key, const cha
 GPtrArray *cf_node_list_exits (const CfNode *self);
 const char *cf_node_get_target (const CfNode *self, const char *exit);
 void cf_node_set_target (CfNode *self, const char *exit, const char *to); /* NULL unwires */
+/* The role that an exit must lead to, or CF_ROLE_STEP if it is an ordinary one. */
+CfRole cf_node_get_wanted_role (const CfNode *self, const char *exit);
