@@ -1,0 +1,275 @@
+#include "model/edits.h"
+#include "model/file.h"
+#include "nodes/registry.h"
+#include "support/sketch.h"
+
+#include <glib/gstdio.h>
+
+static char *
+print (CfEditor *editor)
+{
+  return cf_workflow_print (cf_editor_get_workflow (editor));
+}
+
+static void
+assert_prints (CfEditor *editor, const char *expected)
+{
+  g_autofree char *actual = print (editor);
+  g_assert_cmpstr (actual, ==, expected);
+}
+
+static guint
+undo_all (CfEditor *editor)
+{
+  guint steps = 0;
+  for (; cf_editor_can_undo (editor); steps++)
+    cf_editor_undo (editor);
+  return steps;
+}
+
+static void
+test_merging (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new (sketch_load ("a Log\nb Log"));
+
+  cf_edit_set_setting (editor, "a", "message", "h");
+  cf_edit_set_setting (editor, "a", "message", "hi");
+  cf_edit_set_setting (editor, "b", "message", "hi");
+  cf_edit_set_id (editor, "b", "be", NULL);
+  cf_edit_set_id (editor, "be", "bee", NULL);
+  cf_editor_begin (editor, NULL);
+  cf_edit_move (editor, CF_NAMES ("a"), 1, 1);
+  cf_edit_set_name (editor, "a", "A");
+  cf_editor_end (editor);
+  cf_edit_set_name (editor, "a", "Ab");
+  g_assert_cmpuint (undo_all (editor), ==, 5);
+}
+
+static void
+test_empty_steps (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new_blank (cf_nodes_get_registry ());
+
+  cf_editor_begin (editor, NULL);
+  cf_edit_move (editor, CF_NAMES ("start"), 8, 0);
+  cf_edit_move (editor, CF_NAMES ("start"), -8, 0);
+  cf_editor_end (editor);
+  cf_edit_set_field (editor, CF_WORKFLOW_INPUT, "{");
+  cf_edit_set_field (editor, CF_WORKFLOW_INPUT, "");
+  g_assert_false (cf_editor_can_undo (editor));
+  g_assert_false (cf_editor_is_modified (editor));
+
+  cf_edit_set_name (editor, "start", "Go");
+  cf_editor_undo (editor);
+  cf_edit_unwire (editor, "start", "success");
+  g_assert_true (cf_editor_can_redo (editor));
+}
+
+static void
+test_saving (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new_blank (cf_nodes_get_registry ());
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "a.catchflow", NULL);
+  g_autofree char *impossible = g_build_filename (folder, "absent", "a.catchflow", NULL);
+
+  cf_edit_set_name (editor, "start", "G");
+  g_assert_false (cf_editor_save (editor, impossible, NULL));
+  g_assert_true (cf_editor_is_modified (editor));
+  g_assert_null (cf_editor_get_workflow (editor)->path);
+
+  g_assert_true (cf_editor_save (editor, path, NULL));
+  g_assert_false (cf_editor_is_modified (editor));
+  g_assert_cmpstr (cf_editor_get_workflow (editor)->path, ==, path);
+
+  cf_edit_set_name (editor, "start", "Go");
+  g_assert_true (cf_editor_is_modified (editor));
+  cf_editor_undo (editor);
+  g_assert_false (cf_editor_is_modified (editor));
+  g_autofree char *saved = NULL;
+  g_assert_true (g_file_get_contents (path, &saved, NULL, NULL));
+  assert_prints (editor, saved);
+
+  /* The same number of steps as at the save, but other ones. */
+  cf_editor_undo (editor);
+  cf_edit_set_name (editor, "start", "Other");
+  g_assert_true (cf_editor_is_modified (editor));
+
+  g_assert_no_errno (g_remove (path));
+  g_assert_no_errno (g_rmdir (folder));
+}
+
+static void
+log_change (CfEditor *editor, guint change, GString *log)
+{
+  const GPtrArray *ids = cf_editor_get_changed_ids (editor);
+  g_string_append_printf (log, "%s%s%s%u ", change & CF_CHANGE_LAYOUT ? "L" : "",
+                          change & CF_CHANGE_SETTINGS ? "S" : "",
+                          change & CF_CHANGE_STRUCTURE ? "W" : "", ids->len);
+}
+
+static void
+test_signals (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new (sketch_load ("start Start >a\na Switch\nb Log"));
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_signal_connect (editor, "changed", G_CALLBACK (log_change), log);
+
+  cf_edit_move (editor, CF_NAMES ("a", "b"), 1, 1);
+  cf_edit_set_name (editor, "a", "A");
+  cf_edit_set_name (editor, "a", "A");
+  cf_edit_set_rows (editor, "a", "cases", CF_NAMES ("1", "one"));
+  cf_edit_wire (editor, "a", "one", "b", NULL);
+  cf_editor_undo (editor);
+  cf_edit_delete (editor, CF_NAMES ("a"));
+  cf_edit_add_guard (editor, 0, 0, 0);
+  cf_edit_set_field (editor, CF_WORKFLOW_NAME, "N");
+  g_assert_cmpstr (log->str, ==, "L2 S1 SW1 W1 W1 LSW2 LSW3 S0 ");
+}
+
+static void
+test_problems_follow_edits (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new_blank (cf_nodes_get_registry ());
+
+  g_assert_cmpuint (cf_editor_get_problems (editor)->len, ==, 0);
+  cf_edit_delete (editor, CF_NAMES ("start"));
+  g_assert_cmpuint (cf_editor_get_problems (editor)->len, ==, 1);
+  cf_editor_undo (editor);
+  g_assert_cmpuint (cf_editor_get_problems (editor)->len, ==, 0);
+}
+
+static int
+roll (GRand *rand, guint sides)
+{
+  return g_rand_int_range (rand, 0, (int) sides);
+}
+
+static const char *
+pick_word (GRand *rand)
+{
+  static const char *const words[] = { "", "a", "b", "one", "log", "{{ $output.a }}", "<é>\n" };
+  return words[roll (rand, G_N_ELEMENTS (words))];
+}
+
+static void
+change_setting (CfEditor *editor, const CfNode *node, GRand *rand, const char *const *cells)
+{
+  guint count = node->type ? cf_node_type_count_settings (node->type) : 0;
+  if (count == 0)
+    return;
+
+  const CfSetting *setting = &node->type->settings[roll (rand, count)];
+  for (int times = 1 + roll (rand, 3); times > 0; times--)
+    if (setting->rows == CF_ROWS_NONE)
+      cf_edit_set_setting (editor, node->id, setting->name, pick_word (rand));
+    else
+      cf_edit_set_rows (editor, node->id, setting->name, cells);
+}
+
+static void
+edit_at_random (CfEditor *editor, GRand *rand)
+{
+  const CfWorkflow *workflow = cf_editor_get_workflow (editor);
+  if (workflow->nodes->len < (guint) roll (rand, 12) + 1)
+    {
+      guint types = g_strv_length ((char **) workflow->registry);
+      cf_edit_add (editor, workflow->registry[roll (rand, types)], roll (rand, 99), 0);
+      return;
+    }
+
+  const CfNode *node = workflow->nodes->pdata[roll (rand, workflow->nodes->len)];
+  const CfNode *other = workflow->nodes->pdata[roll (rand, workflow->nodes->len)];
+  g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
+  const char *exit = exits->len ? exits->pdata[roll (rand, exits->len)] : "success";
+  const char *word = pick_word (rand);
+  const char *cells[] = { "k", pick_word (rand), word, pick_word (rand), NULL };
+  cells[2 * roll (rand, 3)] = NULL;
+
+  /* clang-format off */
+  switch (roll (rand, 15))
+    {
+    case 0: cf_edit_add_guard (editor, 0, 0, 50); break;
+    case 1: cf_edit_delete (editor, CF_NAMES (node->id, other->id)); break;
+    case 2: cf_edit_move (editor, CF_NAMES (node->id, other->id), roll (rand, 3) - 1, 0); break;
+    case 3: cf_edit_wire (editor, node->id, exit, other->id, NULL); break;
+    case 4: cf_edit_insert (editor, node->id, exit, other->id, NULL); break;
+    case 5: cf_edit_unwire (editor, node->id, exit); break;
+    case 6: cf_edit_set_name (editor, node->id, word); break;
+    case 7: cf_edit_set_id (editor, node->id, word, NULL); break;
+    case 8: cf_edit_set_timeout (editor, node->id, word); break;
+    case 9: cf_edit_set_retries (editor, node->id, g_rand_boolean (rand)); break;
+    case 10: cf_edit_set_retry (editor, node->id, roll (rand, CF_RETRY_FIELDS), word); break;
+    case 11: cf_edit_set_field (editor, roll (rand, CF_WORKFLOW_INPUT + 1), word); break;
+    case 12: cf_edit_set_variables (editor, cells); break;
+    default: change_setting (editor, node, rand, cells);
+    }
+  /* clang-format on */
+}
+
+static const char untidy_file[] =
+    "<!-- top --><workflow version='1' id='w' extra='1'>"
+    "<!-- v --><variable name='k'>{{ $output.a }}</variable><unknown/>"
+    "<node id='start' type='Start'><!-- wire --><exit name='success' to='a'/></node>"
+    "<!-- node --><node id='a' type='Switch'><!-- row --><param name='cases' key='k'>one</param>"
+    "<exit name='one' to='twin'/><exit name='default' to='gone'/></node>"
+    "<node id='twin' type='Log'><!-- text --><param name='message'>1</param></node>\n"
+    "<node id='twin' type='Delay'><!-- retry --><retry attempts='2'/></node>"
+    "<node id='alien' type='Martian' hue='green'><limb/><exit name='up' to='a'/></node>"
+    "<layout><!-- at --><at node='a' x='1' y='2'/><note>hi</note></layout></workflow>";
+
+static void
+test_random_edits (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (7);
+
+  for (guint round = 0; round < 50; round++)
+    {
+      g_autoptr (CfEditor) editor =
+          cf_editor_new (cf_workflow_parse (untidy_file, -1, NULL, cf_nodes_get_registry (), NULL));
+      g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
+      g_ptr_array_add (files, print (editor));
+
+      while (files->len < 60)
+        {
+          cf_editor_begin (editor, NULL);
+          for (int edits = 1 + roll (rand, 4); edits > 0; edits--)
+            edit_at_random (editor, rand);
+          g_autofree char *mark = g_strdup_printf ("so that step %u is not empty", files->len);
+          cf_edit_set_field (editor, CF_WORKFLOW_NAME, mark);
+          cf_editor_end (editor);
+          g_ptr_array_add (files, print (editor));
+
+          if (roll (rand, 5) > 0)
+            continue;
+          cf_editor_undo (editor);
+          g_ptr_array_remove_index (files, files->len - 1);
+          assert_prints (editor, files->pdata[files->len - 1]);
+        }
+
+      for (guint i = files->len - 1; i-- > 0;)
+        {
+          cf_editor_undo (editor);
+          assert_prints (editor, files->pdata[i]);
+        }
+      g_assert_false (cf_editor_is_modified (editor));
+      for (guint i = 1; i < files->len; i++)
+        {
+          cf_editor_redo (editor);
+          assert_prints (editor, files->pdata[i]);
+        }
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/undo/merging", test_merging);
+  g_test_add_func ("/undo/empty-steps", test_empty_steps);
+  g_test_add_func ("/undo/saving", test_saving);
+  g_test_add_func ("/undo/signals", test_signals);
+  g_test_add_func ("/undo/problems-follow-edits", test_problems_follow_edits);
+  g_test_add_func ("/undo/random-edits", test_random_edits);
+  return g_test_run ();
+}
