@@ -47,7 +47,9 @@ struct _CfMessageList
   GtkListView *view;
   GListStore *shown;
 
-  GQueue messages; /* they reach `shown` once a frame at most, and only while it can be seen */
+  GQueue waiting; /* these reach `shown` once a frame at most, and only while it can be seen */
+  gboolean cleared;
+  gboolean scroll_due;
   guint tick;
   gboolean follows;
 };
@@ -69,26 +71,42 @@ is_at_end (CfMessageList *self)
          >= gtk_adjustment_get_upper (place);
 }
 
+static void
+show_waiting (CfMessageList *self)
+{
+  g_autoptr (GPtrArray) fresh = g_ptr_array_new_with_free_func (g_object_unref);
+  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->shown));
+  guint kept = self->cleared ? 0 : MIN (count, CF_MAX_MESSAGES - self->waiting.length);
+
+  while (self->waiting.head)
+    g_ptr_array_add (fresh, g_queue_pop_head (&self->waiting));
+  self->scroll_due = self->follows && fresh->len > 0 && (kept == 0 || is_at_end (self));
+  self->cleared = FALSE;
+  g_list_store_splice (self->shown, 0, count - kept, NULL, 0);
+  g_list_store_splice (self->shown, kept, 0, fresh->pdata, fresh->len);
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), kept + fresh->len == 0);
+}
+
+/* Scrolling takes a frame of its own, since new rows have no size until they are laid out. */
 static gboolean
 catch_up (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   CfMessageList *self = CF_MESSAGE_LIST (widget);
-  g_autoptr (GPtrArray) messages = g_ptr_array_new ();
-  gboolean follow = self->follows && is_at_end (self);
 
-  self->tick = 0;
-  if (!gtk_widget_get_mapped (widget))
-    return G_SOURCE_REMOVE;
-
-  for (GList *link = self->messages.head; link; link = link->next)
-    g_ptr_array_add (messages, link->data);
-  g_list_store_splice (self->shown, 0, g_list_model_get_n_items (G_LIST_MODEL (self->shown)),
-                       messages->pdata, messages->len);
-  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), messages->len == 0);
-  if (follow && messages->len > 0)
-    gtk_widget_activate_action (GTK_WIDGET (self->view), "list.scroll-to-item", "u",
-                                messages->len - 1);
-  return G_SOURCE_REMOVE;
+  if (!gtk_widget_get_mapped (widget) || !(self->scroll_due || self->cleared || self->waiting.head))
+    {
+      self->tick = 0;
+      return G_SOURCE_REMOVE;
+    }
+  if (self->scroll_due)
+    {
+      self->scroll_due = FALSE;
+      gtk_widget_activate_action (GTK_WIDGET (self->view), "list.scroll-to-item", "u",
+                                  g_list_model_get_n_items (G_LIST_MODEL (self->shown)) - 1);
+    }
+  else
+    show_waiting (self);
+  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -108,16 +126,17 @@ cf_message_list_add (CfMessageList *self, CfTone tone, const char *source, const
   message->source = cf_text_clip (source, CF_LINE_LENGTH);
   message->text = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
   message->id = g_strdup (id);
-  g_queue_push_tail (&self->messages, message);
-  if (self->messages.length > CF_MAX_MESSAGES)
-    g_object_unref (g_queue_pop_head (&self->messages));
+  g_queue_push_tail (&self->waiting, message);
+  if (self->waiting.length > CF_MAX_MESSAGES)
+    g_object_unref (g_queue_pop_head (&self->waiting));
   queue_update (self);
 }
 
 void
 cf_message_list_clear (CfMessageList *self)
 {
-  g_queue_clear_full (&self->messages, g_object_unref);
+  g_queue_clear_full (&self->waiting, g_object_unref);
+  self->cleared = TRUE;
   queue_update (self);
 }
 
@@ -176,7 +195,7 @@ cf_message_list_set_property (GObject *object, guint id, const GValue *value, GP
 static void
 cf_message_list_finalize (GObject *object)
 {
-  g_queue_clear_full (&CF_MESSAGE_LIST (object)->messages, g_object_unref);
+  g_queue_clear_full (&CF_MESSAGE_LIST (object)->waiting, g_object_unref);
   G_OBJECT_CLASS (cf_message_list_parent_class)->finalize (object);
 }
 

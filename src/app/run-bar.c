@@ -22,6 +22,7 @@ struct _CfRunBar
   GtkActionable *task_button;
   GtkLabel *task_name;
   GtkLabel *message;
+  GtkWidget *scroller;
   GtkBox *lines;
 };
 
@@ -41,7 +42,7 @@ show_heading (CfRunBar *self, const CfPicture *picture, gboolean finished)
   gulong count = picture->steps;
   g_autofree char *status = cf_picture_describe_status (picture);
   g_autofree char *steps =
-      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%lu step", "%lu steps", count), count);
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%'lu step", "%'lu steps", count), count);
 
   gtk_label_set_text (self->status, status);
   gtk_label_set_text (self->steps, steps);
@@ -53,6 +54,7 @@ show_heading (CfRunBar *self, const CfPicture *picture, gboolean finished)
   cf_widget_set_style (self, "failed", finished && get_tone (picture) == CF_TONE_ERROR);
   cf_widget_set_style (self, "troubled", finished && get_tone (picture) == CF_TONE_WARNING);
   cf_box_clear (self->lines);
+  gtk_widget_hide (self->scroller);
   gtk_widget_show (GTK_WIDGET (self));
 }
 
@@ -70,6 +72,7 @@ add_line (CfRunBar *self, const char *text, const char *styles)
 {
   g_autofree char *clipped = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
   gtk_box_append (self->lines, cf_label_new (clipped, styles));
+  gtk_widget_show (self->scroller);
 }
 
 static void
@@ -156,11 +159,12 @@ cf_run_bar_show_outcome (CfRunBar *self, const CfPicture *picture)
   if (names_task)
     show_failure (self, picture);
   gtk_widget_set_visible (self->failure, names_task);
-  cf_label_show (self->message, message);
+  /* One paragraph, since a label limits the lines of each. */
+  cf_label_show (self->message, g_strdelimit (message, "\r\n", ' '));
   add_other_errors (self, picture->other_errors);
   add_tries (self, picture->tries);
   gtk_widget_set_visible (self->details,
-                          *message || gtk_widget_get_first_child (GTK_WIDGET (self->lines)));
+                          *message || gtk_widget_get_visible (self->scroller));
 }
 
 static void
@@ -181,6 +185,7 @@ cf_run_bar_class_init (CfRunBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfRunBar, task_button);
   gtk_widget_class_bind_template_child (widget_class, CfRunBar, task_name);
   gtk_widget_class_bind_template_child (widget_class, CfRunBar, message);
+  gtk_widget_class_bind_template_child (widget_class, CfRunBar, scroller);
   gtk_widget_class_bind_template_child (widget_class, CfRunBar, lines);
 }
 

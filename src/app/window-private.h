@@ -29,7 +29,6 @@ struct _CfWindow
   GtkButton *zoom_button;
   CfInspector *inspector;
   GtkStack *run_buttons;
-  GtkWidget *stop_button;
   AdwButtonContent *stop_content;
   CfRunBar *run_bar;
   GtkStack *panels;

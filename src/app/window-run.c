@@ -12,7 +12,6 @@ update_commands (CfWindow *self)
   gtk_stack_set_visible_child_name (self->run_buttons, run->active ? "stop" : "run");
   adw_button_content_set_label (self->stop_content,
                                 run->stops > 0 ? _("Abandon Clean-Up") : _("Stop"));
-  cf_widget_set_label (self->stop_button, adw_button_content_get_label (self->stop_content));
 }
 
 static const char *
@@ -94,7 +93,7 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
   if (cf_problems_count (cf_editor_get_problems (self->editor), CF_SEVERITY_ERROR) > 0)
     {
       cf_window_show_panel (self, "problems");
-      cf_window_notify (self, _("Mend the errors in the list, then run again"));
+      cf_window_notify (self, _("Fix the errors in the list, then run again"));
       return;
     }
 

@@ -22,6 +22,7 @@ cf_window_notify (CfWindow *self, const char *text)
   GtkWidget *label = cf_label_new (text, NULL);
 
   /* A toast's own title is markup, and a single line. */
+  gtk_label_set_natural_wrap_mode (GTK_LABEL (label), GTK_NATURAL_WRAP_NONE);
   adw_toast_set_custom_title (toast, label);
   if (self->toast)
     adw_toast_dismiss (self->toast);
@@ -314,7 +315,6 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfWindow, zoom_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, inspector);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, run_buttons);
-  gtk_widget_class_bind_template_child (widget_class, CfWindow, stop_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, stop_content);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, run_bar);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, panels);

@@ -4,6 +4,11 @@
 
 #define MAX_STRAYS 20
 
+static const CfSetting name_setting = {
+  .title = N_("Name"),
+  .help = N_("Shown on its card and when it fails."),
+};
+
 static const CfSetting id_setting = {
   NULL,
   N_("Id"), CF_SETTING_NAME,
@@ -142,7 +147,6 @@ on_refreshed (CfForm *form, Extras *extras)
 CfForm *
 cf_node_form_new (CfEditor *editor, const CfNode *node)
 {
-  static const CfSetting name_setting = { NULL, N_("Name") };
   CfForm *form = cf_form_new (editor, node->id);
   GtkBox *box = GTK_BOX (form);
   Extras *extras = g_new0 (Extras, 1);

@@ -4,22 +4,26 @@
 #include "value/json.h"
 
 #define INDENT 2
-#define MAX_SHOWN_VALUES 200
 
 /* How much more may be shown of a value. The copy button gives all of it. */
 typedef struct
 {
   guint values;
+  guint bytes; /* of each string */
   gboolean exceeded;
 } Allowance;
+
+/* Settings get little room, so that the output after them stays in sight. */
+static const Allowance brief = { 8, 400 };
+static const Allowance ample = { 200, CF_PARAGRAPH_LENGTH };
 
 static CfValue
 abridge_string (CfValue string, Allowance *allowance)
 {
-  if (string.length <= CF_PARAGRAPH_LENGTH)
+  if (string.length <= allowance->bytes)
     return cf_value_ref (string);
 
-  const char *end = g_utf8_find_prev_char (string.chars, string.chars + CF_PARAGRAPH_LENGTH);
+  const char *end = g_utf8_find_prev_char (string.chars, string.chars + allowance->bytes);
   CfValue start = cf_string_new (string.chars, end - string.chars);
   cf_string_append (&start, "…", strlen ("…"));
   allowance->exceeded = TRUE;
@@ -94,12 +98,11 @@ build_heading (const char *title, CfValue value)
 }
 
 static void
-add_value (GtkBox *view, const char *title, CfValue value, const char *styles)
+add_value (GtkBox *view, const char *title, CfValue value, Allowance allowance, const char *styles)
 {
   if (value.type == CF_VALUE_UNDEFINED)
     return;
 
-  Allowance allowance = { MAX_SHOWN_VALUES };
   g_auto (CfValue) shown = abridge (value, &allowance);
   g_autofree char *text = print (shown);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 4));
@@ -127,8 +130,7 @@ add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
       g_autofree char *name = cf_value_dup_text (settings.members[i].key);
       const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
 
-      add_value (view, setting ? _(setting->title) : name, settings.members[i].value,
-                                    "value code");
+      add_value (view, setting ? _(setting->title) : name, settings.members[i].value, brief, "value code");
     }
 }
 
@@ -138,11 +140,10 @@ cf_visit_view_new (CfValue visit, const CfNodeType *type)
   GtkBox *view = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
   CfValue error = cf_object_get (visit, "error");
 
-  /* The short parts first: an output can fill many screens. */
-  add_value (view, _("Error"), cf_object_get (error, "message"), "notice error");
+  add_value (view, _("Error"), cf_object_get (error, "message"), ample, "notice error");
   add_settings (view, cf_object_get (visit, "settings"), type);
-  add_value (view, _("Output"), cf_object_get (visit, "output"), "value code");
-  add_value (view, _("Error details"), error, "value code");
+  add_value (view, _("Output"), cf_object_get (visit, "output"), ample, "value code");
+  add_value (view, _("Error details"), error, ample, "value code");
 
   if (visit.type == CF_VALUE_UNDEFINED)
     gtk_box_append (view, cf_label_new (_("The run did not reach this node."), "dim-label"));
