@@ -2,7 +2,6 @@
 #include "model/checker.h"
 #include "model/kept.h"
 #include "model/policy.h"
-#include "model/spelling.h"
 
 void
 cf_check_markup (CfChecker *self, CfSite site, const CfParam *param)
@@ -26,17 +25,18 @@ check_unknown (CfChecker *self, CfSite site, const CfKept *kept, CfKeptPlace pla
 {
   for (const CfKeptItem *item = NULL; (item = cf_kept_next (kept, place, item));)
     {
-      CfSpelling spelling = { item->name };
+      CfSuggestion spelling = { item->name };
       if (!item->name || strchr (item->name, ':'))
         continue;
-      cf_spelling_consider_all (&spelling, known);
-      if (g_strcmp0 (spelling.nearest, item->name) == 0)
+      for (guint i = 0; known[i]; i++)
+ cf_suggestion_consider (&spelling, known[i]);
+      if (g_strcmp0 (spelling.best, item->name) == 0)
         cf_checker_error (self, "VAL_SETTING", site,
                           _("<%s> is given more than once. Keep only one."), item->name);
-      else if (spelling.nearest)
+      else if (spelling.best)
         cf_checker_warn (self, "WARN_IGNORED_XML", site,
                          _("“%s” means nothing here and is ignored. Did you mean “%s”?"),
-                            item->name, spelling.nearest);
+                            item->name, spelling.best);
     }
 }
 

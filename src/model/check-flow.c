@@ -1,6 +1,5 @@
 /* Checks each node's identity and its place among the scopes. */
 #include "model/checker.h"
-#include "model/spelling.h"
 
 static void
 check_id (CfChecker *self, const CfNode *node)
@@ -23,12 +22,17 @@ check_id (CfChecker *self, const CfNode *node)
 static void
 report_unknown_type (CfChecker *self, const CfNode *node)
 {
-  CfSpelling spelling = { node->type_name };
+  CfSuggestion spelling = { node->type_name };
   for (CfRegistry type = self->workflow->registry; *type; type++)
-    cf_spelling_consider (&spelling, (*type)->name);
+    {
+/* The palette says Try where the file says TryBlock. */
+if (g_ascii_strcasecmp ((*type)->title, node->type_name) == 0)
+ spelling = (CfSuggestion){ node->type_name, (*type)->name };
+cf_suggestion_consider (&spelling, (*type)->name);
+}
 
   g_autofree char *advice =
-      cf_spelling_advise (&spelling, _("“catchflow nodes” lists the types."));
+      cf_checker_advise (&spelling, _("“catchflow nodes” lists the types."));
   cf_checker_error (self, "VAL_UNKNOWN_TYPE", (CfSite){ node },
                     _("There is no node type “%s”. %s"), node->type_name, advice);
 }

@@ -1,6 +1,5 @@
 /* Checks nodes' settings against their definitions, and the workflow's variables. */
 #include "model/checker.h"
-#include "model/spelling.h"
 
 static void report (CfChecker *self, CfSite site, const CfSetting *setting, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
@@ -88,21 +87,18 @@ check_key (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam
     check_variable_name (self, site, param->key);
   else if (setting->rows == CF_ROWS_CASES && cf_template_is_condition (param->key))
     parsed = parse (self, site, &condition, param, param->key);
-  else if (setting->rows == CF_ROWS_NAMES && cf_text_is_blank (param->key))
-    cf_checker_error (self, "VAL_SETTING", site,
-                      _("A row of “%s” has no name. Name it or remove it."), param->name);
 }
 
 static void
 report_unknown (CfChecker *self, CfSite site)
 {
   const CfNodeType *type = site.node->type;
-  CfSpelling spelling = { site.setting };
+  CfSuggestion spelling = { site.setting };
   for (const CfSetting *setting = type->settings; setting && setting->name; setting++)
-    cf_spelling_consider (&spelling, setting->name);
+    cf_suggestion_consider (&spelling, setting->name);
 
   gboolean attribute = g_str_equal (site.setting, "timeout") && cf_node_type_is_task (type);
-  g_autofree char *advice = cf_spelling_advise (
+  g_autofree char *advice = cf_checker_advise (
       &spelling, attribute ? _("Write it as an attribute of the <node>.") : _("Remove it."));
   cf_checker_error (self, "VAL_SETTING", site,
                     _("%s has no setting “%s”. %s"), type->name, site.setting, advice);

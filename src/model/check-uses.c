@@ -2,6 +2,7 @@
 #include "model/checker.h"
 
 #define DEFAULT_PREFIX "__exception"
+#define MAX_FAULTS_IN_SETTING 10
 
 typedef struct
 {
@@ -93,34 +94,41 @@ precedes_choice (const char *text)
   return text[0] == '?' && text[1] != '?' && text[1] != '.';
 }
 
-void
-cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
-                     const CfTemplate *parsed)
+/* Why the use can never work, or NULL. */
+static char *
+judge_reference (const CfChecker *self, const CfSetting *setting, const CfReference *use)
 {
-  glong column = 1;
-  guint counted = 0;
+  if (use->root == CF_ROOT_OUTPUT && use->name && !cf_workflow_find (self->workflow, use->name))
+    return g_strdup_printf (_("no node has the id “%s”. After $output comes a node’s id, not its name."), use->name);
+  if (use->root == CF_ROOT_PAGE && !setting->deferred)
+    return g_strdup (_("$page exists only in the setting that finds the next page. Use $prev or $output here."));
+  return NULL;
+}
+
+static void
+report_reference (CfChecker *self, CfSite site, const char *text, guint start, const char *fault)
+{
+  g_autofree char *place = cf_template_describe_place (text, start);
+  cf_checker_error (self, "VAL_EXPRESSION", site, _("In “%s”: %s: %s"), site.setting, place, fault);
+}
+
+void
+cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text, const CfTemplate *parsed)
+{
+  guint faults = 0;
 
   for (guint i = 0; i < cf_template_count_references (parsed); i++)
     {
       const CfReference *use = cf_template_get_reference (parsed, i);
-      Read read = { site,
-                    setting->kind == CF_SETTING_EXPRESSION || precedes_choice (text + use->end) };
+      Read read = { site, setting->kind == CF_SETTING_EXPRESSION || precedes_choice (text + use->end) };
+      g_autofree char *fault = judge_reference (self, setting, use);
 
-      column += g_utf8_pointer_to_offset (text + counted, text + use->start);
-      counted = use->start;
+      if (fault && faults++ < MAX_FAULTS_IN_SETTING)
+        report_reference (self, site, text, use->start, fault);
       if (use->root == CF_ROOT_VAR && use->name)
         add_read (ensure_variable (self->uses, use->name)->reads, read);
       else if (use->root == CF_ROOT_ERROR)
         add_read (self->uses->error_reads, read);
-      else if (use->root == CF_ROOT_OUTPUT && use->name
-               && !cf_workflow_find (self->workflow, use->name))
-        cf_checker_error (self, "VAL_EXPRESSION", site,
-                          _("In “%s”: column %ld: no node has the id “%s”. After $output comes a node’s id, not its name."),
-                             site.setting, column, use->name);
-      else if (use->root == CF_ROOT_PAGE && !setting->deferred)
-        cf_checker_error (self, "VAL_EXPRESSION", site,
-                          _("In “%s”: column %ld: $page exists only in the setting that finds the next page. Use $prev or $output here."),
-                             site.setting, column);
     }
 }
 

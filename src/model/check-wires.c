@@ -1,6 +1,5 @@
 /* Checks where each wire begins and ends. */
 #include "model/checker.h"
-#include "model/spelling.h"
 
 /* With more exits than this, a message does not list them. */
 #define MAX_LISTED_EXITS 12
@@ -15,18 +14,18 @@ typedef struct
 static void
 report_unknown_exit (CfChecker *self, CfSite site, const char *name, const GPtrArray *exits)
 {
-  CfSpelling spelling = { name };
+  CfSuggestion spelling = { name };
   g_autoptr (GString) list = g_string_new (NULL);
 
   for (guint i = 0; i < MIN (exits->len, MAX_LISTED_EXITS); i++)
     {
-      cf_spelling_consider (&spelling, exits->pdata[i]);
+      cf_suggestion_consider (&spelling, exits->pdata[i]);
       g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", (const char *) exits->pdata[i]);
     }
   g_autofree char *known = exits->len > 0 && exits->len <= MAX_LISTED_EXITS
       ? g_strdup_printf (_("Use one of: %s."), list->str)
       : g_strdup (_("Remove the wire."));
-  g_autofree char *advice = cf_spelling_advise (&spelling, known);
+  g_autofree char *advice = cf_checker_advise (&spelling, known);
   cf_checker_error (self, "VAL_BAD_WIRE", site, _("This node has no exit “%s”. %s"), name, advice);
 }
 

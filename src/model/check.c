@@ -44,6 +44,12 @@ cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *for
   va_end (arguments);
 }
 
+char *
+cf_checker_advise (const CfSuggestion *spelling, const char *advice)
+{
+  return spelling->best ? g_strdup_printf (_("Did you mean “%s”?"), spelling->best) : g_strdup (advice);
+}
+
 gboolean
 cf_node_setting_is (const CfNode *node, const char *name, const char *word)
 {

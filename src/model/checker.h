@@ -1,6 +1,7 @@
 /* What the parts of cf_workflow_check() share. */
 #pragma once
 
+#include "expr/suggest.h"
 #include "model/check.h"
 
 /* Where a problem is. */
@@ -38,6 +39,9 @@ void cf_checker_error (CfChecker *self, const char *code, CfSite site, const cha
     G_GNUC_PRINTF (4, 5);
 void cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
+
+/* A sentence: "Did you mean …?", or else `advice`. */
+char *cf_checker_advise (const CfSuggestion *spelling, const char *advice);
 
 /* NULL, the scope of Start and of handlers, has nothing around it. */
 const CfSurroundings *cf_checker_look_around (const CfChecker *self, const CfScope *scope);

@@ -134,7 +134,7 @@ cf_workflow_save (const CfWorkflow *self, const char *path, GError **error)
                  _("the workflow is too large to open again; split it"));
 
   gboolean exists = g_stat (target, &old) == 0;
-  if (exists ? g_access (target, W_OK) != 0 : errno != ENOENT)
+  if (exists ? eaccess (target, W_OK) != 0 : errno != ENOENT)
     return fail (error, path, errno, action, NULL);
   if (exists && !S_ISREG (old.st_mode))
     return fail (error, path, EINVAL, action, _("it is not an ordinary file"));

@@ -18,7 +18,6 @@ core_sources += files(
   'policy.c',
   'reader.c',
   'regions.c',
-  'spelling.c',
   'structure.c',
   'swap.c',
   'wiring.c',
