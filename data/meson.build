@@ -1,1 +1,2 @@
 subdir('icons')
+install_data('catchflow.rng', install_dir: pkgdatadir)

@@ -29,7 +29,7 @@ check_unknown (CfChecker *self, CfSite site, const CfKept *kept, CfKeptPlace pla
       if (!item->name || strchr (item->name, ':'))
         continue;
       for (guint i = 0; known[i]; i++)
- cf_suggestion_consider (&spelling, known[i]);
+        cf_suggestion_consider (&spelling, known[i]);
       if (g_strcmp0 (spelling.best, item->name) == 0)
         cf_checker_error (self, "VAL_SETTING", site,
                           _("<%s> is given more than once. Keep only one."), item->name);

@@ -25,14 +25,13 @@ report_unknown_type (CfChecker *self, const CfNode *node)
   CfSuggestion spelling = { node->type_name };
   for (CfRegistry type = self->workflow->registry; *type; type++)
     {
-/* The palette says Try where the file says TryBlock. */
-if (g_ascii_strcasecmp ((*type)->title, node->type_name) == 0)
- spelling = (CfSuggestion){ node->type_name, (*type)->name };
-cf_suggestion_consider (&spelling, (*type)->name);
-}
+      /* The palette says Try where the file says TryBlock. */
+      if (g_ascii_strcasecmp ((*type)->title, node->type_name) == 0)
+        spelling = (CfSuggestion){ node->type_name, (*type)->name };
+      cf_suggestion_consider (&spelling, (*type)->name);
+    }
 
-  g_autofree char *advice =
-      cf_checker_advise (&spelling, _("“catchflow nodes” lists the types."));
+  g_autofree char *advice = cf_checker_advise (&spelling, _("“catchflow nodes” lists the types."));
   cf_checker_error (self, "VAL_UNKNOWN_TYPE", (CfSite){ node },
                     _("There is no node type “%s”. %s"), node->type_name, advice);
 }

@@ -99,7 +99,8 @@ static char *
 judge_reference (const CfChecker *self, const CfSetting *setting, const CfReference *use)
 {
   if (use->root == CF_ROOT_OUTPUT && use->name && !cf_workflow_find (self->workflow, use->name))
-    return g_strdup_printf (_("no node has the id “%s”. After $output comes a node’s id, not its name."), use->name);
+    return g_strdup_printf (
+        _("no node has the id “%s”. After $output comes a node’s id, not its name."), use->name);
   if (use->root == CF_ROOT_PAGE && !setting->deferred)
     return g_strdup (_("$page exists only in the setting that finds the next page. Use $prev or $output here."));
   return NULL;
@@ -108,19 +109,31 @@ judge_reference (const CfChecker *self, const CfSetting *setting, const CfRefere
 static void
 report_reference (CfChecker *self, CfSite site, const char *text, guint start, const char *fault)
 {
-  g_autofree char *place = cf_template_describe_place (text, start);
-  cf_checker_error (self, "VAL_EXPRESSION", site, _("In “%s”: %s: %s"), site.setting, place, fault);
+  const char *line_start = text;
+  guint line = 1;
+
+  for (const char *at = text; (at = memchr (at, '\n', text + start - at)); line++)
+    line_start = ++at;
+  glong column = g_utf8_pointer_to_offset (line_start, text + start) + 1;
+  if (line > 1)
+    cf_checker_error (self, "VAL_EXPRESSION", site,
+                      _("In “%s”: line %u, column %ld: %s"), site.setting, line, column, fault);
+  else
+    cf_checker_error (self, "VAL_EXPRESSION", site,
+                      _("In “%s”: column %ld: %s"), site.setting, column, fault);
 }
 
 void
-cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text, const CfTemplate *parsed)
+cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
+                     const CfTemplate *parsed)
 {
   guint faults = 0;
 
   for (guint i = 0; i < cf_template_count_references (parsed); i++)
     {
       const CfReference *use = cf_template_get_reference (parsed, i);
-      Read read = { site, setting->kind == CF_SETTING_EXPRESSION || precedes_choice (text + use->end) };
+      Read read = { site,
+                    setting->kind == CF_SETTING_EXPRESSION || precedes_choice (text + use->end) };
       g_autofree char *fault = judge_reference (self, setting, use);
 
       if (fault && faults++ < MAX_FAULTS_IN_SETTING)

@@ -47,7 +47,8 @@ cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *for
 char *
 cf_checker_advise (const CfSuggestion *spelling, const char *advice)
 {
-  return spelling->best ? g_strdup_printf (_("Did you mean “%s”?"), spelling->best) : g_strdup (advice);
+  return spelling->best ? g_strdup_printf (_("Did you mean “%s”?"), spelling->best)
+                        : g_strdup (advice);
 }
 
 gboolean

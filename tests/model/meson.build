@@ -3,3 +3,7 @@ tests += {
   'undo': {'sources': files('test-undo.c')},
   'wiring': {'sources': files('test-wiring.c')},
 }
+tests += {'check': {'sources': files('test-check.c')}}
+tests += {'file': {'sources': files('test-file.c')}}
+tests += {'save': {'sources': files('test-save.c')}}
+tests += {'structure': {'sources': files('test-structure.c')}}

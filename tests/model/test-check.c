@@ -115,7 +115,8 @@ static const Case settings[] = {
   { "a Parallel next=1 @name=broken", "SETTING:a", "hook" },
   { GET "@timeout=1s retry.attempts=2 retry.on=503,TIMEOUT", "" },
   { GET "@timeout=soon", "SETTING:a" },
-  { GET "retry.attempts=0 retry.delay=x retry.factor=0 retry.maxDelay=x retry.jitter=2 retry.on=«a b»",
+  { GET
+    "retry.attempts=0 retry.delay=x retry.factor=0 retry.maxDelay=x retry.jitter=2 retry.on=«a b»",
     "SETTING:a SETTING:a SETTING:a SETTING:a SETTING:a SETTING:a" },
   { TRY "@timeout=1s" CATCH, "" },
   { TRY "retry.attempts=2" CATCH, "SETTING:a" },
@@ -127,7 +128,8 @@ static const Case settings[] = {
 };
 
 #define READ(name) " Log message={{$var." name "}} "
-#define FLAG "c CatchBlock >m finally>f \n m VariableAssignment set[bad]=true \n f FinallyBlock >b \n"
+#define FLAG                                                                                       \
+  "c CatchBlock >m finally>f \n m VariableAssignment set[bad]=true \n f FinallyBlock >b \n"
 
 static const Case warnings[] = {
   { "a" LOG "\n b" LOG ">a", "UNREACHABLE:b" },
@@ -141,15 +143,19 @@ static const Case warnings[] = {
   { TRY "after>b" CATCH "\n b" READ ("__exception_message__"), "NO_EXCEPTION_HERE:b" },
   { TRY CATCH "errorVariablePrefix=e >b \n b" READ ("e_type__"), "" },
   { TRY CATCH "errorVariablePrefix=e >b \n b" READ ("__exception_type__"), "NO_EXCEPTION_HERE:b" },
-  { TRY CATCH "errorVariablePrefix=e finally>f \n f FinallyBlock >b \n b" READ ("e_type__") ">d \n d" READ ("__exception_stacktrace__"), "" },
+  { TRY CATCH "errorVariablePrefix=e finally>f \n f FinallyBlock >b \n b" READ (
+        "e_type__") ">d \n d" READ ("__exception_stacktrace__"),
+    "" },
   { "a" LOG "exception>b \n b" LOG ">d \n d Log message={{$error}}", "" },
   { TRY CATCH ">b \n b Log message={{$error}}", "" },
   { TRY "\n c CatchBlock", "EMPTY_CATCH:c" },
   { TRY "\n c CatchBlock behavior=transform", "" },
   { TRY "\n" FLAG "b IfCondition condition=$var.bad", "CANCEL_LOOKS_LIKE_SUCCESS:b" },
-  { TRY "\n" FLAG "b Log message=«{{ $var.bad ? 1 : 2 }}» \n $bad=false", "CANCEL_LOOKS_LIKE_SUCCESS:b" },
+  { TRY "\n" FLAG "b Log message=«{{ $var.bad ? 1 : 2 }}» \n $bad=false",
+    "CANCEL_LOOKS_LIKE_SUCCESS:b" },
   { TRY "\n" FLAG "b" READ ("bad"), "" },
-  { TRY ">k \n k VariableAssignment set[bad]=false \n" FLAG "b IfCondition condition=$var.bad", "" },
+  { TRY ">k \n k VariableAssignment set[bad]=false \n" FLAG "b IfCondition condition=$var.bad",
+    "" },
   { GET "bearerToken=hunter2", "CREDENTIAL:a" },
   { GET "bearerToken={{$secret.T}}", "" },
   { GET "headers[authorization]=«Bearer hunter2»", "CREDENTIAL:a" },
@@ -184,9 +190,15 @@ refuse_broken (const CfNode *node)
 }
 
 /* A type of the tests' own, for a role, a deferred setting and a hook. */
-static const CfSetting parallel_settings[] = { { "next", .kind = CF_SETTING_EXPRESSION, .deferred = TRUE }, { NULL } };
+static const CfSetting parallel_settings[] = {
+  { "next", .kind = CF_SETTING_EXPRESSION, .deferred = TRUE }, { NULL }
+};
 static const char *const parallel_exits[] = { "done", "exception", NULL };
-static const CfNodeType parallel = { .name = "Parallel", .role = CF_ROLE_PARALLEL, .settings = parallel_settings, .exits = parallel_exits, .check = refuse_broken };
+static const CfNodeType parallel = { .name = "Parallel",
+                                     .role = CF_ROLE_PARALLEL,
+                                     .settings = parallel_settings,
+                                     .exits = parallel_exits,
+                                     .check = refuse_broken };
 
 static GPtrArray *
 check (CfWorkflow *workflow)
@@ -197,7 +209,7 @@ check (CfWorkflow *workflow)
       if (g_str_equal (node->type_name, parallel.name))
         node->type = &parallel;
     }
-  g_autoptr(CfStructure) structure = cf_structure_new (workflow);
+  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   return cf_workflow_check (workflow, structure);
 }
 
@@ -205,19 +217,21 @@ static void
 run_case (const char *prefix, const Case *test)
 {
   g_autofree char *sketch = g_strconcat (prefix, test->sketch, NULL);
-  g_autoptr(CfWorkflow) workflow = sketch_load (sketch);
-  g_autoptr(GPtrArray) problems = check (workflow);
-  g_autoptr(GString) got = g_string_new (NULL);
+  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
+  g_autoptr (GPtrArray) problems = check (workflow);
+  g_autoptr (GString) got = g_string_new (NULL);
   const char *first = problems->len > 0 ? ((CfProblem *) problems->pdata[0])->message : "";
 
   for (guint i = 0; i < problems->len; i++)
     {
       const CfProblem *problem = problems->pdata[i];
-      g_assert_true (g_str_has_prefix (problem->code, problem->severity == CF_SEVERITY_ERROR ? "VAL_" : "WARN_"));
+      g_assert_true (g_str_has_prefix (problem->code,
+                                       problem->severity == CF_SEVERITY_ERROR ? "VAL_" : "WARN_"));
       g_assert_null (strstr (problem->message, "hunter2"));
       if (problem->node)
         g_assert_cmpint (problem->line, >=, cf_workflow_find (workflow, problem->node)->line);
-      g_string_append_printf (got, "%s%s:%s", i > 0 ? " " : "", strchr (problem->code, '_') + 1, problem->node ? problem->node : "-");
+      g_string_append_printf (got, "%s%s:%s", i > 0 ? " " : "", strchr (problem->code, '_') + 1,
+                              problem->node ? problem->node : "-");
     }
   if (g_str_equal (got->str, test->wanted) && (!test->says || strstr (first, test->says)))
     return;
@@ -233,9 +247,11 @@ test_cases (gconstpointer cases)
   for (const Case *test = cases; test->sketch; test++)
     {
       run_case (START ("a"), test);
-      run_case (START ("t1") "t1 TryBlock >t2 catch>c1 \n c1 CatchBlock behavior=stop \n"
-                "t2 TryBlock catch>c2 \n c2 CatchBlock errorVariablePrefix=outer >t3 \n"
-                "t3 TryBlock >a catch>c3 \n c3 CatchBlock behavior=stop \n", test);
+      run_case (
+          START ("t1") "t1 TryBlock >t2 catch>c1 \n c1 CatchBlock behavior=stop \n"
+                       "t2 TryBlock catch>c2 \n c2 CatchBlock errorVariablePrefix=outer >t3 \n"
+                       "t3 TryBlock >a catch>c3 \n c3 CatchBlock behavior=stop \n",
+          test);
     }
 }
 
@@ -249,12 +265,12 @@ test_whole (void)
 static void
 test_lines_and_markup (void)
 {
-  g_autoptr(CfWorkflow) workflow = cf_workflow_parse (
+  g_autoptr (CfWorkflow) workflow = cf_workflow_parse (
       "<workflow version='1'><input>not JSON</input>\n"
       "<node id='s' type='Start'>\n<exit name='success' to='a'/></node>\n"
       "<node id='a' type='Log'>\n<param name='message'>a <b>c</b></param></node></workflow>",
       -1, NULL, cf_nodes_get_registry (), NULL);
-  g_autoptr(GPtrArray) problems = check (workflow);
+  g_autoptr (GPtrArray) problems = check (workflow);
 
   g_assert_cmpuint (problems->len, ==, 1);
   g_assert_cmpuint (cf_problems_count (problems, CF_SEVERITY_ERROR), ==, 1);
@@ -267,7 +283,7 @@ test_lines_and_markup (void)
 static void
 test_depth (void)
 {
-  g_autoptr(GString) sketch = g_string_new ("s Start >n1\n");
+  g_autoptr (GString) sketch = g_string_new ("s Start >n1\n");
   for (guint i = 1; i <= CF_MAX_SCOPE_DEPTH; i++)
     g_string_append_printf (sketch, "n%u Loop items=[1] body>n%u\n", i, i + 1);
 
@@ -279,28 +295,36 @@ test_depth (void)
 static void
 test_random_diagrams (void)
 {
-  const char *const types[] = { "Start", "TryBlock", "CatchBlock", "FinallyBlock", "Loop", "Log", "WorkflowException", "Parallel", "Break", "Retry", "Mystery" };
-  const char *const exits[] = { "success", "catch", "finally", "after", "body", "done", "exception" };
-  g_autoptr(GRand) random = g_rand_new_with_seed (2);
+  const char *const types[] = {
+    "Start",    "TryBlock", "CatchBlock", "FinallyBlock", "Loop", "Log", "WorkflowException",
+    "Parallel", "Break",    "Retry",      "Mystery"
+  };
+  const char *const exits[] = {
+    "success", "catch", "finally", "after", "body", "done", "exception"
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
 
   for (guint round = 0; round < 2000; round++)
     {
-      g_autoptr(CfWorkflow) workflow = cf_workflow_new (cf_nodes_get_registry ());
+      g_autoptr (CfWorkflow) workflow = cf_workflow_new (cf_nodes_get_registry ());
       for (guint i = 0; i < 8; i++)
         {
           const char id[] = { (char) ('a' + g_rand_int (random) % 12), '\0' };
-          CfNode *node = cf_node_new (workflow->registry, id, types[g_rand_int (random) % G_N_ELEMENTS (types)]);
+          CfNode *node = cf_node_new (workflow->registry, id,
+                                      types[g_rand_int (random) % G_N_ELEMENTS (types)]);
           for (guint j = 0; j < 4; j++)
-            cf_node_set_target (node, exits[g_rand_int (random) % G_N_ELEMENTS (exits)], (const char[]){ (char) ('a' + g_rand_int (random) % 12), '\0' });
+            cf_node_set_target (node, exits[g_rand_int (random) % G_N_ELEMENTS (exits)],
+                                (const char[]){ (char) ('a' + g_rand_int (random) % 12), '\0' });
           cf_workflow_add (workflow, node);
         }
 
-      g_autoptr(GPtrArray) problems = check (workflow);
-      g_autoptr(CfStructure) structure = cf_structure_new (workflow);
+      g_autoptr (GPtrArray) problems = check (workflow);
+      g_autoptr (CfStructure) structure = cf_structure_new (workflow);
       for (guint i = 0; i < workflow->nodes->len; i++)
         {
           const CfNode *node = workflow->nodes->pdata[i];
-          gboolean root = cf_node_get_role (node) == CF_ROLE_START || cf_node_get_role (node) == CF_ROLE_HANDLER;
+          gboolean root = cf_node_get_role (node) == CF_ROLE_START
+                          || cf_node_get_role (node) == CF_ROLE_HANDLER;
           g_assert_cmpint (cf_structure_get_scope (structure, node) == NULL, ==, root);
         }
     }

@@ -9,54 +9,55 @@
 #define HEAD "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define WORKFLOW(body) "<workflow version='1'>" body "</workflow>"
 
-static const char canonical[]
-    = HEAD "<!-- above -->\n"
-           "<workflow version=\"1\" id=\"wf\" name=\"Café &amp; &quot;co&quot;\" timeout=\"5m\" "
-           "xmlns:x=\"urn:x\" x:owner=\"é\">\n"
-           "  <!-- input -->\n"
-           "  <input>{\"a\": 1}</input>\n"
-           "  <variable name=\"z\" note=\"n\">1</variable>\n"
-           "  <variable name=\"a\"></variable>\n"
-           "  <?tool go?>\n"
-           "  <node id=\"start\" type=\"Start\">\n"
-           "    <!-- wire -->\n"
-           "    <exit name=\"success\" to=\"get\" colour=\"red\"/>\n"
-           "  </node>\n"
-           "  <!-- one -->\n"
-           "  <!-- two -->\n"
-           "  <node id=\"alien\" type=\"Teleport\" mood=\"odd\">\n"
-           "    <param name=\"z\">1</param>\n"
-           "    <param name=\"a\">2</param>\n"
-           "    <exit name=\"beam\" to=\"get\"/>\n"
-           "    <x:extra a=\"ü\">text<b/></x:extra>\n"
-           "  </node>\n"
-           "  <node id=\"get\" type=\"HttpRequest\" name=\"Get\" timeout=\"10s\">\n"
-           "    <param name=\"url\">http://a/<!-- within -->b?c=1&amp;d</param>\n"
-           "    <param name=\"headers\" key=\"Z\">1</param>\n"
-           "    <param name=\"headers\" key=\"A\">a > b</param>\n"
-           "    <!-- retry -->\n"
-           "    <retry attempts=\"4\" delay=\"500ms\" on=\"503, TIMEOUT\" x:why=\"flaky\"/>\n"
-           "    <!-- last in node -->\n"
-           "  </node>\n"
-           "  <layout zoom=\"2\">\n"
-           "    <!-- at -->\n"
-           "    <at node=\"start\" x=\"-5\" y=\"40\" collapsed=\"true\"/>\n"
-           "    <at node=\"gone\" x=\"1\" y=\"2\"/>\n"
-           "    <note x=\"1\">Hello</note>\n"
-           "  </layout>\n"
-           "  <!-- production -->\n"
-           "  <environment name=\"prod\">\n"
-           "    <variable name=\"a\">2</variable>\n"
-           "  </environment>\n"
-           "  <!-- last -->\n"
-           "</workflow>\n"
-           "<!-- below -->\n";
+static const char canonical[] =
+    HEAD "<!-- above -->\n"
+         "<workflow version=\"1\" id=\"wf\" name=\"Café &amp; &quot;co&quot;\" timeout=\"5m\" "
+         "xmlns:x=\"urn:x\" x:owner=\"é\">\n"
+         "  <!-- input -->\n"
+         "  <input>{\"a\": 1}</input>\n"
+         "  <variable name=\"z\" note=\"n\">1</variable>\n"
+         "  <variable name=\"a\"></variable>\n"
+         "  <?tool go?>\n"
+         "  <node id=\"start\" type=\"Start\">\n"
+         "    <!-- wire -->\n"
+         "    <exit name=\"success\" to=\"get\" colour=\"red\"/>\n"
+         "  </node>\n"
+         "  <!-- one -->\n"
+         "  <!-- two -->\n"
+         "  <node id=\"alien\" type=\"Teleport\" mood=\"odd\">\n"
+         "    <param name=\"z\">1</param>\n"
+         "    <param name=\"a\">2</param>\n"
+         "    <exit name=\"beam\" to=\"get\"/>\n"
+         "    <x:extra a=\"ü\">text<b/></x:extra>\n"
+         "  </node>\n"
+         "  <node id=\"get\" type=\"HttpRequest\" name=\"Get\" timeout=\"10s\">\n"
+         "    <param name=\"url\">http://a/<!-- within -->b?c=1&amp;d</param>\n"
+         "    <param name=\"headers\" key=\"Z\">1</param>\n"
+         "    <param name=\"headers\" key=\"A\">a > b</param>\n"
+         "    <!-- retry -->\n"
+         "    <retry attempts=\"4\" delay=\"500ms\" on=\"503, TIMEOUT\" x:why=\"flaky\"/>\n"
+         "    <!-- last in node -->\n"
+         "  </node>\n"
+         "  <layout zoom=\"2\">\n"
+         "    <!-- at -->\n"
+         "    <at node=\"start\" x=\"-5\" y=\"40\" collapsed=\"true\"/>\n"
+         "    <at node=\"gone\" x=\"1\" y=\"2\"/>\n"
+         "    <note x=\"1\">Hello</note>\n"
+         "  </layout>\n"
+         "  <!-- production -->\n"
+         "  <environment name=\"prod\">\n"
+         "    <variable name=\"a\">2</variable>\n"
+         "  </environment>\n"
+         "  <!-- last -->\n"
+         "</workflow>\n"
+         "<!-- below -->\n";
 
 static CfWorkflow *
 parse (const char *xml)
 {
-  g_autoptr(GError) error = NULL;
-  CfWorkflow *workflow = cf_workflow_parse (xml, -1, "w.catchflow", cf_nodes_get_registry (), &error);
+  g_autoptr (GError) error = NULL;
+  CfWorkflow *workflow =
+      cf_workflow_parse (xml, -1, "w.catchflow", cf_nodes_get_registry (), &error);
   g_assert_no_error (error);
   return workflow;
 }
@@ -66,7 +67,7 @@ static char *
 print (const CfWorkflow *workflow)
 {
   char *once = cf_workflow_print (workflow);
-  g_autoptr(CfWorkflow) reopened = parse (once);
+  g_autoptr (CfWorkflow) reopened = parse (once);
   g_autofree char *twice = cf_workflow_print (reopened);
   g_assert_cmpstr (twice, ==, once);
   return once;
@@ -75,7 +76,7 @@ print (const CfWorkflow *workflow)
 static char *
 reprint (const char *xml)
 {
-  g_autoptr(CfWorkflow) workflow = parse (xml);
+  g_autoptr (CfWorkflow) workflow = parse (xml);
   return print (workflow);
 }
 
@@ -114,10 +115,10 @@ fits_schema (const char *xml)
 static void
 test_read (void)
 {
-  g_autoptr(CfWorkflow) workflow = parse (canonical);
+  g_autoptr (CfWorkflow) workflow = parse (canonical);
   const CfNode *get = cf_workflow_find (workflow, "get");
   const CfNode *start = cf_workflow_get_start (workflow);
-  g_auto(CfPolicy) policy = { 0 };
+  g_auto (CfPolicy) policy = { 0 };
   gint64 timeout = 0;
   gint64 cleanup_timeout = 0;
 
@@ -163,10 +164,10 @@ test_spellings_read_alike (void)
 static void
 test_canonical_order (void)
 {
-  g_autoptr(CfWorkflow) one = sketch_load (
-      "z Start >b \n a Log message=m level=info >b exception>b \n b Log");
-  g_autoptr(CfWorkflow) other = sketch_load (
-      "b Log \n a Log exception>b level=info >b message=m \n z Start >b");
+  g_autoptr (CfWorkflow) one =
+      sketch_load ("z Start >b \n a Log message=m level=info >b exception>b \n b Log");
+  g_autoptr (CfWorkflow) other =
+      sketch_load ("b Log \n a Log exception>b level=info >b message=m \n z Start >b");
   g_autofree char *first = print (one);
   g_autofree char *second = print (other);
 
@@ -177,7 +178,7 @@ test_canonical_order (void)
 static void
 test_one_line_diff (void)
 {
-  g_autoptr(CfWorkflow) workflow = parse (canonical);
+  g_autoptr (CfWorkflow) workflow = parse (canonical);
   CfNode *original = cf_workflow_find (workflow, "alien");
   CfNode *copy = cf_node_copy (original);
 
@@ -192,7 +193,7 @@ test_one_line_diff (void)
 static void
 test_edit_keeps_comments (void)
 {
-  g_autoptr(CfWorkflow) workflow = parse (canonical);
+  g_autoptr (CfWorkflow) workflow = parse (canonical);
   cf_node_set_setting (cf_workflow_find (workflow, "get"), "url", "é");
   cf_node_set_target (cf_workflow_get_start (workflow), "success", "alien");
 
@@ -209,10 +210,10 @@ test_exact_text (void)
   };
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     {
-      g_autoptr(CfWorkflow) workflow = sketch_load ("a Log");
+      g_autoptr (CfWorkflow) workflow = sketch_load ("a Log");
       cf_node_add_row (workflow->nodes->pdata[0], "rows", " k\t\r\n\"\x02", texts[i]);
       g_autofree char *printed = print (workflow);
-      g_autoptr(CfWorkflow) reopened = parse (printed);
+      g_autoptr (CfWorkflow) reopened = parse (printed);
       const CfParam *row = &g_array_index (cf_workflow_find (reopened, "a")->params, CfParam, 0);
 
       g_assert_cmpstr (row->text, ==, texts[i]);
@@ -224,15 +225,16 @@ test_exact_text (void)
 static void
 test_invalid_diagram_survives (void)
 {
-  g_autofree char *printed = reprint (WORKFLOW (
-      "<layout><at node='a' x='east' y='0'/></layout>stray"
-      "<node id='a' type='Log'><exit name='success' to='p'/><exit name='success' to='q'/>"
-      "<retry attempts='many'/><retry attempts='2'/><param>nameless</param>"
-      "<param name='message'>a<b>c</b>d</param></node>"
-      "<node id='a' type='Delay' timeout='soon'/><node id='1 2' type=''/>"
-      "<input>first</input><input>second</input><layout><late/></layout>"));
-  const char *const pieces[] = { "east", "stray", "\"p\"", "\"q\"", "many", "attempts=\"2\"", "nameless",
-                                 "a<b>c</b>d", "soon", "1 2", "first", "second", "<late/>" };
+  g_autofree char *printed = reprint (
+      WORKFLOW ("<layout><at node='a' x='east' y='0'/></layout>stray"
+                "<node id='a' type='Log'><exit name='success' to='p'/><exit name='success' to='q'/>"
+                "<retry attempts='many'/><retry attempts='2'/><param>nameless</param>"
+                "<param name='message'>a<b>c</b>d</param></node>"
+                "<node id='a' type='Delay' timeout='soon'/><node id='1 2' type=''/>"
+                "<input>first</input><input>second</input><layout><late/></layout>"));
+  const char *const pieces[] = { "east",           "stray",    "\"p\"",      "\"q\"", "many",
+                                 "attempts=\"2\"", "nameless", "a<b>c</b>d", "soon",  "1 2",
+                                 "first",          "second",   "<late/>" };
 
   for (guint i = 0; i < G_N_ELEMENTS (pieces); i++)
     g_assert_nonnull (strstr (printed, pieces[i]));
@@ -241,7 +243,7 @@ test_invalid_diagram_survives (void)
 static void
 assert_refused (const char *xml, const char *pattern)
 {
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GError) error = NULL;
   g_assert_null (cf_workflow_parse (xml, -1, "w", cf_nodes_get_registry (), &error));
   if (!g_pattern_match_simple (pattern, error->message) || strchr (error->message, '\n'))
     g_test_fail_printf ("“%s” is not like “%s”", error->message, pattern);
@@ -281,7 +283,7 @@ test_every_cut_is_refused (void)
 static void
 assert_repeat_refused (const char *piece, gsize count, const char *end, const char *pattern)
 {
-  g_autoptr(GString) xml = g_string_new ("<workflow version='1'>");
+  g_autoptr (GString) xml = g_string_new ("<workflow version='1'>");
   while (count-- > 0)
     g_string_append (xml, piece);
   g_string_append_printf (xml, "%s</workflow>", end);

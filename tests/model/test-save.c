@@ -50,11 +50,11 @@ tear_down (Fixture *self, gconstpointer data)
 static void
 assert_saves (Fixture *self, const char *path)
 {
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GError) error = NULL;
   cf_workflow_save (self->workflow, path, &error);
   g_assert_no_error (error);
 
-  g_autoptr(CfWorkflow) reopened = cf_workflow_load (self->path, self->workflow->registry, &error);
+  g_autoptr (CfWorkflow) reopened = cf_workflow_load (self->path, self->workflow->registry, &error);
   g_assert_no_error (error);
   g_assert_cmpstr (reopened->path, ==, self->path);
   g_assert_cmpstr (cf_node_get_setting (cf_workflow_find (reopened, "a"), "message"), ==, "hello");
@@ -73,7 +73,7 @@ assert_old_file_whole (Fixture *self, const GError *error)
 static void
 assert_save_fails (Fixture *self, const char *path)
 {
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GError) error = NULL;
   g_assert_false (cf_workflow_save (self->workflow, path, &error));
   assert_old_file_whole (self, error);
 }
@@ -105,7 +105,7 @@ test_through_link (Fixture *self, gconstpointer data)
 static void
 test_full_disk (Fixture *self, gconstpointer data)
 {
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GError) error = NULL;
   struct rlimit usual;
 
   g_assert_true (signal (SIGXFSZ, SIG_IGN) != SIG_ERR);
@@ -145,7 +145,7 @@ test_too_large (Fixture *self, gconstpointer data)
 static void
 test_unreadable (Fixture *self, gconstpointer data)
 {
-  g_autoptr(GError) error = NULL;
+  g_autoptr (GError) error = NULL;
   g_assert_null (cf_workflow_load (self->other, self->workflow->registry, &error));
   g_assert_error (error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
   g_clear_error (&error);

@@ -28,7 +28,7 @@ append_scope (const CfStructure *structure, const CfScope *scope, GString *out)
 static char *
 print_tree (const CfWorkflow *workflow)
 {
-  g_autoptr(CfStructure) structure = cf_structure_new (workflow);
+  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   const GPtrArray *roots = cf_structure_get_roots (structure);
   GString *out = g_string_new (NULL);
 
@@ -45,8 +45,8 @@ print_tree (const CfWorkflow *workflow)
 static void
 assert_tree (const char *sketch, const char *wanted)
 {
-  g_autoptr(CfWorkflow) workflow = sketch_load (sketch);
-  g_autoptr(CfWorkflow) reversed = cf_workflow_new (workflow->registry);
+  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
+  g_autoptr (CfWorkflow) reversed = cf_workflow_new (workflow->registry);
   for (guint i = workflow->nodes->len; i-- > 0;)
     cf_workflow_add (reversed, cf_node_copy (workflow->nodes->pdata[i]));
 
@@ -61,7 +61,8 @@ test_scopes (void)
 {
   assert_tree ("", "");
   assert_tree ("s Start", "s()");
-  assert_tree ("s Start >a \n a IfCondition true>b false>c \n b Log >d \n c Log >d \n d Log >a", "s(a b c d)");
+  assert_tree ("s Start >a \n a IfCondition true>b false>c \n b Log >d \n c Log >d \n d Log >a",
+               "s(a b c d)");
   assert_tree ("s Start >t \n t TryBlock >a catch>c after>z exception>e \n a Log \n"
                "c CatchBlock >b finally>f \n b Log \n f FinallyBlock \n z Log \n e Log",
                "s(t(a) c(b) f() z e)");
@@ -81,16 +82,19 @@ test_handlers (void)
 static void
 test_outer_scope_wins (void)
 {
-  assert_tree ("s Start >t \n t TryBlock >a after>y \n a Log >z \n y Log >z \n z Log", "s(t(a) y z)");
-  assert_tree ("s Start >a \n a Log >c exception>t \n t TryBlock catch>c \n c CatchBlock", "s(a t() c())");
+  assert_tree ("s Start >t \n t TryBlock >a after>y \n a Log >z \n y Log >z \n z Log",
+               "s(t(a) y z)");
+  assert_tree ("s Start >a \n a Log >c exception>t \n t TryBlock catch>c \n c CatchBlock",
+               "s(a t() c())");
 }
 
 static void
 test_loose (void)
 {
   assert_tree ("s Start \n a Log \n z Log >a \n m Log", "s() (m) (z a)");
-  assert_tree ("t TryBlock >a catch>c \n a Log \n c CatchBlock >b finally>f \n b Log \n f FinallyBlock",
-               "(t(a) c(b) f())");
+  assert_tree (
+      "t TryBlock >a catch>c \n a Log \n c CatchBlock >b finally>f \n b Log \n f FinallyBlock",
+      "(t(a) c(b) f())");
   assert_tree ("x TryBlock >b after>x \n b Loop body>a done>b \n a Log >a", "(x(b(a)))");
   assert_tree ("c CatchBlock finally>f \n f FinallyBlock >a \n a Log", "(c() f(a))");
 }
@@ -99,9 +103,11 @@ static void
 test_parallel (void)
 {
   static const char *const exits[] = { "done", "exception", NULL };
-  static const CfNodeType parallel = { .name = "Parallel", .role = CF_ROLE_PARALLEL, .exits = exits };
-  g_autoptr(CfWorkflow) workflow = sketch_load (
-      "s Start >p \n p Parallel west>a done>z east>b \n a Log \n b Log \n z Log");
+  static const CfNodeType parallel = { .name = "Parallel",
+                                       .role = CF_ROLE_PARALLEL,
+                                       .exits = exits };
+  g_autoptr (CfWorkflow) workflow =
+      sketch_load ("s Start >p \n p Parallel west>a done>z east>b \n a Log \n b Log \n z Log");
 
   cf_workflow_find (workflow, "p")->type = &parallel;
   g_autofree char *tree = print_tree (workflow);
@@ -111,17 +117,21 @@ test_parallel (void)
 static void
 test_blocks_and_reach (void)
 {
-  g_autoptr(CfWorkflow) workflow = sketch_load (
+  g_autoptr (CfWorkflow) workflow = sketch_load (
       "s Start >t exception>w \n t TryBlock catch>c \n c CatchBlock finally>f \n f FinallyBlock \n"
       "w WorkflowException \n u TryBlock catch>c \n v WorkflowException");
-  g_autoptr(CfStructure) structure = cf_structure_new (workflow);
+  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   const char *const blocks[] = { "t", "c", "f" };
   const CfRole roles[] = { CF_ROLE_TRY, CF_ROLE_CATCH, CF_ROLE_FINALLY };
 
   for (guint from = 0; from < 3; from++)
     for (guint to = 0; to < 3; to++)
-      g_assert_cmpstr (cf_structure_get_block (structure, cf_workflow_find (workflow, blocks[from]), roles[to])->id, ==, blocks[to]);
-  g_assert_null (cf_structure_get_block (structure, cf_workflow_find (workflow, "u"), CF_ROLE_CATCH));
+      g_assert_cmpstr (
+          cf_structure_get_block (structure, cf_workflow_find (workflow, blocks[from]), roles[to])
+              ->id,
+          ==, blocks[to]);
+  g_assert_null (
+      cf_structure_get_block (structure, cf_workflow_find (workflow, "u"), CF_ROLE_CATCH));
 
   for (guint i = 0; i < workflow->nodes->len; i++)
     {
@@ -133,8 +143,8 @@ test_blocks_and_reach (void)
 static void
 assert_exits (const char *sketch, const char *wanted)
 {
-  g_autoptr(CfWorkflow) workflow = sketch_load (sketch);
-  g_autoptr(GPtrArray) exits = cf_node_list_exits (workflow->nodes->pdata[0]);
+  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
+  g_autoptr (GPtrArray) exits = cf_node_list_exits (workflow->nodes->pdata[0]);
   g_ptr_array_add (exits, NULL);
   g_autofree char *names = g_strjoinv (" ", (char **) exits->pdata);
   g_assert_cmpstr (names, ==, wanted);
@@ -154,7 +164,7 @@ static void
 test_long_chain (void)
 {
   const guint length = 100000;
-  g_autoptr(CfWorkflow) workflow = cf_workflow_new (cf_nodes_get_registry ());
+  g_autoptr (CfWorkflow) workflow = cf_workflow_new (cf_nodes_get_registry ());
 
   for (guint i = 0; i < length; i++)
     {
@@ -164,14 +174,15 @@ test_long_chain (void)
       cf_node_set_target (node, "success", next);
       cf_workflow_add (workflow, node);
     }
-  g_autoptr(CfStructure) structure = cf_structure_new (workflow);
-  g_assert_cmpuint (cf_structure_get_scope (structure, workflow->nodes->pdata[length - 1])->depth, ==, length - 2);
+  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
+  g_assert_cmpuint (cf_structure_get_scope (structure, workflow->nodes->pdata[length - 1])->depth,
+                    ==, length - 2);
 }
 
 static void
 test_steal (void)
 {
-  g_autoptr(CfWorkflow) workflow = sketch_load ("a Log \n b Log \n a Delay");
+  g_autoptr (CfWorkflow) workflow = sketch_load ("a Log \n b Log \n a Delay");
   cf_node_free (cf_workflow_steal (workflow, cf_workflow_find (workflow, "a")));
 
   const CfNode *twin = cf_workflow_find (workflow, "a");
