@@ -64,8 +64,8 @@ static const CfSetting settings[] = {
                                       .multiline = TRUE, .advanced = TRUE },
                       { "attachments",
                         N_("Attachments"), CF_SETTING_PATH,
-                            N_("Files to attach, each under the name that the recipient will see. With no name, a file "
-       "keeps its own."),
+                            N_("Files to attach, each under the name that the recipient will see. With * as the name, a "
+       "file keeps its own."),
                                 .rows = CF_ROWS_NAMES,
                                 .key_title =
                                     N_("Name"), .value_title = N_("File"), .advanced = TRUE },

@@ -207,7 +207,7 @@ add_attachment (CfMessage *self, CfTask *task, CfValue row, GError **error)
   /* MIME forbids base64 for message types. */
   curl_mime_type (part, g_str_has_prefix (type, "message/") ? "application/octet-stream" : type);
   curl_mime_encoder (part, "base64");
-  name_attachment (part, *name != '\0' ? name : own_name);
+  name_attachment (part, g_str_equal (name, "*") ? own_name : name);
   return TRUE;
 }
 

@@ -35,13 +35,16 @@ is_loopback (const char *host)
   return g_str_equal (host, "localhost") || g_str_equal (host, "[::1]");
 }
 
-static CURLUcode
-set_query (CURLU *parts, const char *more)
+/* libcurl's own way would change the case of escapes, which a signature may cover. */
+static void
+add_query (char **address, const char *query)
 {
-  g_autofree char *old = dup_part (parts, CURLUPART_QUERY, 0);
-  g_autofree char *query = old && *old ? g_strconcat (old, "&", more, NULL) : g_strdup (more);
+  g_autofree char *old = *address;
+  const char *joint;
 
-  return curl_url_set (parts, CURLUPART_QUERY, query, 0);
+  old[strcspn (old, "#")] = '\0';
+  joint = strchr (old, '?') == NULL ? "?" : g_str_has_suffix (old, "?") ? "" : "&";
+  *address = g_strconcat (old, joint, query, NULL);
 }
 
 /* libcurl's own conversion of international names depends on the locale. */
@@ -77,10 +80,10 @@ cf_url_parse (const char *text, const char *scheme, const char *query, GError **
       return NULL;
     }
 
+  if (query != NULL)
+    add_query (&escaped, query);
   self->parts = curl_url ();
   result = curl_url_set (self->parts, CURLUPART_URL, escaped, 0);
-  if (result == CURLUE_OK && query != NULL)
-    result = set_query (self->parts, query);
   if (result == CURLUE_OK)
     result = settle_origin (self);
   if (result == CURLUE_OK)
