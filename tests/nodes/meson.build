@@ -1,2 +1,10 @@
 tests += {'csv': {'sources': files('test-csv.c')}}
 tests += {'import-text': {'sources': files('test-import-text.c')}}
+tests += {
+  'http': {'sources': files('test-http.c')},
+  'mail': {'sources': files('test-mail.c')},
+  'pool': {
+    'sources': files('test-pool.c', '../../src/drivers/network/pool.c'),
+    'dependencies': curl_dep,
+  },
+}

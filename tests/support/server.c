@@ -161,7 +161,8 @@ server_fetch (guint16 port, const char *method, const char *path)
                               NULL, "%s %s HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n", method, path));
   input = g_data_input_stream_new (g_io_stream_get_input_stream (G_IO_STREAM (connection)));
   reply = g_data_input_stream_read_upto (input, "", 1, NULL, NULL, NULL);
-  g_assert_true (g_regex_match_simple ("^HTTP/1.. 200 .*\r\n\r\n", reply, G_REGEX_DOTALL, 0));
+  g_assert_true (
+      g_regex_match_simple ("^HTTP/1.. 200 .*\r\n\r\n", reply, G_REGEX_DOTALL | G_REGEX_RAW, 0));
   return g_strdup (strstr (reply, "\r\n\r\n") + 4);
 }
 

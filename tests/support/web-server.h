@@ -19,6 +19,6 @@ WebServer *web_server_start (void);
 void web_server_free (WebServer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WebServer, web_server_free)
 
-/* What arrived since the last call: ["GET /status/503", …], and [{to, data}, …]. */
+/* What arrived since the last call: ["GET /status/503", "MAIL FROM:<…>"], and [{to, data}]. */
 CfValue web_server_take_requests (WebServer *self);
 CfValue web_server_take_mails (WebServer *self);

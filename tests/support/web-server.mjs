@@ -84,6 +84,7 @@ function serveSmtp(socket) {
     const verb = line.slice(0, 4).toUpperCase(), address = line.match(/<(.*)>/)?.[1];
     if (verb === 'EHLO') return say('250-localhost\r\n250 AUTH PLAIN');
     if (verb === 'AUTH') return say('334 ');
+    if (verb === 'MAIL') seen.requests.push(line);
     if (verb === 'MAIL') mail = { to: [], data: '' };
     if (verb === 'RCPT' && address.startsWith('refused@')) return say('550 no such user');
     if (verb === 'RCPT' && address.startsWith('busy@')) return say('451 try later');
