@@ -8,7 +8,7 @@
 typedef struct
 {
   CfEvaluation *evaluation;
-  CfSyntax *node;
+  CfSyntax *node; /* NULL for a function that is called back, as in map(Number) */
   const CfBuiltin *builtin;
   CfValue self;
   CfValue args[CF_MAX_PARAMETERS]; /* converted as `takes` says; undefined if not given */

@@ -198,7 +198,12 @@ cf_call_back (CfCall *call, const CfValue *arguments, guint count)
   if (!cf_keep_going (evaluation, 4))
     return CF_UNDEFINED;
   if (function->kind == CF_SYNTAX_FUNCTION)
-    return run (&(CfCall){ evaluation, NULL, function->builtin, .given = arguments, .count = count });
+    {
+      /* A helper gets the item alone: map($date) must not take the index for a time zone. */
+      CfCall inner = { evaluation, NULL, function->builtin, .given = arguments,
+                       .count = function->builtin->name[0] == '$' ? 1 : count };
+      return run (&inner);
+    }
 
   CfValue result = cf_apply_arrow (evaluation, function, arguments, count);
   evaluation->site = call->node;

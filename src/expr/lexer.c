@@ -91,7 +91,7 @@ skip_spaces_and_comments (const CfLexer *self, const char *at)
   for (;;)
     {
       at = cf_skip_spaces (at, self->text_end);
-      const char *close = strncmp (at, "/*", 2) == 0 ? strstr (at + 2, "*/") : NULL;
+      const char *close = at[0] == '/' && at[1] == '*' ? strstr (at + 2, "*/") : NULL;
       if (close)
         at = close + 2;
       else if (strncmp (at, "//", 2) == 0)

@@ -21,6 +21,29 @@ find_text (CfSearch *self)
   return TRUE;
 }
 
+/* GRegex validates all the text ahead on each call, which would make a loop of them quadratic. So
+ * it is shown a little, and more whenever the match might run past that. */
+static gboolean
+match_ahead (CfSearch *self, GError **error)
+{
+  CfValue text = self->text;
+
+  for (gsize ahead = 2 * CF_PATTERN_WINDOW;; ahead *= 4)
+    {
+      gsize end = MIN (self->from + ahead, text.length);
+
+      while (end < text.length && (text.chars[end] & 0xc0) == 0x80)
+        end++;
+      cf_search_clear (self);
+      if (g_regex_match_full (self->pattern->regex, text.chars, (gssize) end, (int) self->from,
+                              end < text.length ? G_REGEX_MATCH_PARTIAL_HARD : 0, &self->info,
+                              error))
+        return TRUE;
+      if (!g_match_info_is_partial_match (self->info))
+        return FALSE;
+    }
+}
+
 static gboolean
 find_in_window (CfSearch *self)
 {
@@ -28,12 +51,10 @@ find_in_window (CfSearch *self)
   int start;
   int end;
 
-  cf_search_clear (self);
   if (!cf_allow_text (self->evaluation, self->text.length))
     return FALSE;
 
-  gboolean found = g_regex_match_full (self->pattern->regex, self->text.chars, self->text.length,
-                                       (int) self->from, 0, &self->info, &error);
+  gboolean found = match_ahead (self, &error);
   if (error)
     cf_fail (self->evaluation, _("the regular expression needs too much work on this text; avoid "
                                  "a repetition inside another, as in (a+)+"));

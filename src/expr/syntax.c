@@ -10,6 +10,7 @@ free_node (gpointer data)
   cf_value_unref (node->value);
   cf_characters_clear (&node->characters);
   g_clear_pointer (&node->pattern, cf_pattern_free);
+  g_clear_pointer (&node->zone, g_time_zone_unref);
   g_free (node->name);
   g_free (node->source);
   g_free (node);

@@ -72,6 +72,7 @@ struct CfSyntax
   const CfBuiltin *methods[CF_N_RECEIVERS];
   CfPattern *pattern;
   CfCharacters characters; /* of the text that it last counted in */
+  GTimeZone *zone; /* the last one used, as GLib reloads a zone that nobody holds */
   const char *start, *end;
   char *source;
 };

@@ -9,6 +9,7 @@ static const Case instants[] = {
   { "$date({ $date: { $numberLong: '1000' } })", "\"1970-01-01T00:00:01.000Z\"" },
   { "$date('2025-02-30')", "FAILED: *not a date*" },
   { "$date(1e20)", "FAILED: *not a date*" },
+  { "[0].map($date)", "[\"1970-01-01T00:00:00.000Z\"]" },
   { "$date(null)", "NULL: *" },
   { "$date($now, 'Mars/Olympus')", "FAILED: *“Mars/Olympus” is not a time zone*" },
   { "$date($now, 'UTC+2')", "FAILED: *not a time zone*" },

@@ -19,6 +19,8 @@ static const Case long_data[] = {
   { "$range(2e5).reduce((all, n) => ({ ...all, [n]: n }), {})[199999]", "199999" },
   { "['ab', 'aé'].map(s => s.repeat(1e5)).map(s => $range(2e5).filter(i => s[i] === 'a').length)", "[100000,100000]" },
   { "$range(600).every(n => ('é'.repeat(n) + 'ab').search(/(?<!a)ab$/) === n)", "true" },
+  { "$range(270).every(n => ('é'.repeat(n) + 'a').replace(/é+$|é+\\b(?!a)/, '').length > n)", "true" },
+  { "('é'.repeat(5000) + '!').match(/(é+)(?=!$)/)[1].length", "5000" },
   { "'é1'.repeat(1e5).replace(/\\d/g, '').length", "100000" },
   { NULL },
 };

@@ -137,7 +137,7 @@ range (CfCall *call)
 {
   double count = cf_to_number (call->evaluation, call->args[0]);
 
-  if (call->count > 1 && call->node)
+  if (call->count > 1)
     return cf_fail (call->evaluation, _("$range takes one number, and counts from 0"));
   if (count < 0 || count != trunc (count))
     return cf_fail (call->evaluation, _("the count must be a whole number, 0 or more"));

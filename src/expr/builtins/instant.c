@@ -23,8 +23,13 @@ cf_read_zone (CfCall *call, CfValue name)
       = is_name || *text == '+' || *text == '-' ? g_time_zone_new_identifier (text) : NULL;
 
   if (!zone)
-    cf_fail (call->evaluation,
+    {
+      cf_fail (call->evaluation,
              _("“%s” is not a time zone; use a name such as Europe/Paris, or +02:00"), text);
+      return NULL;
+    }
+  g_clear_pointer (&call->evaluation->site->zone, g_time_zone_unref);
+  call->evaluation->site->zone = g_time_zone_ref (zone);
   return zone;
 }
 
