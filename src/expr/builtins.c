@@ -3,8 +3,13 @@
 #define TABLES(...) ((const CfBuiltin *const[]){ __VA_ARGS__, NULL })
 
 const CfBuiltin *const cf_global_tables[] = {
-  cf_core_globals,     cf_number_globals, cf_math_globals, cf_date_helpers,
-  cf_encoding_helpers, cf_id_helpers,     NULL,
+  cf_core_globals,
+  cf_number_globals,
+  cf_math_globals,
+  cf_date_helpers,
+  cf_encoding_helpers,
+  cf_id_helpers,
+  NULL,
 };
 
 const CfBuiltin *const *const cf_method_tables[] = {

@@ -25,8 +25,8 @@ cf_call_reject (CfCall *call, guint index, const char *wanted)
   return cf_raise (call->evaluation,
                    cf_value_is_nullish (value) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
                    _("%s: argument %u of %s is %s, but %s is needed"),
-                   cf_syntax_get_source (call->evaluation->site), index + 1, call->builtin->name,
-                   cf_value_describe_type (value), wanted);
+                      cf_syntax_get_source (call->evaluation->site), index + 1, call->builtin->name,
+                      cf_value_describe_type (value), wanted);
 }
 
 static CfValue
@@ -47,7 +47,7 @@ convert_argument (CfCall *call, guint index, char letter, CfValue value)
     case 'f':
       return cf_raise (call->evaluation, CF_EXPR_ERROR_FAILED,
                        _("%s: %s needs a function, such as x => x.id"),
-                       cf_syntax_get_source (call->evaluation->site), call->builtin->name);
+                          cf_syntax_get_source (call->evaluation->site), call->builtin->name);
     case 'l':
       if (value.type != CF_VALUE_LIST)
         return cf_call_reject (call, index, _("a list"));
@@ -84,7 +84,8 @@ take_non_values (CfCall *call)
           || !strchr (is_pattern ? "pP" : "fFg", call->builtin->takes[index]))
         {
           cf_fail (call->evaluation, _("argument %u of %s cannot be %s"), index + 1,
-                   call->builtin->name, is_pattern ? _("a regular expression") : _("a function"));
+                                        call->builtin->name,
+                                        is_pattern ? _("a regular expression") : _("a function"));
           break;
         }
 
@@ -107,8 +108,8 @@ run (CfCall *call)
 
   for (guint i = 0; takes[i]; i++)
     if (!(filled & 1u << i))
-      call->args[i]
-          = convert_argument (call, i, takes[i], i < call->count ? call->given[i] : CF_UNDEFINED);
+      call->args[i] =
+          convert_argument (call, i, takes[i], i < call->count ? call->given[i] : CF_UNDEFINED);
 
   if (cf_keep_going (evaluation,
                      4 + ((gsize) call->self.length + call->args[0].length) / CF_BYTES_PER_STEP))
@@ -184,9 +185,10 @@ cf_evaluate_method (CfEvaluation *self, CfSyntax *node, CfValue receiver)
   self->skipping = node->optional_call;
   if (self->skipping)
     return CF_UNDEFINED;
-  return cf_raise (self, CF_EXPR_ERROR_FAILED, _("%s is %s, which has no method “%.*s”"),
-                   cf_syntax_get_source (node->a), cf_value_describe_type (receiver),
-                   (int) node->value.length, node->value.chars);
+  return cf_raise (self, CF_EXPR_ERROR_FAILED,
+                   _("%s is %s, which has no method “%.*s”"), cf_syntax_get_source (node->a),
+                      cf_value_describe_type (receiver), (int) node->value.length,
+                      node->value.chars);
 }
 
 CfValue

@@ -39,8 +39,8 @@ evaluate_slot (CfEvaluation *self, CfSyntax *node)
 static CfValue
 evaluate_access (CfEvaluation *self, CfSyntax *node)
 {
-  g_auto (CfValue) object = node->a->kind == CF_SYNTAX_PATTERN ? CF_BOOLEAN (TRUE)
-                                                               : evaluate (self, node->a);
+  g_auto (CfValue) object =
+      node->a->kind == CF_SYNTAX_PATTERN ? CF_BOOLEAN (TRUE) : evaluate (self, node->a);
 
   self->skipping |= node->optional && cf_value_is_nullish (object);
   if (self->skipping || self->error)

@@ -62,15 +62,16 @@ check_url (CfEvaluation *evaluation, const GString *text, const Span *span)
       if (span->end == 0)
         refuse (evaluation, CF_EXPR_ERROR_ARGUMENT_NULL, span, _("the base address is empty"));
       else if (memchr (text->str, '\0', span->end))
-        refuse (evaluation, CF_EXPR_ERROR_FAILED, span, _("an address cannot hold a NUL character"));
+        refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
+                _("an address cannot hold a NUL character"));
       return;
     }
   if (strcspn (text->str, "?#") < span->start)
     return;
 
   Span segment = widen (text, *span, "/?#");
-  g_autofree char *plain
-      = g_uri_unescape_segment (text->str + segment.start, text->str + segment.end, NULL);
+  g_autofree char *plain =
+      g_uri_unescape_segment (text->str + segment.start, text->str + segment.end, NULL);
 
   if (segment.start == segment.end)
     refuse (evaluation, CF_EXPR_ERROR_ARGUMENT_NULL, span,
@@ -177,7 +178,8 @@ cf_insertion_find (CfTemplateKind kind)
 }
 
 static Span
-insert (const CfInsertion *self, CfEvaluation *evaluation, CfSyntax *hole, gboolean is_first, GString *out)
+insert (const CfInsertion *self, CfEvaluation *evaluation, CfSyntax *hole, gboolean is_first,
+        GString *out)
 {
   g_auto (CfValue) value = cf_evaluate (evaluation, hole);
   g_auto (CfValue) text = CF_LITERAL ("");

@@ -11,12 +11,12 @@ static const struct
   const char *text;
   CfToken token;
 } symbols[] = {
-  { "===", CF_TOKEN_SAME },     { "!==", CF_TOKEN_NOT_SAME },  { ">>>", CF_TOKEN_SHIFT_UNSIGNED },
-  { "...", CF_TOKEN_SPREAD },   { "==", CF_TOKEN_EQUAL },      { "!=", CF_TOKEN_NOT_EQUAL },
-  { "<=", CF_TOKEN_AT_MOST },   { ">=", CF_TOKEN_AT_LEAST },   { "&&", CF_TOKEN_AND },
-  { "||", CF_TOKEN_OR },        { "??", CF_TOKEN_NULLISH },    { "?.", CF_TOKEN_OPTIONAL },
-  { "**", CF_TOKEN_POWER },     { "<<", CF_TOKEN_SHIFT_LEFT }, { ">>", CF_TOKEN_SHIFT_RIGHT },
-  { "=>", CF_TOKEN_ARROW },     { "++", CF_TOKEN_OTHER },      { "--", CF_TOKEN_OTHER },
+  { "===", CF_TOKEN_SAME },   { "!==", CF_TOKEN_NOT_SAME },  { ">>>", CF_TOKEN_SHIFT_UNSIGNED },
+  { "...", CF_TOKEN_SPREAD }, { "==", CF_TOKEN_EQUAL },      { "!=", CF_TOKEN_NOT_EQUAL },
+  { "<=", CF_TOKEN_AT_MOST }, { ">=", CF_TOKEN_AT_LEAST },   { "&&", CF_TOKEN_AND },
+  { "||", CF_TOKEN_OR },      { "??", CF_TOKEN_NULLISH },    { "?.", CF_TOKEN_OPTIONAL },
+  { "**", CF_TOKEN_POWER },   { "<<", CF_TOKEN_SHIFT_LEFT }, { ">>", CF_TOKEN_SHIFT_RIGHT },
+  { "=>", CF_TOKEN_ARROW },   { "++", CF_TOKEN_OTHER },      { "--", CF_TOKEN_OTHER },
 };
 
 void
@@ -43,8 +43,8 @@ cf_lexer_fail (CfLexer *self, const char *position, const char *format, ...)
 
   glong column = g_utf8_pointer_to_offset (line_start, position) + 1;
   if (strchr (self->text, '\n'))
-    g_set_error (&self->error, CF_EXPR_ERROR, self->code, _("line %u, column %ld: %s"), line,
-                 column, cause);
+    g_set_error (&self->error, CF_EXPR_ERROR, self->code,
+                 _("line %u, column %ld: %s"), line, column, cause);
   else
     g_set_error (&self->error, CF_EXPR_ERROR, self->code, _("column %ld: %s"), column, cause);
 }
@@ -59,8 +59,9 @@ cf_lexer_fail_expecting (CfLexer *self, const char *wanted)
   else if (self->token == CF_TOKEN_ARROW)
     cf_lexer_fail (self, self->start, _("an arrow function can only be an argument of a call"));
   else
-    cf_lexer_fail (self, self->start, _("expected %s, but found “%.*s”"), wanted,
-                   (int) (self->end - self->start), self->start);
+    cf_lexer_fail (self, self->start,
+                   _("expected %s, but found “%.*s”"), wanted, (int) (self->end - self->start),
+                      self->start);
 }
 
 static const char *

@@ -31,8 +31,9 @@ static void
 fail_unknown (CfParser *self, const char *position, const char *kind, const CfSuggestion *guess)
 {
   if (guess->best)
-    cf_lexer_fail (&self->lexer, position, _("“%s” is not a known %s; did you mean “%s”?"),
-                   guess->typed, kind, guess->best);
+    cf_lexer_fail (&self->lexer, position,
+                   _("“%s” is not a known %s; did you mean “%s”?"), guess->typed, kind,
+                      guess->best);
   else
     cf_lexer_fail (&self->lexer, position, _("“%s” is not a known %s"), guess->typed, kind);
 }
@@ -52,7 +53,8 @@ fail_unknown_name (CfParser *self, const char *position, const char *name)
 
   if (g_str_equal (name, "new") || g_str_equal (name, "Date"))
     cf_lexer_fail (&self->lexer, position,
-                   _("there is no “%s” here; for dates, use $now, $date() and its relatives"), name);
+                   _("there is no “%s” here; for dates, use $now, $date() and its relatives"),
+                      name);
 
   for (guint i = 0; i < G_N_ELEMENTS (roots); i++)
     cf_suggestion_consider (&guess, roots[i].name);
@@ -117,8 +119,9 @@ static CfSyntax *
 require_value (CfParser *self, CfSyntax *node)
 {
   if (node->kind == CF_SYNTAX_FUNCTION)
-    cf_lexer_fail (&self->lexer, node->start, _("%s is a function; call it, as in %s(…)"),
-                   cf_syntax_get_source (node), cf_syntax_get_source (node));
+    cf_lexer_fail (&self->lexer, node->start,
+                   _("%s is a function; call it, as in %s(…)"), cf_syntax_get_source (node),
+                      cf_syntax_get_source (node));
   else if (node->kind == CF_SYNTAX_PATTERN)
     cf_lexer_fail (&self->lexer, node->start,
                    _("a regular expression must be used at once, as in /a/.test(text) or "
@@ -143,8 +146,8 @@ static CfSyntax *
 parse_call (CfParser *self, CfSyntax *function)
 {
   if (function->kind != CF_SYNTAX_FUNCTION)
-    cf_lexer_fail (&self->lexer, function->start, _("%s is not a function"),
-                   cf_syntax_get_source (function));
+    cf_lexer_fail (&self->lexer, function->start,
+                   _("%s is not a function"), cf_syntax_get_source (function));
   else
     function->kind = CF_SYNTAX_CALL;
   return cf_parse_items (self, function, parse_argument, ')');

@@ -37,8 +37,8 @@ parse_local (CfParser *self)
   if (self->lexer.token != CF_TOKEN_NAME)
     cf_lexer_fail_expecting (&self->lexer, _("a parameter’s name"));
   else if (self->local_count == CF_MAX_LOCALS)
-    cf_lexer_fail (&self->lexer, node->start, _("more than %d parameters are in use at once"),
-                   CF_MAX_LOCALS);
+    cf_lexer_fail (&self->lexer, node->start,
+                   _("more than %d parameters are in use at once"), CF_MAX_LOCALS);
   else
     {
       node->value = cf_lexer_get_word (&self->lexer);

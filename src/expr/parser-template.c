@@ -130,7 +130,8 @@ parse_whole_expression (CfParser *self)
 
       /* As text, `{{ a }} > 5` would be true whatever it held. */
       if (lexer->token != CF_TOKEN_END)
-        cf_lexer_fail (lexer, lexer->start, _("put the whole expression inside one pair of {{ }}"));
+        cf_lexer_fail (lexer, lexer->start,
+                       _("put the whole expression inside one pair of {{ }}"));
       return hole;
     }
 

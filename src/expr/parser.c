@@ -13,7 +13,7 @@ fail_too_deep (CfParser *self)
 {
   cf_lexer_fail (&self->lexer, self->lexer.start,
                  _("the expression is nested or chained more than %d deep; split it into steps"),
-                 CF_MAX_SYNTAX_DEPTH);
+                    CF_MAX_SYNTAX_DEPTH);
 }
 
 CfSyntax *

@@ -184,7 +184,8 @@ cf_pattern_read (const char **position, GError **error)
     return refuse (error, _("a “)” has no “(” before it"));
 
   g_autoptr (GError) fault = NULL;
-  GRegex *regex = g_regex_new (source->str, G_REGEX_ANCHORED | (strchr (flags, 'i') ? G_REGEX_CASELESS : 0), 0, &fault);
+  GRegex *regex = g_regex_new (
+      source->str, G_REGEX_ANCHORED | (strchr (flags, 'i') ? G_REGEX_CASELESS : 0), 0, &fault);
   if (!regex)
     {
       /* The message quotes the translated pattern before its cause. */

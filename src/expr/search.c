@@ -70,7 +70,8 @@ static void
 skip_characters (CfSearch *self, guint count)
 {
   for (; count > 0 && self->from <= self->text.length; count--)
-    self->from += self->from < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->from]] : 1;
+    self->from +=
+        self->from < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->from]] : 1;
 }
 
 static gboolean

@@ -67,12 +67,12 @@ struct CfSyntax
   guint optional_call : 1; /* called by `?.(` */
   guint parenthesized : 1;
   guint detailed : 1; /* a match of which only `groups` or `index` is read */
-  guint final : 1; /* its value goes straight into a hole's result */
+  guint final : 1;    /* its value goes straight into a hole's result */
   const CfBuiltin *builtin;
   const CfBuiltin *methods[CF_N_RECEIVERS];
   CfPattern *pattern;
   CfCharacters characters; /* of the text that it last counted in */
-  GTimeZone *zone; /* the last one used, as GLib reloads a zone that nobody holds */
+  GTimeZone *zone;         /* the last one used, as GLib reloads a zone that nobody holds */
   const char *start, *end;
   char *source;
 };

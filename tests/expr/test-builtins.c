@@ -1,7 +1,8 @@
 #include "expr/world.h"
 
 static const Case text[] = {
-  { "['b', 'É', 'a', 'B', 'e', 'f'].sort((a, b) => a.localeCompare(b))", "[\"a\",\"b\",\"B\",\"e\",\"É\",\"f\"]" },
+  { "['b', 'É', 'a', 'B', 'e', 'f'].sort((a, b) => a.localeCompare(b))",
+    "[\"a\",\"b\",\"B\",\"e\",\"É\",\"f\"]" },
   { "['straße'.toUpperCase(), 'é'.normalize('NFD').length]", "[\"STRASSE\",2]" },
   { "['😀'.charCodeAt(0), String.fromCodePoint(128512, 97)]", "[128512,\"😀a\"]" },
   { "'a'.repeat(-1)", "FAILED: 'a'.repeat(-1): the count must be*" },
@@ -15,7 +16,8 @@ static const Case patterns[] = {
   { "['é1'.match(/\\d/).index, /x/.exec('a')?.groups]", "[1,null]" },
   { "'a1'.replace(/(?<l>\\w)(\\d)/, '$2$<l>$$$&$3')", "\"1a$a1$3\"" },
   { "[...'a1b2'.matchAll(/([a-z])(\\d)/g)].map(m => m[2])", "[\"1\",\"2\"]" },
-  { "[/^\\d$/.test('٣'), /\\w/.test('é'), /^a$/.test('a\\n'), /a.b/.test('a\\rb')]", "[false,false,false,false]" },
+  { "[/^\\d$/.test('٣'), /\\w/.test('é'), /^a$/.test('a\\n'), /a.b/.test('a\\rb')]",
+    "[false,false,false,false]" },
   { "'Ask_me, ok'.replace(/[\\W_]/gi, '')", "\"Askmeok\"" },
   { "[/^\\p{L}\\p{Script=Greek}$/u.test('éα'), /[/]\\//.test('//')]", "[true,true]" },
   { "'aab'.replace(/a/gy, '-') + 'baa'.replace(/a/gy, '-')", "\"--bbaa\"" },
@@ -23,8 +25,10 @@ static const Case patterns[] = {
 };
 
 static const Case numbers[] = {
-  { "[2.5.toFixed(0), 1.005.toFixed(2), 0.125.toFixed(2), (-1e-9).toFixed(1)]", "[\"3\",\"1.00\",\"0.13\",\"-0.0\"]" },
-  { "[25..toPrecision(1), 0.00001234.toPrecision(2), 255..toString(16)]", "[\"3e+1\",\"0.000012\",\"ff\"]" },
+  { "[2.5.toFixed(0), 1.005.toFixed(2), 0.125.toFixed(2), (-1e-9).toFixed(1)]",
+    "[\"3\",\"1.00\",\"0.13\",\"-0.0\"]" },
+  { "[25..toPrecision(1), 0.00001234.toPrecision(2), 255..toString(16)]",
+    "[\"3e+1\",\"0.000012\",\"ff\"]" },
   { "[Math.round(-2.5), Math.round(0.49999999999999994), Math.hypot(3, 4)]", "[-2,0,5]" },
   { "[Math.cos(0), Math.log10(1000), Math.atan2(0, -1) === Math.PI]", "[1,3,true]" },
   { "1.5.toFixed(101)", "FAILED: *from 0 to 100" },

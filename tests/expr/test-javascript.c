@@ -89,12 +89,13 @@ static const char *const grammar[G_MAXUINT8 + 1] = {
 
 /* Shows what JSON would hide: undefined, NaN and the sign of zero. */
 #define SHOWN(expression)                                                                          \
-  "[" expression "].map(v => [typeof v, String(v), String(JSON.stringify(v)), v === 0 && 1 / v < 0])"
+  "[" expression                                                                                   \
+  "].map(v => [typeof v, String(v), String(JSON.stringify(v)), v === 0 && 1 / v < 0])"
 
-static const char script[]
-    = "const $json = JSON.parse(process.argv[1]);"
-      "for (const line of require('fs').readFileSync(0, 'utf8').trim().split('\\n'))"
-      "  try { console.log(JSON.stringify(eval(line))) } catch { console.log('error') }";
+static const char script[] =
+    "const $json = JSON.parse(process.argv[1]);"
+    "for (const line of require('fs').readFileSync(0, 'utf8').trim().split('\\n'))"
+    "  try { console.log(JSON.stringify(eval(line))) } catch { console.log('error') }";
 
 static void
 generate (GRand *random, char letter, int depth, GString *out)
@@ -115,9 +116,9 @@ static GStrv
 ask_node (const char *lines)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GSubprocess) node
-      = g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, &error,
-                          "node", "-e", script, world_json, NULL);
+  g_autoptr (GSubprocess) node =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, &error,
+                        "node", "-e", script, world_json, NULL);
   g_autofree char *answers = NULL;
 
   g_assert_no_error (error);

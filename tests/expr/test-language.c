@@ -5,7 +5,8 @@ static const Case literals[] = {
   { "'a\\n\\x41\\u00e9\\u{1F600}\\ud83d\\ude00\\q'", "\"a\\nAé😀😀q\"" },
   { "'a\\0b'.toUpperCase()", "\"A\\u0000B\"" },
   { "`a${1 + 1}${`b${[1, 2]}`}${null}`", "\"a2b1,2null\"" },
-  { "{ a: 1, 'b c': 2, 3: 4, ['d' + 1]: 5, in: 6, }", "{\"a\":1,\"b c\":2,\"3\":4,\"d1\":5,\"in\":6}" },
+  { "{ a: 1, 'b c': 2, 3: 4, ['d' + 1]: 5, in: 6, }",
+    "{\"a\":1,\"b c\":2,\"3\":4,\"d1\":5,\"in\":6}" },
   { "[1].map(id => ({ id, $index }))", "[{\"id\":1,\"$index\":5}]" },
   { "{ ...$json.customer, tier: 'tin', ...null }", "{\"tier\":\"tin\",\"tags\":[\"a\",\"b\"]}" },
   { "[0, ...$json.list, ...'hé']", "[0,3,1,2,\"h\",\"é\"]" },
@@ -31,7 +32,8 @@ static const Case reading[] = {
   { "$json.none?.[0] ?\? 'else'", "\"else\"" },
   { "$json.n.trim?.().length", "undefined" },
   { "$json.name.trim?.()", "\"Zoë\"" },
-  { "($json.missing?.a).b", "KEY: ($json.missing?.a) is undefined, so its property “b” cannot be read" },
+  { "($json.missing?.a).b",
+    "KEY: ($json.missing?.a) is undefined, so its property “b” cannot be read" },
   { "$json.client.tier", "KEY: $json.client is undefined, so its property “tier” cannot be read" },
   { "$json.none.trim()", "KEY: $json.none is null, so its property “trim” cannot be read" },
   { "$json.n.trim()", "FAILED: $json.n is a number, which has no method “trim”" },
@@ -72,7 +74,8 @@ static const Case differences[] = {
 };
 
 static const Case exact_numbers[] = {
-  { "[$json.big, -$json.big, 9007199254740993]", "[9007199254740993,-9007199254740993,9007199254740993]" },
+  { "[$json.big, -$json.big, 9007199254740993]",
+    "[9007199254740993,-9007199254740993,9007199254740993]" },
   { ".1234567890123456789012", "0.1234567890123456789012" },
   { "[$json.big === 9007199254740993, $json.big === 9007199254740992]", "[true,false]" },
   { "[$json.big > 9007199254740992, $json.big == '9007199254740993']", "[true,true]" },

@@ -17,9 +17,11 @@ static const Case long_data[] = {
   { "$range(1e5).sort((a, b) => a % 2 - b % 2).slice(49999, 50001)", "[99998,1]" },
   { "Object.keys(Object.groupBy($range(2e5), n => n % 1e5)).length", "100000" },
   { "$range(2e5).reduce((all, n) => ({ ...all, [n]: n }), {})[199999]", "199999" },
-  { "['ab', 'aé'].map(s => s.repeat(1e5)).map(s => $range(2e5).filter(i => s[i] === 'a').length)", "[100000,100000]" },
+  { "['ab', 'aé'].map(s => s.repeat(1e5)).map(s => $range(2e5).filter(i => s[i] === 'a').length)",
+    "[100000,100000]" },
   { "$range(600).every(n => ('é'.repeat(n) + 'ab').search(/(?<!a)ab$/) === n)", "true" },
-  { "$range(270).every(n => ('é'.repeat(n) + 'a').replace(/é+$|é+\\b(?!a)/, '').length > n)", "true" },
+  { "$range(270).every(n => ('é'.repeat(n) + 'a').replace(/é+$|é+\\b(?!a)/, '').length > n)",
+    "true" },
   { "('é'.repeat(5000) + '!').match(/(é+)(?=!$)/)[1].length", "5000" },
   { "'é1'.repeat(1e5).replace(/\\d/g, '').length", "100000" },
   { NULL },
@@ -28,9 +30,9 @@ static const Case long_data[] = {
 static void
 test_nesting (void)
 {
-  static const char *const pieces[]
-      = { "(",  "[",      "{a:",     "!",    "- ",         "1+",          "2**",
-          "`${", "1?1:", "String(", "1&&", "[].map(x=>", "[].map(([[[[", ".a" };
+  static const char *const pieces[] = { "(",   "[",          "{a:",          "!",    "- ",
+                                        "1+",  "2**",        "`${",          "1?1:", "String(",
+                                        "1&&", "[].map(x=>", "[].map(([[[[", ".a" };
 
   for (guint i = 0; i < G_N_ELEMENTS (pieces); i++)
     {

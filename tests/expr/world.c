@@ -2,11 +2,11 @@
 
 #include "value/json.h"
 
-const char world_json[]
-    = "{\"n\": 5, \"price\": 12.5, \"name\": \"Zoë\", \"none\": null, \"empty\": \"\","
-      " \"list\": [3, 1, 2], \"big\": 9007199254740993, \"hole\": \"{{ $json.n }}\","
-      " \"customer\": {\"tier\": \"gold\", \"tags\": [\"a\", \"b\"]},"
-      " \"rows\": [{\"k\": \"x\", \"v\": 2}, {\"k\": \"y\", \"v\": 1}, {\"k\": \"x\", \"v\": 1}]}";
+const char world_json[] =
+    "{\"n\": 5, \"price\": 12.5, \"name\": \"Zoë\", \"none\": null, \"empty\": \"\","
+    " \"list\": [3, 1, 2], \"big\": 9007199254740993, \"hole\": \"{{ $json.n }}\","
+    " \"customer\": {\"tier\": \"gold\", \"tags\": [\"a\", \"b\"]},"
+    " \"rows\": [{\"k\": \"x\", \"v\": 2}, {\"k\": \"y\", \"v\": 1}, {\"k\": \"x\", \"v\": 1}]}";
 
 static CfValue
 read_root (CfEnvironment *environment, CfRoot root)
@@ -67,8 +67,8 @@ world_run (World *self, const CfTemplate *template, CfValue *result, GError **er
   self->template = template;
   for (guint i = 0; i < cf_template_count_references (template); i++)
     cf_template_get_reference (template, i)->slot = i;
-  return cf_template_evaluate (template, cf_template_is_plain (template) ? NULL : &self->environment,
-                               result, error);
+  return cf_template_evaluate (
+      template, cf_template_is_plain (template) ? NULL : &self->environment, result, error);
 }
 
 char *

@@ -115,7 +115,7 @@ reduce (CfCall *call)
 
   if (turn > list.length)
     return cf_fail (call->evaluation, _("the list is empty, so %s needs a starting value"),
-                    call->builtin->name);
+                                         call->builtin->name);
 
   CfValue total = cf_value_ref (turn == 0 ? call->args[1] : list.items[get_index (call, 0)]);
   for (; has_turn (call, turn); turn++)

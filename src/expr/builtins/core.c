@@ -54,11 +54,12 @@ from_entries (CfCall *call)
 
       if (entry.type != CF_VALUE_LIST)
         cf_fail (call->evaluation, _("item %u is %s, but each must be a list: [key, value]"), i,
-                 cf_value_describe_type (entry));
+                                      cf_value_describe_type (entry));
       else
-        cf_add_member (call->evaluation, &object,
-                       cf_to_string (call->evaluation, entry.length > 0 ? entry.items[0] : CF_UNDEFINED),
-                       entry.length > 1 ? cf_value_ref (entry.items[1]) : CF_UNDEFINED);
+        cf_add_member (
+            call->evaluation, &object,
+            cf_to_string (call->evaluation, entry.length > 0 ? entry.items[0] : CF_UNDEFINED),
+            entry.length > 1 ? cf_value_ref (entry.items[1]) : CF_UNDEFINED);
     }
   return object;
 }
@@ -118,8 +119,8 @@ array_from (CfCall *call)
   CfValue source = call->args[0];
   gboolean has_items = source.type == CF_VALUE_LIST || source.type == CF_VALUE_STRING;
   g_auto (CfValue) items = has_items ? cf_to_list (evaluation, NULL, source) : cf_list_new (0);
-  double length
-      = has_items ? items.length : cf_to_number (evaluation, cf_object_get (source, "length"));
+  double length =
+      has_items ? items.length : cf_to_number (evaluation, cf_object_get (source, "length"));
   CfValue list = cf_list_new (0);
 
   for (guint i = 0; i + 1 <= length && cf_allow_list (evaluation, length); i++)
@@ -127,7 +128,8 @@ array_from (CfCall *call)
       CfValue arguments[] = { has_items ? items.items[i] : CF_UNDEFINED, CF_NUMBER (i) };
 
       cf_add_item (evaluation, &list,
-                   call->function ? cf_call_back (call, arguments, 2) : cf_value_ref (arguments[0]));
+                   call->function ? cf_call_back (call, arguments, 2)
+                                  : cf_value_ref (arguments[0]));
     }
   return list;
 }

@@ -30,11 +30,11 @@ typedef struct
   const char *const *names; /* for the values from 1 up */
 } Code;
 
-static const char *const months[]
-    = { "January", "February",  "March",   "April",    "May",      "June", "July",
-        "August",  "September", "October", "November", "December", NULL };
-static const char *const weekdays[]
-    = { "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday", NULL };
+static const char *const months[] = { "January",  "February", "March",  "April",     "May",
+                                      "June",     "July",     "August", "September", "October",
+                                      "November", "December", NULL };
+static const char *const weekdays[] = { "Monday", "Tuesday",  "Wednesday", "Thursday",
+                                        "Friday", "Saturday", "Sunday",    NULL };
 static const char *const halves[] = { "AM", "PM", NULL };
 
 /* Longest first. */
@@ -177,8 +177,8 @@ read_field (const char *at, const Code *code, int *value)
 static GDateTime *
 assemble (const int *fields, guint seen, GTimeZone *zone)
 {
-  g_autoptr (GTimeZone) chosen = seen & 1u << OFFSET ? g_time_zone_new_offset (fields[OFFSET] * 60)
-                                                     : g_time_zone_ref (zone);
+  g_autoptr (GTimeZone) chosen =
+      seen & 1u << OFFSET ? g_time_zone_new_offset (fields[OFFSET] * 60) : g_time_zone_ref (zone);
   int year = fields[YEAR];
   int hour = fields[HOUR];
 

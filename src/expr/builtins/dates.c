@@ -53,7 +53,8 @@ find_unit (CfCall *call, CfValue name)
 static GDateTime *
 move (GDateTime *instant, double amount, const Unit *unit)
 {
-  double year = g_date_time_get_year (instant) + amount * unit->milliseconds / units[YEAR].milliseconds;
+  double year =
+      g_date_time_get_year (instant) + amount * unit->milliseconds / units[YEAR].milliseconds;
 
   /* g_date_time_add_full() has no such check. */
   if (!(year >= 1 && year < MAX_YEARS))

@@ -28,8 +28,8 @@ text_from_bytes (CfCall *call, const char *bytes, gsize length)
 static CfValue
 decode_uri_component (CfCall *call)
 {
-  g_autoptr (GBytes) bytes
-      = g_uri_unescape_bytes (call->args[0].chars, call->args[0].length, NULL, NULL);
+  g_autoptr (GBytes) bytes =
+      g_uri_unescape_bytes (call->args[0].chars, call->args[0].length, NULL, NULL);
 
   if (!bytes)
     return cf_fail (call->evaluation, _("a percent sign is not followed by two hex digits"));
@@ -92,8 +92,8 @@ decode_base64 (CfCall *call)
 
   while (clean->len % 4 != 0)
     g_string_append_c (clean, '=');
-  g_autofree guchar *bytes
-      = g_base64_decode (g_strdelimit (g_strdelimit (clean->str, "-", '+'), "_", '/'), &length);
+  g_autofree guchar *bytes =
+      g_base64_decode (g_strdelimit (g_strdelimit (clean->str, "-", '+'), "_", '/'), &length);
   return text_from_bytes (call, (const char *) bytes, length);
 }
 

@@ -52,15 +52,17 @@ read_object_id (CfCall *call, CfValue value)
 static CfValue
 object_id (CfCall *call)
 {
-  return CF_OBJECT ({ CF_LITERAL ("$oid"), call->count == 0 ? make_object_id (call)
-                                                            : read_object_id (call, call->args[0]) });
+  return CF_OBJECT ({ CF_LITERAL ("$oid"), call->count == 0
+                                               ? make_object_id (call)
+                                               : read_object_id (call, call->args[0]) });
 }
 
 static CfValue
 mongo_date (CfCall *call)
 {
-  return CF_OBJECT ({ CF_LITERAL ("$date"),
-                      cf_instant_finish (call, cf_read_instant (call, call->args[0], CF_UNDEFINED)) });
+  return CF_OBJECT (
+      { CF_LITERAL ("$date"),
+        cf_instant_finish (call, cf_read_instant (call, call->args[0], CF_UNDEFINED)) });
 }
 
 const CfBuiltin cf_id_helpers[] = {

@@ -19,13 +19,13 @@ cf_read_zone (CfCall *call, CfValue name)
   g_autofree char *text = cf_value_dup_text (name);
   gboolean is_name = g_ascii_isalpha (*text) && !strchr (text, '.')
                      && (strchr (text, '/') || !strpbrk (text, "0123456789"));
-  GTimeZone *zone
-      = is_name || *text == '+' || *text == '-' ? g_time_zone_new_identifier (text) : NULL;
+  GTimeZone *zone =
+      is_name || *text == '+' || *text == '-' ? g_time_zone_new_identifier (text) : NULL;
 
   if (!zone)
     {
       cf_fail (call->evaluation,
-             _("“%s” is not a time zone; use a name such as Europe/Paris, or +02:00"), text);
+               _("“%s” is not a time zone; use a name such as Europe/Paris, or +02:00"), text);
       return NULL;
     }
   g_clear_pointer (&call->evaluation->site->zone, g_time_zone_unref);

@@ -6,7 +6,8 @@
 /* An IANA name or an offset such as +02:00; UTC if `name` is undefined. */
 GTimeZone *cf_read_zone (CfCall *call, CfValue name);
 
-/* ISO text, Unix milliseconds or {"$date": …}, seen in the zone, which text with no offset is in. */
+/* ISO text, Unix milliseconds or {"$date": …}, seen in the zone, which text with no offset is in.
+ */
 GDateTime *cf_read_instant (CfCall *call, CfValue value, CfValue zone_name);
 
 gint64 cf_instant_to_milliseconds (GDateTime *instant);

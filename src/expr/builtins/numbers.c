@@ -136,7 +136,7 @@ parse_float (CfCall *call)
 static int
 get_digit (char letter)
 {
-  return g_ascii_isalpha (letter) ? g_ascii_tolower (letter) - 'a' + 10
+  return g_ascii_isalpha (letter)   ? g_ascii_tolower (letter) - 'a' + 10
          : g_ascii_isdigit (letter) ? letter - '0'
                                     : G_MAXINT;
 }

@@ -20,7 +20,7 @@ require_pattern (CfCall *call, gboolean global)
     cf_fail (call->evaluation,
              _("%s needs a regular expression such as /a+/; to find plain text, use includes or "
                "indexOf"),
-             call->builtin->name);
+                call->builtin->name);
   else if (global && !call->pattern->global)
     cf_fail (call->evaluation, _("%s needs the g flag, as in /a+/g"), call->builtin->name);
   return !call->evaluation->error;
@@ -121,7 +121,8 @@ split (CfCall *call)
       if (search.end == done || search.start == text.length)
         continue;
 
-      cf_add_item (call->evaluation, &parts, cf_string_new (text.chars + done, search.start - done));
+      cf_add_item (call->evaluation, &parts,
+                   cf_string_new (text.chars + done, search.start - done));
       for (guint i = 1; i <= cf_search_count_groups (&search) && parts.length < limit; i++)
         cf_add_item (call->evaluation, &parts, cf_search_get_group (&search, i));
       done = search.end;
@@ -167,7 +168,8 @@ expand_dollar (const CfSearch *search, const char *at, const char *end, CfValue 
     cf_add_text (search->evaluation, out, text.chars, search->start);
   else if (*at == '\'')
     cf_add_text (search->evaluation, out, text.chars + search->end, text.length - search->end);
-  else if (*at == '$' || (*at != '&' && (length = read_group_number (search, at, end, &number)) == 0))
+  else if (*at == '$'
+           || (*at != '&' && (length = read_group_number (search, at, end, &number)) == 0))
     cf_add_text (search->evaluation, out, "$", 1);
   else if (number >= 0)
     {

@@ -39,8 +39,8 @@ cf_sort_list (CfCall *call)
       CfValue item = list.items[count];
       gboolean as_is = call->function || item.type == CF_VALUE_UNDEFINED;
 
-      entries[count]
-          = (Entry){ as_is ? cf_value_ref (item) : cf_to_string (call->evaluation, item), count };
+      entries[count] =
+          (Entry){ as_is ? cf_value_ref (item) : cf_to_string (call->evaluation, item), count };
     }
 
   if (count > 1)

@@ -131,8 +131,8 @@ is_at (CfCall *call, gint64 offset)
 static CfValue
 last_index_of (CfCall *call)
 {
-  gint64 offset = isnan (cf_call_get_number (call, 1, NAN)) ? call->self.length
-                                                            : get_offset (call, TRUE);
+  gint64 offset =
+      isnan (cf_call_get_number (call, 1, NAN)) ? call->self.length : get_offset (call, TRUE);
 
   for (; offset >= 0 && cf_keep_going (call->evaluation, 1); offset--)
     if (is_at (call, offset))
