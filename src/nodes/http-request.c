@@ -21,7 +21,10 @@ summarize (const CfNode *node)
   const char *url = cf_node_get_setting (node, "url");
   const char *method = cf_node_get_setting (node, "method");
   g_autofree char *verb = NULL;
-  const char *start, *path, *end, *login;
+  const char *start;
+  const char *path;
+  const char *end;
+  const char *login;
 
   if (url == NULL)
     return NULL;
