@@ -19,9 +19,13 @@ cf_color_get_rgb (CfColor color, gboolean dark)
     [CF_COLOR_ERROR] = { 0xcc1f2d, 0xff8578 },
     [CF_COLOR_FADED_ERROR] = { 0xe6adb2, 0x7c4a48 },
     [CF_COLOR_ERROR_PAPER] = { 0xfdeded, 0x472a2b },
-    [CF_COLOR_WARNING_PAPER] = { 0xfff5e0, 0x433722 },
+
     [CF_COLOR_FLOW] = { 0x8540b5, 0xcf9df0 },
     [CF_COLOR_DATA] = { 0x0b7c8c, 0x62d0de },
+    [CF_COLOR_TRY_LANE] = { 0xe9f1fc, 0x212833 },
+    [CF_COLOR_CATCH_LANE] = { 0xfdf4e2, 0x2d2820 },
+    [CF_COLOR_FINALLY_LANE] = { 0xe8f6ed, 0x202b26 },
+    [CF_COLOR_FLOW_LANE] = { 0xf4edfb, 0x2a2433 },
   };
   return palette[color][dark ? 1 : 0];
 }

@@ -27,18 +27,14 @@ cf_draw_face (CfDrawing *drawing, CfRect card, const CfNodeType *type, const cha
   CfColor tint = cf_color_for_type (type);
   double middle = cf_rect_center (card).y;
   CfRect tile = { card.x + INSET, middle - TILE / 2.0, TILE, TILE };
-  CfRect line = { cf_rect_right (tile) + 10, middle - (summary ? 18 : 9),
-                  card.width - TILE - 2 * INSET - 8, 18 };
+  CfRect line = { cf_rect_right (tile) + 9, middle - (summary ? 18 : 9),
+                  card.width - TILE - INSET - 16, 18 };
 
   CF_DRAW (drawing, RECT, tile, .radius = 9, .fill = { tint, 0.15F * alpha });
-  if (type && type->icon)
-    CF_DRAW (drawing, ICON, cf_rect_around (cf_rect_center (tile), ICON / 2.0), .text = type->icon,
-             .ink = { tint, alpha });
-  else
-    CF_DRAW (drawing, TEXT, tile, .text = "?", .size = 16, .bold = TRUE, .ink = { tint, alpha },
-             .align = CF_ALIGN_CENTER);
+  CF_DRAW (drawing, ICON, cf_rect_around (cf_rect_center (tile), ICON / 2.0),
+           .text = type ? type->icon : "unknown", .ink = { tint, alpha });
 
-  CF_DRAW (drawing, TEXT, line, .text = name, .size = 13.5, .bold = TRUE,
+  CF_DRAW (drawing, TEXT, line, .text = name, .size = 13, .bold = TRUE,
            .ink = { CF_COLOR_TEXT, alpha });
   line.y += 18;
   if (summary)
@@ -83,7 +79,7 @@ describe_mark (const CfNodePicture *visit)
 }
 
 static void
-draw_mark (CfDrawing *drawing, CfRect card, const CfNodePicture *visit)
+draw_mark (CfDrawing *drawing, CfRect card, const CfNode *node, const CfNodePicture *visit)
 {
   g_autofree char *text = describe_mark (visit);
   CfInk ink = { get_mark_color (visit->mark), 1 };
@@ -92,6 +88,9 @@ draw_mark (CfDrawing *drawing, CfRect card, const CfNodePicture *visit)
   CfRoute tick = { { { at.x - 4, at.y }, { at.x - 1.2, at.y + 3 }, { at.x + 4, at.y - 3 } },
                    .length = 3 };
 
+  /* That a Workflow Exception ran is no good news. */
+  if (cf_node_get_role (node) == CF_ROLE_HANDLER)
+    ink = CF_INK (ERROR);
   if (text)
     CF_DRAW (drawing, TEXT, { card.x + INSET, card.y - 9, card.width - 2 * INSET, 18 },
              .text = text, .size = 11, .bold = TRUE, .align = CF_ALIGN_END, .radius = 9,
@@ -158,7 +157,7 @@ cf_draw_trim (CfDrawing *drawing, const CfScene *scene, const CfNode *node)
     return;
   cf_draw_ports (drawing, scene, node, FALSE);
   if (visit)
-    draw_mark (drawing, card, visit);
+    draw_mark (drawing, card, node, visit);
   if (problems)
     draw_badge (drawing, card, problems->pdata[0]);
 }

@@ -11,14 +11,24 @@ get_invitation (CfRole role)
     case CF_ROLE_TRY:
       return _("Drop the steps to protect");
     case CF_ROLE_CATCH:
-      return _("Drop what to do if a step fails");
+      return _("Drop what to do on failure");
     case CF_ROLE_FINALLY:
-      return _("Drop clean-up that always runs");
+      return _("Drop the clean-up here");
     case CF_ROLE_LOOP:
       return _("Drop the steps to repeat");
     default:
       return _("Drop a step here");
     }
+}
+
+static CfInk
+get_paper (CfRole role)
+{
+  if (role == CF_ROLE_TRY)
+    return CF_INK (TRY_LANE);
+  if (role == CF_ROLE_CATCH)
+    return CF_INK (CATCH_LANE);
+  return role == CF_ROLE_FINALLY ? CF_INK (FINALLY_LANE) : CF_INK (FLOW_LANE);
 }
 
 static void
@@ -36,7 +46,7 @@ draw_vacancy (CfDrawing *drawing, CfRect rect, const CfNode *head)
 
   CF_DRAW (drawing, LINE, .path = outline, .width = 1, .dashed = TRUE, .radius = CF_CARD_RADIUS,
            .ink = { cf_color_for_type (head->type), 0.5F });
-  CF_DRAW (drawing, TEXT, { left + 20, top, rect.width - 40, rect.height }, .size = 11.5,
+  CF_DRAW (drawing, TEXT, { left + 10, top, rect.width - 20, rect.height }, .size = 11.5,
            .text = get_invitation (cf_node_get_role (head)), .wraps = TRUE,
            .align = CF_ALIGN_CENTER, .ink = CF_INK (DIM_TEXT));
 }
@@ -49,13 +59,14 @@ draw_lane (CfDrawing *drawing, const CfScene *scene, const CfLane *lane)
   gboolean faded = cf_scene_is_faded (scene, lane->head);
   g_autofree char *title = g_utf8_strup (_(lane->head->type->title), -1);
 
-  CF_DRAW (drawing, RECT, rect, .fill = { tint, faded ? 0.03F : 0.07F }, .radius = CF_FRAME_RADIUS,
-           .square_top = rect.y > frame.y,
+  CF_DRAW (drawing, RECT, rect,
+           .fill = faded ? CF_INK (CANVAS) : get_paper (cf_node_get_role (lane->head)),
+           .radius = CF_FRAME_RADIUS, .square_top = rect.y > frame.y,
            .square_bottom = cf_rect_bottom (rect) < cf_rect_bottom (frame));
   if (rect.y > frame.y)
     CF_DRAW (drawing, RECT, { rect.x, rect.y, rect.width, 1 }, .fill = CF_INK (OUTLINE));
-  CF_DRAW (drawing, TEXT, { rect.x + CF_LANE_LEFT + 2, rect.y + 5, 90, 18 }, .text = title,
-           .size = 10.5, .bold = TRUE, .ink = { tint, faded ? 0.7F : 1 });
+  CF_DRAW (drawing, TEXT, { rect.x + CF_LANE_LEFT + 14, rect.y + 6, 90, 18 }, .text = title,
+           .size = 11, .bold = TRUE, .ink = { tint, faded ? 0.7F : 1 });
   if (lane->boxes->len == 0 && drawing->detail > CF_DETAIL_BLOCKS && !cf_scene_has_picture (scene))
     draw_vacancy (drawing, cf_lane_get_vacancy (lane, cf_scene_get_nesting (scene)), lane->head);
 }
@@ -85,8 +96,6 @@ cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
       return;
     }
 
-  /* Hides the tint of the lane around it, which would otherwise muddy its own. */
-  CF_DRAW (drawing, RECT, rect, .radius = CF_FRAME_RADIUS, .fill = CF_INK (CANVAS));
   for (guint i = 0; i < box->n_lanes; i++)
     draw_lane (drawing, scene, &box->lanes[i]);
   CF_DRAW (drawing, RECT, rect, .radius = CF_FRAME_RADIUS, .width = 1,

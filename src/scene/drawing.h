@@ -39,7 +39,7 @@ typedef struct
   gboolean dashed;
   const char *text;
   double size;
-  gboolean bold;
+  gboolean bold;  /* it may also shrink a little, to fit */
   gboolean wraps; /* onto as many lines as fit */
   CfAlign align;
 } CfShape;

@@ -1,7 +1,6 @@
 #include "scene/landing.h"
 
-#include "model/edits.h"
-#include "scene/room.h"
+#include "model/wiring.h"
 
 #define ROW_PITCH (CF_CARD_HEIGHT + CF_ROW_GAP)
 
@@ -162,6 +161,58 @@ get_refusal (const CfNesting *nesting, CfRole role, gboolean in_frame)
   return _("This node stands by itself. Drop it outside the frame.");
 }
 
+static const char *
+ask_wiring (const CfWorkflow *workflow, const CfPort *port, const CfNode *target)
+{
+  g_autoptr (CfWiring) wiring = cf_wiring_new (workflow, port->node->id, port->exit);
+  return cf_wiring_get_refusal (wiring, target);
+}
+
+/* Of new nodes only a jump can be out of place, and to ask about one takes a trial workflow. */
+static const char *
+get_wiring_refusal (const CfWorkflow *workflow, const CfPort *port, const CfNodeType *type,
+                    const CfBox *moved)
+{
+  if (moved)
+    return ask_wiring (workflow, port, moved->node);
+  if (type->role == CF_ROLE_STEP || cf_role_heads_lane (type->role))
+    return NULL;
+
+  g_autoptr (CfWorkflow) trial = cf_workflow_new (workflow->registry);
+  CfNode *node = cf_node_new (workflow->registry, "(new)", type->name);
+
+  for (guint i = 0; i < workflow->nodes->len; i++)
+    cf_workflow_add (trial, cf_node_copy (workflow->nodes->pdata[i]));
+  cf_workflow_add (trial, node);
+  return ask_wiring (trial, port, node);
+}
+
+static CfLanding
+vet (CfLanding landing, const CfScene *scene, const CfNodeType *type, const CfBox *moved)
+{
+  if (landing.port)
+    landing.refusal =
+        get_wiring_refusal (cf_scene_get_nesting (scene)->workflow, landing.port, type, moved);
+  return landing;
+}
+
+/* A card dropped almost in line with another is put in line, so a wire between them is straight. */
+static CfLanding
+land_freely (const CfScene *scene, CfPoint point)
+{
+  CfPoint at = { cf_snap (point.x - CF_CARD_WIDTH / 2.0), cf_snap (point.y - CF_INPUT_Y) };
+  CfRect row = { at.x - 3 * CF_CARD_WIDTH, at.y, 7 * CF_CARD_WIDTH, CF_CARD_HEIGHT };
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, row);
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *item = items->pdata[i];
+      if (item->kind == CF_ITEM_CARD && fabs (item->rect.y - at.y) <= CF_INPUT_Y)
+        return (CfLanding){ { at.x, item->rect.y } };
+    }
+  return (CfLanding){ at };
+}
+
 CfLanding
 cf_landing_at_point (const CfScene *scene, const CfNodeType *type, const CfBox *moved,
                      CfPoint point)
@@ -169,21 +220,22 @@ cf_landing_at_point (const CfScene *scene, const CfNodeType *type, const CfBox *
   const CfNesting *nesting = cf_scene_get_nesting (scene);
   const CfLane *lane = find_lane (&nesting->top, moved, point);
   const CfBox *under = find_box (lane, moved, point);
-  CfLanding free = { { cf_snap (point.x - CF_CARD_WIDTH / 2.0), cf_snap (point.y - CF_INPUT_Y) } };
-  Choice choice = { scene, type, point, free, INFINITY };
+  CfLanding apart = land_freely (scene, point);
+  Choice choice = { scene, type, point, apart, INFINITY };
 
   if (!joins_chain (type->role))
     {
       const CfPort *port = lane->frame ? find_pairing (nesting, lane->frame, type->role) : NULL;
 
-      free.refusal = get_refusal (nesting, type->role, lane->frame != NULL);
-      return port ? cf_landing_at_port (scene, type, port) : free;
+      if (!moved)
+        apart.refusal = get_refusal (nesting, type->role, lane->frame != NULL);
+      return port ? cf_landing_at_port (scene, type, port) : apart;
     }
   if (lane->frame)
-    return land_in_lane (choice, lane);
+    return vet (land_in_lane (choice, lane), scene, type, moved);
   if (under && !moved)
     weigh_exits (&choice, under->node, FALSE);
-  return choice.best;
+  return vet (choice.best, scene, type, moved);
 }
 
 static gboolean
@@ -241,62 +293,7 @@ cf_landing_after (const CfScene *scene, const CfNodeType *type, const CfNode *pr
     port = find_way_on (nesting, previous);
   else if (previous)
     port = find_pairing (nesting, cf_nesting_get_place (nesting, previous)->box, type->role);
-  return port ? cf_landing_at_port (scene, type, port) : land_in_view (scene, type, view);
-}
-
-static gboolean
-settle (CfEditor *editor, const char *from, const char *exit, const char *id, GError **error)
-{
-  gboolean wired = !from || cf_edit_insert (editor, from, exit, id, error);
-
-  cf_make_room (editor, id);
-  return wired;
-}
-
-char *
-cf_landing_add (const CfLanding *self, CfEditor *editor, const CfNodeType *type, GError **error)
-{
-  g_autofree char *from = self->port ? g_strdup (self->port->node->id) : NULL;
-  g_autofree char *exit = self->port ? g_strdup (self->port->exit) : NULL;
-  int x = (int) self->at.x, y = (int) self->at.y;
-
-  if (self->refusal)
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, self->refusal);
-      return NULL;
-    }
-
-  cf_editor_begin (editor, NULL);
-  char *id = g_strdup (type->role == CF_ROLE_TRY ? cf_edit_add_guard (editor, x, y, CF_LANE_HEIGHT)
-                                                 : cf_edit_add (editor, type, x, y));
-  settle (editor, from, exit, id, error);
-  cf_editor_end (editor);
-  return id;
-}
-
-void
-cf_move_nodes (CfEditor *editor, const GPtrArray *nodes, CfPoint by)
-{
-  g_auto (GStrv) ids = g_new0 (char *, nodes->len + 1);
-
-  for (guint i = 0; i < nodes->len; i++)
-    ids[i] = g_strdup (((const CfNode *) nodes->pdata[i])->id);
-  cf_edit_move (editor, (const char *const *) ids, (int) by.x, (int) by.y);
-}
-
-gboolean
-cf_landing_move (const CfLanding *self, CfEditor *editor, const CfBox *box, GError **error)
-{
-  g_autofree char *from = g_strdup (self->port->node->id);
-  g_autofree char *exit = g_strdup (self->port->exit);
-  g_autofree char *id = g_strdup (box->node->id);
-  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
-  CfPoint by = { self->at.x - box->node->x, self->at.y - box->node->y };
-
-  cf_box_collect (box, nodes);
-  cf_editor_begin (editor, NULL);
-  cf_move_nodes (editor, nodes, by);
-  gboolean wired = settle (editor, from, exit, id, error);
-  cf_editor_end (editor);
-  return wired;
+  if (!port)
+    return land_in_view (scene, type, view);
+  return vet (cf_landing_at_port (scene, type, port), scene, type, NULL);
 }

@@ -26,8 +26,8 @@ CfRect cf_landing_get_footprint (const CfLanding *self, const CfNodeType *type);
 /* Whether a box has no wire into it and none onward, so that a lane may take it in. */
 gboolean cf_box_is_loose (const CfBox *box, const CfNesting *nesting);
 
-/* Each is one undo step, after which the scene is stale. A new node that the model will not wire
- * is still added, and `error` says why; the result is its id, or NULL if the landing is refused. */
+/* Each is one undo step, after which the scene is stale. A refused landing changes nothing, and
+ * `error` says why. The first returns the new node's id, or NULL. */
 char *cf_landing_add (const CfLanding *self, CfEditor *editor, const CfNodeType *type,
                       GError **error);
 gboolean cf_landing_move (const CfLanding *self, CfEditor *editor, const CfBox *box,

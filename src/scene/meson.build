@@ -6,6 +6,7 @@ core_sources += files(
   'drawing.c',
   'hit.c',
   'index.c',
+  'landing-edits.c',
   'landing.c',
   'layout.c',
   'nesting.c',

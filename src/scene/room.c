@@ -98,7 +98,7 @@ find_obstacle (const CfBox *box)
   CfRect space = cf_rect_grow (box->rect, CF_GRID);
   const CfBox *found = NULL;
 
-  space.width += box->margin + CF_COLUMN_GAP / 2.0;
+  space.width += box->margin + CF_GRID;
   for (guint i = 0; i < box->parent->boxes->len; i++)
     {
       const CfBox *other = box->parent->boxes->pdata[i];

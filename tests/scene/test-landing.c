@@ -111,6 +111,21 @@ test_second_start (void)
 }
 
 static void
+test_misplaced_jump (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (GUARDED);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (drop (editor, "Retry", "finally", 250, &error));
+  g_assert_nonnull (strstr (error->message, "inside a Catch"));
+  g_assert_false (cf_editor_can_undo (editor));
+
+  g_autofree char *retry = drop (editor, "Retry", "catch", 250, NULL);
+  g_assert_nonnull (retry);
+  g_assert_cmpstr (get_target (editor, "catch", "success"), ==, retry);
+}
+
+static void
 test_move_into_lane (void)
 {
   g_autoptr (CfEditor) editor = diagram_open (GUARDED "loose Log");
@@ -175,6 +190,7 @@ main (int argc, char **argv)
   g_test_add_func ("/landing/try-is-one-step", test_try_is_one_step);
   g_test_add_func ("/landing/pairing", test_pairing);
   g_test_add_func ("/landing/second-start", test_second_start);
+  g_test_add_func ("/landing/misplaced-jump", test_misplaced_jump);
   g_test_add_func ("/landing/move-into-lane", test_move_into_lane);
   g_test_add_func ("/landing/add-with-no-drag", test_add_with_no_drag);
   g_test_add_func ("/landing/drops-anywhere", test_drops_anywhere);

@@ -55,7 +55,7 @@ test_frame (void)
   g_assert_cmpfloat (cf_scene_get_exit (scene, "try", "exception").y, ==,
                      cf_rect_bottom (frame->rect));
   g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "CATCH"));
-  g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "Drop clean-up that always runs"));
+  g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "Drop the clean-up here"));
   g_assert_true (shows (scene, CF_ITEM_CARD, "if", "false"));
 }
 

@@ -1,6 +1,7 @@
 /* What a press, a drag and a release do: select, move, wire and pan. */
 #include "app/canvas/private.h"
 #include "model/edits.h"
+#include "scene/room.h"
 
 /* A wire that ends this near to a card ends on it. */
 #define TARGET_REACH 14.0
@@ -149,12 +150,23 @@ static void
 finish_move (CfCanvas *self, GError **error)
 {
   g_autoptr (GPtrArray) moved = g_ptr_array_ref (self->drag.moved);
+  g_autofree char *id = g_strdup (self->drag.node->id);
   CfLanding landing = cf_canvas_get_move_landing (self);
 
   if (landing.port)
-    cf_landing_move (&landing, self->editor, get_box (self, self->drag.node), error);
-  else
-    cf_move_nodes (self->editor, moved, self->drag.by);
+    {
+      cf_landing_move (&landing, self->editor, get_box (self, self->drag.node), error);
+      return;
+    }
+  if (self->drag.by.x == 0 && self->drag.by.y == 0)
+    return;
+
+  /* A card left lying on a lane that it is not in would seem protected by it. */
+  cf_editor_begin (self->editor, NULL);
+  cf_move_nodes (self->editor, moved, self->drag.by);
+  if (g_hash_table_size (self->selected_nodes) == 1)
+    cf_make_room (self->editor, id);
+  cf_editor_end (self->editor);
 }
 
 static void

@@ -48,7 +48,11 @@ static GdkDragAction
 on_motion (GtkDropTarget *target, double x, double y, CfCanvas *self)
 {
   const GValue *value = gtk_drop_target_get_value (target);
+  GdkDrag *drag = gdk_drop_get_drag (gtk_drop_target_get_current_drop (target));
 
+  /* What is dragged steps aside, so that the preview shows. */
+  if (drag && !self->dropping)
+    gdk_drag_set_hotspot (drag, -CF_GRID, -CF_INPUT_Y - CF_GRID);
   self->pointer = (CfPoint){ x, y };
   preview (self, find_type (self, value));
   cf_canvas_scroll_at_edges (self);

@@ -107,10 +107,14 @@ draw_wiring (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items)
       if (item->kind != CF_ITEM_CARD || (item->node == port->node && item->node != target))
         continue;
       if (!cf_wiring_get_refusal (self->drag.wiring, item->node))
-        ring_card (self, drawing, item->node, CF_INK (SUCCESS), item->node == target ? 0.4F : 0);
+        ring_card (self, drawing, item->node, CF_INK (SUCCESS),
+                   item->node == target ? 0.5F : 0.15F);
       else
-        CF_DRAW (drawing, RECT, item->rect, .radius = CF_CARD_RADIUS,
-                 .fill = { CF_COLOR_CANVAS, 0.6F });
+        {
+          CF_DRAW (drawing, RECT, item->rect, .radius = CF_CARD_RADIUS,
+                   .fill = { CF_COLOR_CANVAS, 0.6F });
+          cf_draw_trim (drawing, self->scene, item->node);
+        }
     }
   draw_over_wire (drawing, port,
                   allowed ? cf_scene_route (self->scene, port, target)
@@ -184,6 +188,8 @@ cf_canvas_get_refusal (CfCanvas *self)
 {
   if (self->dropping)
     return get_drop_landing (self).refusal;
+  if (self->drag.kind == CF_DRAG_MOVE && self->drag.under_way)
+    return cf_canvas_get_move_landing (self).refusal;
   if (self->drag.kind != CF_DRAG_WIRE || !self->drag.under_way)
     return NULL;
 

@@ -5,6 +5,7 @@
 
 /* Past this, what was kept is dropped, and made again as it comes into view. */
 #define MAX_KEPT 8192
+#define SHRINK 0.88
 
 struct CfPainter
 {
@@ -33,7 +34,7 @@ cf_painter_new (GtkWidget *widget, gboolean dark, int density)
   /* Text that is fitted to whole pixels looks uneven at any other zoom. */
   self->context = gtk_widget_create_pango_context (widget);
   cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
-  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_NONE);
   cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
   pango_cairo_context_set_font_options (self->context, options);
   pango_context_set_round_glyph_positions (self->context, FALSE);
@@ -128,8 +129,12 @@ paint_run (GtkSnapshot *snapshot, const CfShape *shape, CfPoint from, CfPoint to
   GskColorStop stops[] = { { 0, clear }, { 0.04F, color }, { on, color }, { on + 0.04F, clear } };
   graphene_point_t end = { level ? (float) period : 0, level ? 0 : (float) period };
 
-  gtk_snapshot_append_repeating_linear_gradient (snapshot, &bounds, graphene_point_zero (), &end,
-                                                 stops, G_N_ELEMENTS (stops));
+  g_autoptr (GskRenderNode) dashes = gsk_repeating_linear_gradient_node_new (
+      &bounds, graphene_point_zero (), &end, stops, G_N_ELEMENTS (stops));
+
+  /* GTK 4.8 overlooks a gradient's bounds when it works out what to redraw, but not a clip's. */
+  g_autoptr (GskRenderNode) clip = gsk_clip_node_new (dashes, &bounds);
+  gtk_snapshot_append_node (snapshot, clip);
 }
 
 /* A quarter of a ring, from `from` to `to` around the inside of `corner`. */
@@ -196,12 +201,12 @@ paint_figure (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
 }
 
 static PangoLayout *
-lay_out (CfPainter *self, const CfShape *shape, double width)
+lay_out (CfPainter *self, const CfShape *shape, double width, double size)
 {
   PangoLayout *layout = pango_layout_new (self->context);
   PangoFontDescription *font = pango_font_description_new ();
 
-  pango_font_description_set_absolute_size (font, shape->size * PANGO_SCALE);
+  pango_font_description_set_absolute_size (font, size * PANGO_SCALE);
   pango_font_description_set_weight (font, shape->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
   pango_layout_set_font_description (layout, font);
   pango_font_description_free (font);
@@ -214,14 +219,19 @@ lay_out (CfPainter *self, const CfShape *shape, double width)
     pango_layout_set_height (layout, pango_units_from_double (shape->rect.height));
   if (shape->align == CF_ALIGN_CENTER)
     pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
-  return layout;
+  if (!shape->bold || size < shape->size || !pango_layout_is_ellipsized (layout))
+    return layout;
+
+  g_object_unref (layout);
+  return lay_out (self, shape, width, size * SHRINK);
 }
 
 static void
 paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
 {
   double padding = shape->fill.color ? CF_TEXT_PADDING : 0;
-  g_autoptr (PangoLayout) layout = lay_out (self, shape, shape->rect.width - 2 * padding);
+  g_autoptr (PangoLayout) layout =
+      lay_out (self, shape, shape->rect.width - 2 * padding, shape->size);
   GdkRGBA color = cf_painter_get_color (self, shape->ink);
   double baseline = pango_units_to_double (pango_layout_get_baseline (layout));
   CfShape plate = *shape;
