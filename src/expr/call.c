@@ -182,7 +182,7 @@ cf_evaluate_method (CfEvaluation *self, CfSyntax *node, CfValue receiver)
   if (method)
     return evaluate_and_run (self, node, method, receiver);
 
-  self->skipping = node->optional_call;
+  self->skipping = node->optional_call != 0;
   if (self->skipping)
     return CF_UNDEFINED;
   return cf_raise (self, CF_EXPR_ERROR_FAILED,

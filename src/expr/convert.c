@@ -46,7 +46,7 @@ cf_measure_decimal (const char *text, gsize length)
 static double
 read_prefixed (const char *text, const char *end)
 {
-  char letter = end - text > 2 && text[0] == '0' ? g_ascii_tolower (text[1]) : '\0';
+  int letter = end - text > 2 && text[0] == '0' ? g_ascii_tolower (text[1]) : '\0';
   int radix = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 0;
   long double number = 0;
 

@@ -9,6 +9,7 @@
 /* In a rule, # and a letter stand for another rule's text. The choices before § lead no
  * deeper. None reaches a documented difference: lists are not compared or changed in place, no key
  * is a number, and no character takes two UTF-16 units. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 static const char *const grammar[G_MAXUINT8 + 1] = {
   /* an index */
   ['i'] = "0 ¦ 1 ¦ 2 ¦ 3 ¦ 5 ¦ -1 ¦ -2 ¦ 10 ¦ 1.7 ¦ '2' ¦ null ¦ undefined ¦ NaN",
@@ -86,6 +87,7 @@ static const char *const grammar[G_MAXUINT8 + 1] = {
           "#l.reduceRight((x, y, i) => x + i + y, #p) ¦ #s.match(#r) ¦ #r.exec(#s) ¦ "
           "#s.match(#r)?.index",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 /* Shows what JSON would hide: undefined, NaN and the sign of zero. */
 #define SHOWN(expression)                                                                          \
