@@ -10,11 +10,14 @@ clear_shape (gpointer shape)
 }
 
 CfDrawing *
-cf_drawing_new (CfPoint origin, CfDetail detail)
+cf_drawing_new (CfPoint corner, CfRect area, CfDetail detail)
 {
   CfDrawing *self = g_new (CfDrawing, 1);
+  CfPoint origin = cf_rect_clamp (area, corner);
 
-  *self = (CfDrawing){ origin, detail, g_array_new (FALSE, FALSE, sizeof (CfShape)) };
+  /* On the grid, so that the dashes of wires that share a run keep in step. */
+  origin = (CfPoint){ cf_snap (origin.x), cf_snap (origin.y) };
+  *self = (CfDrawing){ origin, area, detail, g_array_new (FALSE, FALSE, sizeof (CfShape)) };
   g_array_set_clear_func (self->shapes, clear_shape);
   return self;
 }
@@ -36,22 +39,28 @@ copy_as_one_line (const char *text)
   return g_strdelimit (g_utf8_make_valid (text, end - text), "\n\r\t", ' ');
 }
 
+static CfPoint
+localize (const CfDrawing *self, CfPoint point)
+{
+  point = cf_rect_clamp (self->area, point);
+  return (CfPoint){ point.x - self->origin.x, point.y - self->origin.y };
+}
+
 void
 cf_drawing_add (CfDrawing *self, CfShape shape)
 {
-  if (shape.kind == CF_SHAPE_TEXT && self->detail < CF_DETAIL_FULL)
+  CfRect rect = shape.path.length ? cf_route_get_bounds (&shape.path) : shape.rect;
+
+  if ((shape.kind == CF_SHAPE_TEXT && self->detail < CF_DETAIL_FULL)
+      || !cf_rect_overlaps (rect, self->area))
     return;
 
   if (shape.path.length == 0)
-    {
-      shape.rect.x -= self->origin.x;
-      shape.rect.y -= self->origin.y;
-    }
+    shape.rect =
+        cf_rect_between (localize (self, (CfPoint){ rect.x, rect.y }),
+                         localize (self, (CfPoint){ cf_rect_right (rect), cf_rect_bottom (rect) }));
   for (guint i = 0; i < shape.path.length; i++)
-    {
-      shape.path.points[i].x -= self->origin.x;
-      shape.path.points[i].y -= self->origin.y;
-    }
+    shape.path.points[i] = localize (self, shape.path.points[i]);
   if (shape.text)
     shape.text = copy_as_one_line (shape.text);
   g_array_append_val (self->shapes, shape);

@@ -55,11 +55,13 @@ typedef enum
 typedef struct
 {
   CfPoint origin; /* shapes are measured from here, so a thing that moves keeps its shapes */
+  CfRect area;    /* shapes are cut to it, since a wire or a frame may be miles long */
   CfDetail detail;
   GArray *shapes; /* CfShape */
 } CfDrawing;
 
-CfDrawing *cf_drawing_new (CfPoint origin, CfDetail detail);
+/* `area` should reach well past what will show. The origin is put near `corner`. */
+CfDrawing *cf_drawing_new (CfPoint corner, CfRect area, CfDetail detail);
 void cf_drawing_free (CfDrawing *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfDrawing, cf_drawing_free)
 

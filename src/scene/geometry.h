@@ -117,6 +117,14 @@ cf_rect_contains (CfRect rect, CfPoint point)
          && point.y <= cf_rect_bottom (rect);
 }
 
+/* The point of a rectangle that is nearest to `point`. */
+static inline CfPoint
+cf_rect_clamp (CfRect rect, CfPoint point)
+{
+  return (CfPoint){ CLAMP (point.x, rect.x, cf_rect_right (rect)),
+                    CLAMP (point.y, rect.y, cf_rect_bottom (rect)) };
+}
+
 static inline gboolean
 cf_rect_encloses (CfRect outer, CfRect inner)
 {

@@ -283,9 +283,8 @@ cf_route_get_distance (const CfRoute *self, CfPoint point)
   for (guint i = 1; i < self->length; i++)
     {
       CfRect run = cf_rect_between (self->points[i - 1], self->points[i]);
-      CfPoint nearest = { CLAMP (point.x, run.x, cf_rect_right (run)),
-                          CLAMP (point.y, run.y, cf_rect_bottom (run)) };
-      distance = fmin (distance, cf_point_distance (point, nearest));
+
+      distance = fmin (distance, cf_point_distance (point, cf_rect_clamp (run, point)));
     }
   return distance;
 }

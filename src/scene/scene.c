@@ -264,7 +264,7 @@ cf_scene_query (const CfScene *self, CfRect area)
 }
 
 CfDrawing *
-cf_scene_draw (const CfScene *self, const CfItem *item, CfDetail detail)
+cf_scene_draw (const CfScene *self, const CfItem *item, CfRect area, CfDetail detail)
 {
   static void (*const draw[]) (CfDrawing *, const CfScene *, const CfItem *) = {
     [CF_ITEM_FRAME] = cf_draw_frame,
@@ -272,9 +272,7 @@ cf_scene_draw (const CfScene *self, const CfItem *item, CfDetail detail)
     [CF_ITEM_CARD] = cf_draw_card,
     [CF_ITEM_NOTE] = cf_draw_note,
   };
-  /* On the grid, so that the dashes of wires that share a run keep in step. */
-  CfPoint origin = { cf_snap (item->rect.x), cf_snap (item->rect.y) };
-  CfDrawing *drawing = cf_drawing_new (origin, detail);
+  CfDrawing *drawing = cf_drawing_new ((CfPoint){ item->rect.x, item->rect.y }, area, detail);
 
   draw[item->kind](drawing, self, item);
   return drawing;

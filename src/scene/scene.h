@@ -47,7 +47,7 @@ CfRoute cf_scene_route (const CfScene *self, const CfPort *port, const CfNode *t
 
 /* The CfItem that may show in an area, from back to front. */
 GPtrArray *cf_scene_query (const CfScene *self, CfRect area);
-CfDrawing *cf_scene_draw (const CfScene *self, const CfItem *item, CfDetail detail);
+CfDrawing *cf_scene_draw (const CfScene *self, const CfItem *item, CfRect area, CfDetail detail);
 
 const GPtrArray *cf_scene_get_problems (const CfScene *self, const CfNode *node);  /* or NULL */
 const CfNodePicture *cf_scene_get_visit (const CfScene *self, const CfNode *node); /* or NULL */

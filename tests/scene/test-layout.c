@@ -73,7 +73,8 @@ test_tangled (void)
       g_assert_cmpuint (items->len, ==, cf_scene_count_items (scene));
       for (guint i = 0; i < items->len; i++)
         {
-          g_autoptr (CfDrawing) drawing = cf_scene_draw (scene, items->pdata[i], CF_DETAIL_FULL);
+          g_autoptr (CfDrawing) drawing =
+              cf_scene_draw (scene, items->pdata[i], cf_scene_get_bounds (scene), CF_DETAIL_FULL);
           g_assert_cmpuint (drawing->shapes->len, >, 0);
         }
     }

@@ -28,7 +28,8 @@ find_item (const CfScene *scene, CfItemKind kind, const char *id)
 static CfDrawing *
 draw (const CfScene *scene, CfItemKind kind, const char *id)
 {
-  return cf_scene_draw (scene, find_item (scene, kind, id), CF_DETAIL_FULL);
+  return cf_scene_draw (scene, find_item (scene, kind, id), cf_scene_get_bounds (scene),
+                        CF_DETAIL_FULL);
 }
 
 static gboolean
@@ -117,6 +118,24 @@ test_drawings_outlive_moves (void)
 }
 
 static void
+test_long_wire_is_cut (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >far\nfar Log");
+  CfRect area = { 500000, -500, 1000, 1000 };
+
+  cf_edit_move (editor, CF_NAMES ("far"), 1000000, 0);
+
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (CfDrawing) drawing =
+      cf_scene_draw (scene, find_item (scene, CF_ITEM_WIRE, "start"), area, CF_DETAIL_FULL);
+  g_assert_cmpuint (drawing->shapes->len, ==, 1);
+
+  CfRect line = cf_route_get_bounds (&g_array_index (drawing->shapes, CfShape, 0).path);
+  g_assert_cmpfloat (drawing->origin.x + line.x, ==, area.x);
+  g_assert_cmpfloat (line.width, ==, area.width);
+}
+
+static void
 test_picture (void)
 {
   g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
@@ -155,6 +174,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/hits", test_hits);
   g_test_add_func ("/scene/problem-and-unknown-type", test_problem_and_unknown_type);
   g_test_add_func ("/scene/drawings-outlive-moves", test_drawings_outlive_moves);
+  g_test_add_func ("/scene/long-wire-is-cut", test_long_wire_is_cut);
   g_test_add_func ("/scene/picture", test_picture);
   return g_test_run ();
 }

@@ -42,6 +42,7 @@ struct _CfCanvas
 
   CfPainter *painter;
   GArray *painted; /* render nodes, by item number */
+  CfRect area;     /* what those were cut to */
   CfDetail detail;
 
   double zoom;

@@ -7,6 +7,7 @@
 #define SHAPES_ZOOM 0.2
 #define DOT_SPACING (4.0 * CF_GRID)
 #define MIN_DOT_PIXELS 28.0
+#define MIN_SURROUND (2.0 * CF_CARD_WIDTH) /* around the view, so that no card in it is cut */
 #define REFUSAL_WIDTH 300.0
 
 typedef struct
@@ -41,10 +42,12 @@ prepare (CfCanvas *self)
 {
   gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
   int density = (int) ceil (self->zoom * gtk_widget_get_scale_factor (GTK_WIDGET (self)));
+  CfRect view = cf_rect_grow (cf_canvas_get_view (self), MIN_SURROUND);
 
   if (self->painter && !cf_painter_suits (self->painter, dark, density))
     g_clear_pointer (&self->painter, cf_painter_free);
-  if (!self->painter || self->detail != get_detail (self->zoom))
+  if (!self->painter || self->detail != get_detail (self->zoom)
+      || !cf_rect_encloses (self->area, view))
     g_clear_pointer (&self->painted, g_array_unref);
 
   self->detail = get_detail (self->zoom);
@@ -52,6 +55,7 @@ prepare (CfCanvas *self)
     self->painter = cf_painter_new (GTK_WIDGET (self), dark, density);
   if (!self->painted)
     {
+      self->area = cf_rect_grow (view, view.width / 2);
       self->painted = g_array_new (FALSE, TRUE, sizeof (Painted));
       g_array_set_clear_func (self->painted, clear_painted);
       g_array_set_size (self->painted, cf_scene_count_items (cf_canvas_get_scene (self)));
@@ -68,6 +72,14 @@ append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at, double scale)
   gtk_snapshot_restore (snapshot);
 }
 
+/* A drawing in the widget's own coordinates. */
+static CfDrawing *
+make_widget_drawing (void)
+{
+  CfPoint origin = { 0, 0 };
+  return cf_drawing_new (origin, cf_rect_around (origin, G_MAXINT16), CF_DETAIL_FULL);
+}
+
 static void
 paint_grid (CfCanvas *self, GtkSnapshot *snapshot)
 {
@@ -76,7 +88,7 @@ paint_grid (CfCanvas *self, GtkSnapshot *snapshot)
   GdkRGBA paper = cf_painter_get_color (self->painter, CF_INK (CANVAS));
   CfPoint origin = cf_canvas_to_widget (self, (CfPoint){ 0, 0 });
   double step = DOT_SPACING * self->zoom;
-  CfDrawing *row = cf_drawing_new ((CfPoint){ 0, 0 }, CF_DETAIL_FULL);
+  CfDrawing *row = make_widget_drawing ();
 
   gtk_snapshot_append_color (snapshot, &paper,
                              &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
@@ -92,30 +104,46 @@ paint_grid (CfCanvas *self, GtkSnapshot *snapshot)
                1);
 }
 
-static void
-paint_item (CfCanvas *self, GtkSnapshot *snapshot, const CfItem *item)
+static const Painted *
+get_painted (CfCanvas *self, const CfItem *item)
 {
   Painted *painted = &g_array_index (self->painted, Painted, item->number);
 
-  /* The wire that is being drawn again shows in the overlay. */
-  if (item->port && item->port == self->drag.port && self->drag.under_way)
-    return;
   if (!painted->node)
     {
-      CfDrawing *drawing = cf_scene_draw (self->scene, item, self->detail);
+      CfDrawing *drawing = cf_scene_draw (self->scene, item, self->area, self->detail);
 
       painted->origin = drawing->origin;
       painted->node = cf_painter_keep (self->painter, drawing);
     }
-  append_at (snapshot, painted->node, cf_canvas_to_widget (self, painted->origin), self->zoom);
+  return painted;
+}
+
+static void
+paint_items (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
+{
+  Painted last = { NULL };
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *item = items->pdata[i];
+      const Painted *painted = get_painted (self, item);
+      gboolean lifted = item->port && item->port == self->drag.port && self->drag.under_way;
+
+      /* Wires that pass by in one trunk are drawn once. */
+      if (lifted
+          || (painted->node == last.node && cf_point_distance (painted->origin, last.origin) == 0))
+        continue;
+      append_at (snapshot, painted->node, cf_canvas_to_widget (self, painted->origin), self->zoom);
+      last = *painted;
+    }
 }
 
 static void
 paint_overlay (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
 {
   CfRect view = cf_canvas_get_view (self);
-  CfPoint origin = { cf_snap (view.x), cf_snap (view.y) };
-  g_autoptr (CfDrawing) drawing = cf_drawing_new (origin, self->detail);
+  g_autoptr (CfDrawing) drawing = cf_drawing_new (cf_rect_center (view), self->area, self->detail);
   GtkSnapshot *overlay = gtk_snapshot_new ();
 
   cf_canvas_draw_overlay (self, drawing, items);
@@ -123,14 +151,14 @@ paint_overlay (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
 
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (overlay);
   if (node)
-    append_at (snapshot, node, cf_canvas_to_widget (self, origin), self->zoom);
+    append_at (snapshot, node, cf_canvas_to_widget (self, drawing->origin), self->zoom);
 }
 
 /* Beside the pointer, at the same size whatever the zoom. */
 static void
 paint_refusal (CfCanvas *self, GtkSnapshot *snapshot, const char *reason)
 {
-  g_autoptr (CfDrawing) drawing = cf_drawing_new ((CfPoint){ 0, 0 }, CF_DETAIL_FULL);
+  g_autoptr (CfDrawing) drawing = make_widget_drawing ();
   double room = gtk_widget_get_width (GTK_WIDGET (self)) - REFUSAL_WIDTH - CF_GRID;
   CfRect rect = { round (fmax (0, fmin (self->pointer.x + 12, room))),
                   round (self->pointer.y + (self->pointer.y > 90 ? -84 : 24)), REFUSAL_WIDTH, 72 };
@@ -151,8 +179,7 @@ cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   paint_grid (self, snapshot);
 
   g_autoptr (GPtrArray) items = cf_scene_query (self->scene, cf_canvas_get_view (self));
-  for (guint i = 0; i < items->len; i++)
-    paint_item (self, snapshot, items->pdata[i]);
+  paint_items (self, snapshot, items);
   paint_overlay (self, snapshot, items);
 
   const char *refusal = cf_canvas_get_refusal (self);
