@@ -53,7 +53,6 @@ cf_label_show (GtkLabel *label, const char *text)
 void
 cf_widget_set_label (gpointer widget, const char *label)
 {
-  gtk_accessible_reset_relation (widget, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 

@@ -165,8 +165,10 @@ add_node_activated (GSimpleAction *action, GVariant *name, gpointer self)
 {
   const CfNodeType *type =
       cf_registry_find (cf_nodes_get_registry (), g_variant_get_string (name, NULL));
-  if (type)
-    cf_canvas_add (CF_WINDOW (self)->canvas, type);
+  if (!type)
+    return;
+  cf_canvas_add (CF_WINDOW (self)->canvas, type);
+  gtk_widget_grab_focus (GTK_WIDGET (CF_WINDOW (self)->canvas));
 }
 
 /* An id that names no node stands for the workflow itself. */

@@ -92,7 +92,10 @@ add_policy (CfForm *form, const CfNode *node, Extras *extras)
   CfSetting timeout = cf_timeout_setting;
 
   if (node->type && node->type->timeout)
-    timeout.fallback = node->type->timeout;
+    {
+      timeout.fallback = node->type->timeout;
+      timeout.example = NULL;
+    }
   if (is_task)
     gtk_box_append (GTK_BOX (form), gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
   if (is_task || cf_node_get_role (node) == CF_ROLE_TRY || node->timeout)

@@ -6,12 +6,18 @@
 /* Longer text gets many lines whatever the setting: an entry would cut it at 64 KiB. */
 #define MAX_ENTRY_BYTES 1000
 
+#define MIN_LINES 4
+#define MAX_LINES 14
+#define LINE_BYTES 36
+#define LINE_HEIGHT 17
+
 struct _CfTextInput
 {
   AdwBin parent_instance;
 
   GtkEntry *entry;
   GtkWidget *area;
+  GtkScrolledWindow *scroller;
   GtkTextView *view;
   GtkLabel *placeholder;
 
@@ -29,12 +35,28 @@ is_masked (CfTextInput *self)
   return self->secret && !strstr (self->text, "{{");
 }
 
+/* A text view does not ask for the height of its text, so the area grows by an estimate. */
+static int
+estimate_height (const char *text)
+{
+  int lines = 1;
+
+  for (int column = 0; *text && lines < MAX_LINES; text++)
+    if (*text == '\n' || ++column > LINE_BYTES)
+      {
+        lines++;
+        column = 0;
+      }
+  return (MAX (lines, MIN_LINES) + 1) * LINE_HEIGHT;
+}
+
 static void
 update_look (CfTextInput *self)
 {
   const char *icon = self->revealed ? "view-conceal-symbolic" : "view-reveal-symbolic";
 
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder), *self->text == '\0');
+  gtk_scrolled_window_set_min_content_height (self->scroller, estimate_height (self->text));
   if (!self->secret)
     return;
   gtk_entry_set_visibility (self->entry, self->revealed || !is_masked (self));
@@ -168,6 +190,7 @@ cf_text_input_class_init (CfTextInputClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("text-input.ui"));
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, entry);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, area);
+  gtk_widget_class_bind_template_child (widget_class, CfTextInput, scroller);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, view);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, placeholder);
   gtk_widget_class_bind_template_callback (widget_class, on_buffer_changed);
