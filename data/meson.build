@@ -1,2 +1,3 @@
 subdir('icons')
 install_data('catchflow.rng', install_dir: pkgdatadir)
+install_subdir('examples', install_dir: pkgdatadir)

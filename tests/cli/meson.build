@@ -1,0 +1,1 @@
+tests += {'cli': {'sources': files('test-cli.c'), 'depends': cli}}

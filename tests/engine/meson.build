@@ -1,0 +1,5 @@
+tests += {
+  'flow': {'sources': files('test-flow.c')},
+  'guards': {'sources': files('test-guards.c')},
+  'promises': {'sources': files('test-promises.c')},
+}

@@ -1,5 +1,7 @@
 support_sources = files(
+  'generator.c',
   'run.c',
+  'simulation.c',
   'mail-server.c',
   'server.c',
   'web-server.c',

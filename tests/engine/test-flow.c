@@ -1,0 +1,183 @@
+/* Routing, retries, variables and loops. */
+#include "support/simulation.h"
+
+typedef struct
+{
+  const char *name;
+  const char *sketch;
+  const char *wanted;
+  Script script;
+} Case;
+
+#define TASK "start Start >a\na ImportText retry.jitter=0 "
+
+static const Case cases[] = {
+  { "retry/backs-off",
+    TASK "path=flaky/9 retry.attempts=5 retry.delay=1s retry.factor=3 retry.maxDelay=10s",
+    "{'starts': [0, 1010, 4020, 13030, 23040], 'path': 'start a', 'errors': [{'statusCode': "
+    "503}]}" },
+  { "retry/success-leaves-no-error", TASK "path=flaky/1 retry.attempts=3",
+    "{'status': 'succeeded', 'starts': [0, 1010], 'errors': [], 'handled': {'a': null}}" },
+  { "retry/honours-retry-after", TASK "path=busy retry.attempts=2", "{'starts': [0, 7010]}" },
+  { "retry/skips-the-hopeless", TASK "path=hopeless retry.attempts=3", "{'starts': [0]}" },
+  { "retry/skips-what-may-harm", TASK "path=risky retry.attempts=3", "{'starts': [0]}" },
+  { "retry/on-a-status", TASK "path=hopeless retry.attempts=2 retry.on=«500, 404»",
+    "{'starts': [0, 1010]}" },
+  { "retry/on-a-code", TASK "path=risky retry.attempts=2 retry.on=FILE_FAILED",
+    "{'starts': [0, 1010]}" },
+  { "retry/on-another-type", TASK "path=flaky/1 retry.attempts=2 retry.on=TimeoutException",
+    "{'starts': [0]}" },
+  { "retry/after-a-timeout", TASK "path=hang @timeout=2s retry.attempts=2",
+    "{'starts': [0, 3001], 'error': {'type': 'TimeoutException'}}" },
+  { "retry/not-after-a-write-timed-out", TASK "path=write @timeout=2s retry.attempts=2",
+    "{'starts': [0], 'error': {'message': '/within 2s.*unknown/'}}" },
+  { "retry/evaluates-once",
+    TASK "path=«{{ $now.endsWith('00.000Z') ? 'flaky/1' : 'hopeless' }}» retry.attempts=2",
+    "{'status': 'succeeded'}" },
+  { "retry/wait-is-cancelled",
+    TASK "path=flaky/9 retry.attempts=5",
+    "{'status': 'cancelled', 'starts': [0], 'elapsed': 500}",
+    { { 500 } } },
+
+  { "route/exception-exit",
+    "start Start >a\na ImportText path=hopeless exception>b\nb VariableAssignment set[prev]=«{{ "
+    "$prev }}» set[error]=«{{ $error.nodeId }}» set[output]=«{{ $output.a }}»",
+    "{'status': 'succeeded', 'handled': {'a': 1}, 'variables': {'prev': {'error': {'statusCode': "
+    "404}, 'context': {'workflowId': 'wf_case'}}, 'error': 'a', 'output': null}}" },
+  { "route/out-of-a-loop",
+    "start Start >l\nl Loop items=[7,8] body>m exception>b\nm Loop items=[9] body>q\nq IfCondition "
+    "condition=«$output.l.index === 1» true>a\na Throw\nb StopWorkflow result=«{{ $error }}»",
+    "{'result': {'nodeId': 'a', 'stackTrace': '/^at a .*\\\\nin m .*\\\\nin l .*\\\\nin start /', "
+    "'loops': [{'nodeId': 'l', 'index': 1, 'item': 8}, {'nodeId': 'm', 'index': 0, 'item': 9}]}}" },
+  { "route/out-of-a-try",
+    "start Start >t\nt TryBlock >a catch>c exception>b\na Throw\nc CatchBlock behavior=rethrow\nb "
+    "Log message=«{{ $error.nodeId }}»",
+    "{'log': ['a'], 'tries': 't:unhandled'}" },
+  { "route/start-hears-after-clean-up",
+    "start Start >t exception>h\nt TryBlock >a catch>c\na Throw\nc CatchBlock behavior=stop "
+    "finally>f\nf FinallyBlock\nh WorkflowException",
+    "{'status': 'failed', 'path': 'start t a c f h'}" },
+  { "route/start-hears-only-once",
+    "start Start >a exception>h\na Throw exception>h\nh WorkflowException",
+    "{'path': 'start a h'}" },
+  { "route/start-ignores-a-cancel",
+    "start Start >a exception>h\na Delay duration=1h\nh WorkflowException",
+    "{'path': 'start a'}",
+    { { 5 } } },
+  { "route/start-hears-of-a-hung-clean-up",
+    "@timeout=1s\nstart Start >t exception>h\nt TryBlock catch>c\nc CatchBlock finally>f\nf "
+    "FinallyBlock >a\na Delay duration=1h\nh WorkflowException >b\nb ImportText path=ok",
+    "{'status': 'timed_out', 'path': 'start t f a h b', 'elapsed': 61010}" },
+  { "route/a-variable-fails", "$v=«{{ $json.a.b }}»\nstart Start",
+    "{'error': {'type': 'KeyNotFoundException', 'nodeId': 'start'}}" },
+  { "route/a-wire-back",
+    "$n=0\nstart Start >a\na VariableAssignment set[n]=«{{ $var.n + 1 }}» >q\nq IfCondition "
+    "condition=«$var.n < 3» true>a",
+    "{'steps': 7, 'variables': {'n': 3}}" },
+
+  { "variables/all-or-none",
+    "$n=1\nstart Start >a\na VariableAssignment set[n]=2 set[m]=3 append[n]=4 exception>b\nb Log "
+    "message=«{{ $error.message }}»",
+    "{'variables': {'n': 1, 'm': null}, 'log': ['/not a list/']}" },
+  { "variables/older-lists-stay",
+    "start Start >a\na VariableAssignment append[l]=1 >b\nb VariableAssignment set[old]=«{{ $var.l "
+    "}}» append[l]=«{{ $var.l }}» append[old]=3",
+    "{'variables': {'l': [1, [1]], 'old': [1, 3]}}" },
+  { "variables/a-pass-has-its-own",
+    "$v=run\nstart Start >l\nl Loop items=[1,2] collect=«[$var.first, $mem.v]» body>a\na "
+    "VariableAssignment scope=block set[first]=«{{ $var.v }}» set[v]=«{{ $item }}»",
+    "{'result': [['run', 1], ['run', 2]], 'variables': {'v': 'run', 'first': null}}" },
+  { "variables/an-attempt-starts-clean",
+    "start Start >t\nt TryBlock >l catch>c\nl Log message=«{{ [$output.a, $prev, $error, "
+    "$var.__exception_type__] }}» >a\na ImportText path=ok >x\nx Throw\nc CatchBlock >r\nr Retry "
+    "attempts=2",
+    "{'log': ['[null,{},null,null]', '[null,{},null,null]']}" },
+  { "variables/secret",
+    "start Start >a\na VariableAssignment secret=true set[token]=«{{ 'sesame' + 42 }}» >b\nb Log "
+    "message=«Bearer {{ $var.token }}» >c\nc Throw message=«bad {{ $var.token }}»",
+    "{'log': ['Bearer [redacted]'], 'exceptionMessage': 'bad [redacted]', 'variables': {'token': "
+    "'[redacted]'}}" },
+
+  { "loop/collects-normal-passes",
+    "start Start >l\nl Loop items=$range(5) collect=«$item * 10» body>s\ns Switch expression=$item "
+    "cases[1]=skip cases[3]=out skip>c out>b\nc Continue\nb Break",
+    "{'result': [0, 20]}" },
+  { "loop/empty", "start Start >l\nl Loop items=[] collect=$item body>a\na Throw",
+    "{'status': 'succeeded', 'result': []}" },
+  { "loop/hides-its-outputs",
+    "start Start >l\nl Loop items=[1] body>a done>z\na ImportText path=ok\nz Log message=«{{ "
+    "[$output.a, $prev] }}»",
+    "{'log': ['[null,{}]']}" },
+  { "loop/needs-a-list", "start Start >l\nl Loop items=$json.none",
+    "{'error': {'type': 'ArgumentNullException'}}" },
+  { "loop/collect-fails",
+    "start Start >l\nl Loop items=[null] collect=$item.x exception>z\nz Log message=«{{ "
+    "$error.nodeId }} {{ $error.loops.length }} {{ $index }}»",
+    "{'log': ['l 1 ']}" },
+};
+
+static void
+test_case (gconstpointer data)
+{
+  const Case *one = data;
+  assert_simulation (one->sketch, one->script, one->wanted);
+}
+
+static void
+test_jitter (void)
+{
+  g_auto (CfValue) report = simulate (
+      "start Start >a\na ImportText path=flaky/99 retry.attempts=30 retry.factor=1", (Script){ 0 });
+  CfValue starts = cf_object_get (report, "starts");
+  double shortest = G_MAXDOUBLE;
+  double longest = 0;
+
+  for (guint i = 1; i < starts.length; i++)
+    {
+      double pause = starts.items[i].number - starts.items[i - 1].number - 10;
+      shortest = MIN (shortest, pause);
+      longest = MAX (longest, pause);
+    }
+  g_assert_true (shortest >= 900 && shortest < 950);
+  g_assert_true (longest > 1050 && longest <= 1100);
+}
+
+static void
+test_overrides_are_data (void)
+{
+  g_auto (CfValue) report =
+      run_sketch ("$a=1\n$b=«{{ $var.a + 1 }}»\nstart Start",
+                  (RunOptions){ .variables = CF_NAMES ("a=41", "code=007", "text={{ 1 }}=x") });
+  assert_matches (report, "{'variables': {'a': 41, 'b': 42, 'code': '007', 'text': '{{ 1 }}=x'}}");
+}
+
+static void
+test_busy_runs_can_be_stopped (void)
+{
+  g_auto (CfValue) endless =
+      run_sketch ("start Start >a\na VariableAssignment >a", (RunOptions){ .cancel_at = "a" });
+  g_auto (CfValue) slow =
+      run_sketch ("start Start >t\nt TryBlock @timeout=50ms >a catch>c\nc CatchBlock\n"
+                  "a IfCondition condition=«$range(1e6).some(i => $range(1e5).some(k => k < 0))»",
+                  (RunOptions){ 0 });
+
+  assert_matches (endless, "{'status': 'cancelled'}");
+  assert_matches (
+      slow,
+      "{'path': 'start t a c', 'result': {'error': {'type': 'TimeoutException', 'nodeId': 'a'}}}");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/flow/", cases[i].name, NULL);
+      g_test_add_data_func (path, &cases[i], test_case);
+    }
+  g_test_add_func ("/flow/retry/jitter", test_jitter);
+  g_test_add_func ("/flow/variables/overrides-are-data", test_overrides_are_data);
+  g_test_add_func ("/flow/busy-runs-can-be-stopped", test_busy_runs_can_be_stopped);
+  return g_test_run ();
+}
