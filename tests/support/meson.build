@@ -1,5 +1,7 @@
 support_sources = files(
   'generator.c',
+  'folder.c',
+  'program.c',
   'run.c',
   'simulation.c',
   'mail-server.c',

@@ -1,9 +1,9 @@
 #include "support/server.h"
 
+#include "support/folder.h"
 #include "value/json.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <gio/gio.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -22,12 +22,6 @@ server_new (void)
   return self;
 }
 
-static int
-remove_entry (const char *path, const struct stat *info, int kind, struct FTW *place)
-{
-  return remove (path);
-}
-
 void
 server_free (Server *self)
 {
@@ -36,7 +30,7 @@ server_free (Server *self)
       kill (self->pid, SIGKILL);
       waitpid (self->pid, NULL, 0);
     }
-  nftw (self->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  remove_tree (self->folder);
   g_free (self->folder);
   g_free (self);
 }
