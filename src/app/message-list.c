@@ -71,6 +71,33 @@ is_at_end (CfMessageList *self)
          >= gtk_adjustment_get_upper (place);
 }
 
+static gboolean
+is_shown_at (CfMessageList *self, guint position, const CfMessage *message)
+{
+  g_autoptr (CfMessage) shown = g_list_model_get_item (G_LIST_MODEL (self->shown), position);
+
+  return shown->tone == message->tone && g_str_equal (shown->source, message->source)
+         && g_str_equal (shown->text, message->text) && g_strcmp0 (shown->id, message->id) == 0;
+}
+
+/* Leaves alone the rows that are the same, since rebuilding them all would slow down typing. */
+static void
+replace_shown (CfMessageList *self, guint count, const GPtrArray *fresh)
+{
+  guint start = 0;
+  guint end = fresh->len;
+
+  while (start < MIN (count, end) && is_shown_at (self, start, fresh->pdata[start]))
+    start++;
+  while (start < MIN (count, end) && is_shown_at (self, count - 1, fresh->pdata[end - 1]))
+    {
+      count--;
+      end--;
+    }
+  g_list_store_splice (self->shown, start, count - start, start < end ? &fresh->pdata[start] : NULL,
+                       end - start);
+}
+
 static void
 show_waiting (CfMessageList *self)
 {
@@ -82,9 +109,15 @@ show_waiting (CfMessageList *self)
     g_ptr_array_add (fresh, g_queue_pop_head (&self->waiting));
   self->scroll_due = self->follows && fresh->len > 0 && (kept == 0 || is_at_end (self));
   self->cleared = FALSE;
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), kept + fresh->len == 0);
+
+  if (kept == 0)
+    {
+      replace_shown (self, count, fresh);
+      return;
+    }
   g_list_store_splice (self->shown, 0, count - kept, NULL, 0);
   g_list_store_splice (self->shown, kept, 0, fresh->pdata, fresh->len);
-  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), kept + fresh->len == 0);
 }
 
 /* Scrolling takes a frame of its own, since new rows have no size until they are laid out. */

@@ -133,16 +133,24 @@ add_tries (CfRunBar *self, const GPtrArray *tries)
   add_rest (self, tries->len);
 }
 
+static const char *
+describe_task (const CfPicture *picture)
+{
+  const CfNodePicture *task = g_hash_table_lookup (picture->nodes, picture->failed_task_id);
+
+  if (picture->status == CF_STATUS_SUCCEEDED)
+    return _("Last handled failure:");
+  if (picture->status != CF_STATUS_FAILED && task && task->mark == CF_MARK_INTERRUPTED)
+    return _("Interrupted task:");
+  return _("Failed task:");
+}
+
 static void
 show_failure (CfRunBar *self, const CfPicture *picture)
 {
   g_autofree char *name = cf_text_clip (picture->failed_task_name, CF_LINE_LENGTH);
-  const CfNodePicture *task = g_hash_table_lookup (picture->nodes, picture->failed_task_id);
-  gboolean handled =
-      picture->status == CF_STATUS_SUCCEEDED
-      || (picture->status != CF_STATUS_FAILED && task && task->mark == CF_MARK_HANDLED);
 
-  gtk_label_set_text (self->task_title, handled ? _("Last handled failure:") : _("Failed task:"));
+  gtk_label_set_text (self->task_title, describe_task (picture));
   gtk_label_set_text (self->task_name, name);
   cf_widget_set_label (self->task_button, name);
   gtk_actionable_set_action_target (self->task_button, "s", picture->failed_task_id);

@@ -5,6 +5,7 @@
 #include "nodes/registry.h"
 
 #define ZOOM_STEP 1.25
+#define LEGIBLE_ZOOM 0.7
 
 G_DEFINE_FINAL_TYPE (CfWindow, cf_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -181,11 +182,12 @@ reveal_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
   gtk_widget_show (GTK_WIDGET (self->inspector));
   if (!cf_workflow_find (cf_editor_get_workflow (self->editor), id))
     {
-      cf_inspector_select (self->inspector, (const char *const[]){ NULL });
+      cf_canvas_select_none (self->canvas);
       return;
     }
+  if (get_zoom (self) < LEGIBLE_ZOOM)
+    cf_canvas_zoom_by (self->canvas, LEGIBLE_ZOOM / get_zoom (self));
   cf_canvas_reveal (self->canvas, id);
-  on_selection_changed (self);
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }
 

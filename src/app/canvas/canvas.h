@@ -21,6 +21,7 @@ void cf_canvas_set_picture (CfCanvas *self, CfPicture *picture); /* NULL clears 
 GStrv cf_canvas_dup_selection (CfCanvas *self);         /* node ids */
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
 void cf_canvas_select_all (CfCanvas *self);
+void cf_canvas_select_none (CfCanvas *self);
 void cf_canvas_delete_selection (CfCanvas *self);
 
 /* Adds a node with no drag: after the selected node, or in free space in view. */

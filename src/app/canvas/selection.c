@@ -114,6 +114,12 @@ cf_canvas_select_all (CfCanvas *self)
 }
 
 void
+cf_canvas_select_none (CfCanvas *self)
+{
+  cf_canvas_select_node (self, NULL, FALSE);
+}
+
+void
 cf_canvas_reveal (CfCanvas *self, const char *id)
 {
   if (!self->editor || !id || !cf_workflow_find (cf_editor_get_workflow (self->editor), id))

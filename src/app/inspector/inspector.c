@@ -34,6 +34,9 @@ find_node (CfInspector *self, const char *id)
 static void
 fill_page (GtkViewport *page, GtkWidget *content)
 {
+  /* Or GTK would move the focus to a field of the new content, and typing would change that. */
+  if (gtk_widget_get_focus_child (GTK_WIDGET (page)))
+    gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (page)), NULL);
   gtk_viewport_set_child (page, content);
   gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (page)), 0);
 }
