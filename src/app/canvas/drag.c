@@ -191,7 +191,13 @@ finish_wire (CfCanvas *self, GError **error)
       cf_landing_move (&landing, self->editor, get_box (self, target), error);
     }
   else
-    cf_edit_wire (self->editor, from, exit, to, error);
+    {
+      /* A lane grows around what is wired into it. */
+      cf_editor_begin (self->editor, NULL);
+      if (cf_edit_wire (self->editor, from, exit, to, error) && get_box (self, cf_workflow_find (cf_editor_get_workflow (self->editor), to))->parent->frame)
+        cf_make_room (self->editor, to);
+      cf_editor_end (self->editor);
+    }
 }
 
 static void

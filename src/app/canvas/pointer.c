@@ -52,9 +52,20 @@ cf_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gtk
 
   CfHit hit = cf_canvas_hit (self, (CfPoint){ x, y });
   g_autofree char *text = cf_hit_describe (&hit, cf_canvas_get_scene (self));
+  if (!text)
+    return FALSE;
+
+  /* The tooltip stands clear of this area. */
+  CfRect area = cf_rect_around ((CfPoint){ x, y }, REACH);
+  if (hit.kind == CF_HIT_CARD)
+    {
+      CfRect card = cf_scene_get_card (self->scene, hit.node->id);
+      CfPoint corner = cf_canvas_to_widget (self, (CfPoint){ card.x, card.y });
+      area = cf_rect_union (area, (CfRect){ corner.x, corner.y, card.width * self->zoom, card.height * self->zoom });
+    }
   gtk_tooltip_set_text (tooltip, text);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 16, y - 16, 32, 32 });
-  return text != NULL;
+  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ (int) area.x, (int) area.y, (int) area.width, (int) area.height });
+  return TRUE;
 }
 
 static void

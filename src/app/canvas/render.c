@@ -161,7 +161,7 @@ paint_refusal (CfCanvas *self, GtkSnapshot *snapshot, const char *reason)
   g_autoptr (CfDrawing) drawing = make_widget_drawing ();
   double room = gtk_widget_get_width (GTK_WIDGET (self)) - REFUSAL_WIDTH - CF_GRID;
   CfRect rect = { round (fmax (0, fmin (self->pointer.x + 12, room))),
-                  round (self->pointer.y + (self->pointer.y > 90 ? -84 : 24)), REFUSAL_WIDTH, 72 };
+                  round (self->pointer.y + (self->pointer.y > 90 ? -76 : 24)), REFUSAL_WIDTH, 72 };
 
   CF_DRAW (drawing, TEXT, rect, .text = reason, .size = 13, .wraps = TRUE, .radius = 8,
            .ink = CF_INK (CANVAS), .fill = CF_INK (TEXT));
