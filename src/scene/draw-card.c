@@ -30,6 +30,14 @@ cf_draw_face (CfDrawing *drawing, CfRect card, const CfNodeType *type, const cha
   CfRect line = { cf_rect_right (tile) + 9, middle - (summary ? 18 : 9),
                   card.width - TILE - INSET - 16, 18 };
 
+  /* From afar, the name alone fills the card. */
+  if (drawing->detail == CF_DETAIL_SHAPES)
+    {
+      CF_DRAW (drawing, TEXT, cf_rect_grow (card, -8), .text = name, .size = CF_FAR_TEXT_SIZE,
+               .bold = TRUE, .align = CF_ALIGN_CENTER, .ink = { tint, alpha });
+      return;
+    }
+
   CF_DRAW (drawing, RECT, tile, .radius = 9, .fill = { tint, 0.15F * alpha });
   CF_DRAW (drawing, ICON, cf_rect_around (cf_rect_center (tile), ICON / 2.0),
            .text = type ? type->icon : "unknown", .ink = { tint, alpha });
@@ -125,6 +133,8 @@ draw_body (CfDrawing *drawing, CfRect card, const CfNodePicture *visit, gboolean
   CfShape body = { CF_SHAPE_RECT,         card,       .ink = CF_INK (OUTLINE),
                    .fill = CF_INK (CARD), .width = 1, .radius = CF_CARD_RADIUS };
 
+  if (drawing->detail == CF_DETAIL_SHAPES)
+    body.width = 3;
   if (faded)
     body.fill.alpha = body.ink.alpha = FADED_ALPHA;
   else if (drawing->detail == CF_DETAIL_FULL)
@@ -136,7 +146,7 @@ draw_body (CfDrawing *drawing, CfRect card, const CfNodePicture *visit, gboolean
   else if (visit)
     {
       body.ink.color = get_mark_color (visit->mark);
-      body.width = 2;
+      body.width *= 2;
       if (visit->mark == CF_MARK_FAILED)
         body.fill = CF_INK (ERROR_PAPER);
       if (visit->mark != CF_MARK_HANDLED)

@@ -32,7 +32,13 @@ cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gbool
       CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width * 3);
       return;
     }
-  *end = cf_point_advance (*end, end[-1], 6 + width);
+  /* From afar, thin lines fade and dashes shimmer. */
+  if (drawing->detail == CF_DETAIL_SHAPES)
+    {
+      width *= 2;
+      dashed = FALSE;
+    }
+  *end = cf_point_advance (*end, end[-1], 8);
   route.points[0] = cf_point_advance (route.points[0], route.points[1], CF_PORT_RADIUS - 1);
   CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width, .dashed = dashed,
            .radius = CF_BEND_RADIUS);
@@ -65,7 +71,11 @@ draw_port (CfDrawing *drawing, const CfScene *scene, const CfPort *port)
   cf_draw_disc (drawing, port->at, CF_PORT_RADIUS, wired ? ink : CF_INK (CARD), ink);
   if (!port->labelled)
     return;
-  if (!wired)
+  /* It stands above its wire, and so do the names of a card's other exits. */
+  if (!wired
+      && (port->on_frame
+          || cf_nesting_get_place (cf_scene_get_nesting (scene), port->node)->card.height
+                 == CF_CARD_HEIGHT))
     label.y += 9;
   CF_DRAW (drawing, TEXT, label, .text = port->exit, .size = 11, .bold = taken,
            .ink = taken ? CF_INK (TEXT) : CF_INK (DIM_TEXT));

@@ -49,9 +49,12 @@ localize (const CfDrawing *self, CfPoint point)
 void
 cf_drawing_add (CfDrawing *self, CfShape shape)
 {
+  static const double smallest_text[] = {
+    [CF_DETAIL_BLOCKS] = INFINITY, [CF_DETAIL_SHAPES] = CF_FAR_TEXT_SIZE, [CF_DETAIL_FULL] = 0
+  };
   CfRect rect = shape.path.length ? cf_route_get_bounds (&shape.path) : shape.rect;
 
-  if ((shape.kind == CF_SHAPE_TEXT && self->detail < CF_DETAIL_FULL)
+  if ((shape.kind == CF_SHAPE_TEXT && shape.size < smallest_text[self->detail])
       || !cf_rect_overlaps (rect, self->area))
     return;
 

@@ -7,7 +7,8 @@
 #define CF_BEND_RADIUS 10.0
 #define CF_DASH_ON 6.0
 #define CF_DASH_OFF 4.0
-#define CF_TEXT_PADDING 8.0 /* beside text that has a fill */
+#define CF_TEXT_PADDING 8.0   /* beside text that has a fill */
+#define CF_FAR_TEXT_SIZE 24.0 /* the smallest that shows with CF_DETAIL_SHAPES */
 
 typedef enum
 {

@@ -191,11 +191,12 @@ static CfRoute
 find_route (Search search)
 {
   Path paths[MAX_PATHS];
- double edge = search.goal.x + APPROACH;
+  double edge = search.goal.x + APPROACH;
 
   search.paths = paths;
   /* In a narrow gap, it turns halfway across. */
-  if (search.start.x > search.goal.x && edge > search.port->at.x + CLEARANCE && search.port->kind == CF_PORT_SIDE)
+  if (search.start.x > search.goal.x && edge > search.port->at.x + CLEARANCE
+      && search.port->kind == CF_PORT_SIDE)
     search.start.x = search.goal.x = round ((search.port->at.x + edge) / 2);
 
   for (guint pass = 0; search.obstacles && pass < 2; pass++)

@@ -8,6 +8,7 @@ enum
   NOTE_GAP = 9,
   NOTE_LINE = 15,
   NOTE_PADDING = 10,
+  NOTE_SLACK = 36,    /* of a line, lost to padding and to wrapping */
   NOTE_CHARACTER = 6, /* about the width of one */
 };
 
@@ -127,8 +128,8 @@ is_card (guint entry, CfRect rect, gpointer scene)
   return entry < ((CfScene *) scene)->nesting->workflow->nodes->len;
 }
 
-/* Takes the roomiest place below or above the card that hides no other. The narrow ones keep to
- * the card's own width, and so clear of its neighbours' notes. With no room, there is no note. */
+/* Takes the roomiest place below or above the card that hides no other. With no room, there is
+ * no note, and the message is left to the tooltip. */
 static void
 add_note (CfScene *self, const CfNode *node, const char *message)
 {
@@ -137,12 +138,13 @@ add_note (CfScene *self, const CfNode *node, const char *message)
     int width, lines;
   } sizes[] = { { CF_CARD_WIDTH + 50, 4 }, { CF_CARD_WIDTH + 50, 2 }, { CF_CARD_WIDTH, 1 } };
   CfRect card = cf_nesting_get_place (self->nesting, node)->card;
+  double length = (double) g_utf8_strlen (message, -1) * NOTE_CHARACTER;
   gboolean wire_below = cf_node_get_target (node, "exception") != NULL;
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++)
     {
-      double width = sizes[i / 2].width;
-      double needed = ceil ((double) g_utf8_strlen (message, -1) * NOTE_CHARACTER / (width - 30));
+      double width = CLAMP (length + NOTE_SLACK, CF_CARD_WIDTH, sizes[i / 2].width);
+      double needed = ceil (length / (width - NOTE_SLACK));
       double height = CLAMP (needed, 1, sizes[i / 2].lines) * NOTE_LINE + NOTE_PADDING;
       gboolean above = (i % 2 == 0) == wire_below;
       CfRect rect = { cf_rect_center (card).x - width / 2,

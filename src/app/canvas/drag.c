@@ -194,7 +194,9 @@ finish_wire (CfCanvas *self, GError **error)
     {
       /* A lane grows around what is wired into it. */
       cf_editor_begin (self->editor, NULL);
-      if (cf_edit_wire (self->editor, from, exit, to, error) && get_box (self, cf_workflow_find (cf_editor_get_workflow (self->editor), to))->parent->frame)
+      if (cf_edit_wire (self->editor, from, exit, to, error)
+          && get_box (self, cf_workflow_find (cf_editor_get_workflow (self->editor), to))
+                 ->parent->frame)
         cf_make_room (self->editor, to);
       cf_editor_end (self->editor);
     }

@@ -61,10 +61,12 @@ cf_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gtk
     {
       CfRect card = cf_scene_get_card (self->scene, hit.node->id);
       CfPoint corner = cf_canvas_to_widget (self, (CfPoint){ card.x, card.y });
-      area = cf_rect_union (area, (CfRect){ corner.x, corner.y, card.width * self->zoom, card.height * self->zoom });
+      area = cf_rect_union (
+          area, (CfRect){ corner.x, corner.y, card.width * self->zoom, card.height * self->zoom });
     }
   gtk_tooltip_set_text (tooltip, text);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ (int) area.x, (int) area.y, (int) area.width, (int) area.height });
+  gtk_tooltip_set_tip_area (
+      tooltip, &(GdkRectangle){ (int) area.x, (int) area.y, (int) area.width, (int) area.height });
   return TRUE;
 }
 
