@@ -34,8 +34,11 @@ get_paper (CfRole role)
 static void
 draw_vacancy (CfDrawing *drawing, CfRect rect, const CfNode *head)
 {
-  double left = rect.x, right = cf_rect_right (rect), middle = cf_rect_center (rect).x;
-  double top = rect.y + 0.5, bottom = cf_rect_bottom (rect) - 0.5;
+  double left = rect.x;
+  double right = cf_rect_right (rect);
+  double middle = cf_rect_center (rect).x;
+  double top = rect.y + 0.5;
+  double bottom = cf_rect_bottom (rect) - 0.5;
   CfRoute outline = { { { middle, top },
                         { right - 0.5, top },
                         { right - 0.5, bottom },
@@ -54,7 +57,8 @@ draw_vacancy (CfDrawing *drawing, CfRect rect, const CfNode *head)
 static void
 draw_lane (CfDrawing *drawing, const CfScene *scene, const CfLane *lane)
 {
-  CfRect rect = lane->rect, frame = lane->frame->rect;
+  CfRect rect = lane->rect;
+  CfRect frame = lane->frame->rect;
   CfColor tint = cf_color_for_type (lane->head->type);
   gboolean faded = cf_scene_is_faded (scene, lane->head);
   g_autofree char *title = g_utf8_strup (_(lane->head->type->title), -1);

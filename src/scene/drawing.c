@@ -113,7 +113,8 @@ shapes_equal (const CfShape *a, const CfShape *b)
 gboolean
 cf_drawing_equal (gconstpointer a, gconstpointer b)
 {
-  const CfDrawing *first = a, *second = b;
+  const CfDrawing *first = a;
+  const CfDrawing *second = b;
 
   if (first->detail != second->detail || first->shapes->len != second->shapes->len)
     return FALSE;

@@ -33,7 +33,8 @@ spread (double coordinate)
 static int
 compare_slots (const void *a, const void *b)
 {
-  const Slot *first = a, *second = b;
+  const Slot *first = a;
+  const Slot *second = b;
   return (first->key > second->key) - (first->key < second->key);
 }
 

@@ -25,7 +25,8 @@ cf_landing_add (const CfLanding *self, CfEditor *editor, const CfNodeType *type,
 {
   g_autofree char *from = self->port ? g_strdup (self->port->node->id) : NULL;
   g_autofree char *exit = self->port ? g_strdup (self->port->exit) : NULL;
-  int x = (int) self->at.x, y = (int) self->at.y;
+  int x = (int) self->at.x;
+  int y = (int) self->at.y;
 
   if (!is_allowed (self, error))
     return NULL;

@@ -50,8 +50,9 @@ follow (Layout *self, const CfLane *lane, const CfNode *node, guint port)
 
   if (!target || cf_node_get_role (target) == CF_ROLE_HANDLER)
     return NULL;
-  Cell *cell = get_cell (self, target);
-  return cell->box->parent == lane && cell->box->node != node ? cell : NULL;
+
+  const CfBox *box = cf_nesting_get_place (self->nesting, target)->box;
+  return box->parent == lane && box->node != node ? get_cell (self, target) : NULL;
 }
 
 static guint
@@ -81,7 +82,8 @@ explore (Layout *self, Cell *cell, GPtrArray *rows, GPtrArray *finished)
           continue;
         }
 
-      guint n_ports, port = cell->cursor++;
+      guint n_ports;
+      guint port = cell->cursor++;
       CfPortKind kind = cf_nesting_get_ports (self->nesting, node, &n_ports)[port].kind;
       Cell *target = follow (self, cell->box->parent, node, port);
 
@@ -154,7 +156,8 @@ place_group (Layout *self, const GPtrArray *roots, CfPoint corner, gboolean belo
 {
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   g_autoptr (GPtrArray) finished = g_ptr_array_new ();
-  double top = 0, bottom = corner.y;
+  double top = 0;
+  double bottom = corner.y;
 
   for (guint i = 0; i < roots->len; i++)
     explore (self, roots->pdata[i], rows, finished);
@@ -213,6 +216,7 @@ size_box (Layout *self, CfBox *box)
 {
   Cell *cell = &self->cells[box->node->index];
 
+  cell->box = box;
   move_card (self, box->node, (CfPoint){ 0, 0 });
   for (guint i = 0; i < box->n_lanes; i++)
     place_lane (self, &box->lanes[i]);
@@ -263,9 +267,9 @@ typedef enum
 } Group;
 
 static Group
-get_group (const Cell *cell)
+get_group (const Cell *cell, const CfNode *node)
 {
-  CfRole role = cf_node_get_role (cell->box->node);
+  CfRole role = cf_node_get_role (node);
 
   if (role == CF_ROLE_START)
     return GROUP_START;
@@ -299,9 +303,10 @@ place_top (Layout *self)
         measure_reach (self);
       for (guint i = 0; i < top->boxes->len; i++)
         {
-          Cell *cell = get_cell (self, ((CfBox *) top->boxes->pdata[i])->node);
+          const CfNode *node = ((CfBox *) top->boxes->pdata[i])->node;
+          Cell *cell = get_cell (self, node);
 
-          if (cell->seen || get_group (cell) != group)
+          if (cell->seen || get_group (cell, node) != group)
             continue;
           g_ptr_array_set_size (roots, 0);
           g_ptr_array_add (roots, cell);
@@ -317,11 +322,6 @@ arrange (CfNesting *nesting)
   g_autofree Cell *cells = g_new0 (Cell, nesting->workflow->nodes->len);
   Layout self = { nesting, cells };
 
-  for (guint i = 0; i < nesting->boxes->len; i++)
-    {
-      CfBox *box = nesting->boxes->pdata[i];
-      cells[box->node->index].box = box;
-    }
   for (guint i = nesting->boxes->len; i-- > 0;)
     size_box (&self, nesting->boxes->pdata[i]);
   place_top (&self);

@@ -55,7 +55,8 @@ extend (CfRoute *route, CfPoint point)
 {
   while (route->length >= 2)
     {
-      CfPoint a = route->points[route->length - 2], b = route->points[route->length - 1];
+      CfPoint a = route->points[route->length - 2];
+      CfPoint b = route->points[route->length - 1];
 
       if (!(a.x == b.x && b.x == point.x) && !(a.y == b.y && b.y == point.y))
         break;
@@ -158,7 +159,8 @@ sidestep (Search *self, Path path)
 static void
 seed (Search *self)
 {
-  CfPoint start = self->start, goal = self->goal;
+  CfPoint start = self->start;
+  CfPoint goal = self->goal;
   double between = (start.y + goal.y) / 2;
 
   self->n_paths = 0;
@@ -168,7 +170,7 @@ seed (Search *self)
   propose (self, goal.x, goal.y, goal.x);
   propose (self, start.x, goal.y, goal.x);
   propose (self, start.x, start.y, goal.x);
-  if (fabs (goal.y - start.y) < CF_CARD_HEIGHT + CF_ROW_GAP / 2)
+  if (fabs (goal.y - start.y) < CF_CARD_HEIGHT + CF_ROW_GAP / 2.0)
     between = MAX (start.y, goal.y) + CF_INPUT_Y + CLEARANCE;
   propose (self, start.x, between, goal.x);
   propose (self, start.x + CF_COLUMN_GAP, between, goal.x);

@@ -135,7 +135,7 @@ add_note (CfScene *self, const CfNode *node, const char *message)
 {
   static const struct
   {
-    int width, lines;
+    double width, lines;
   } sizes[] = { { CF_CARD_WIDTH + 50, 4 }, { CF_CARD_WIDTH + 50, 2 }, { CF_CARD_WIDTH, 1 } };
   CfRect card = cf_nesting_get_place (self->nesting, node)->card;
   double length = (double) g_utf8_strlen (message, -1) * NOTE_CHARACTER;
@@ -143,9 +143,10 @@ add_note (CfScene *self, const CfNode *node, const char *message)
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++)
     {
-      double width = CLAMP (length + NOTE_SLACK, CF_CARD_WIDTH, sizes[i / 2].width);
+      guint size = i / 2;
+      double width = CLAMP (length + NOTE_SLACK, CF_CARD_WIDTH, sizes[size].width);
       double needed = ceil (length / (width - NOTE_SLACK));
-      double height = CLAMP (needed, 1, sizes[i / 2].lines) * NOTE_LINE + NOTE_PADDING;
+      double height = CLAMP (needed, 1, sizes[size].lines) * NOTE_LINE + NOTE_PADDING;
       gboolean above = (i % 2 == 0) == wire_below;
       CfRect rect = { cf_rect_center (card).x - width / 2,
                       above ? card.y - NOTE_GAP - 4 - height : cf_rect_bottom (card) + NOTE_GAP,
@@ -241,7 +242,8 @@ gather (guint entry, CfRect rect, gpointer data)
 static int
 compare_depth (gconstpointer a, gconstpointer b, gpointer scene)
 {
-  const CfItem *first = *(CfItem *const *) a, *second = *(CfItem *const *) b;
+  const CfItem *first = *(CfItem *const *) a;
+  const CfItem *second = *(CfItem *const *) b;
   int order = 0;
 
   if (first->port && second->port)

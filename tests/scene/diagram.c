@@ -114,7 +114,8 @@ assert_apart (const CfLane *lane)
   for (guint i = 0; i < lane->boxes->len; i++)
     for (guint j = 0; j < i; j++)
       {
-        const CfBox *a = lane->boxes->pdata[i], *b = lane->boxes->pdata[j];
+        const CfBox *a = lane->boxes->pdata[i];
+        const CfBox *b = lane->boxes->pdata[j];
         if (cf_rect_overlaps (a->rect, b->rect))
           g_error ("%s overlaps %s", a->node->id, b->node->id);
       }

@@ -91,7 +91,8 @@ test_branches_rejoin (void)
                                               "end Log\n"
                                               "handler WorkflowException");
   g_autoptr (CfScene) scene = diagram_get_scene (editor);
-  CfRect yes = cf_scene_get_card (scene, "yes"), no = cf_scene_get_card (scene, "no");
+  CfRect yes = cf_scene_get_card (scene, "yes");
+  CfRect no = cf_scene_get_card (scene, "no");
   CfRect end = cf_scene_get_card (scene, "end");
 
   g_assert_cmpfloat (yes.x, ==, no.x);
@@ -115,7 +116,8 @@ static void
 test_placed_nodes_stay (void)
 {
   g_autoptr (CfWorkflow) workflow = sketch_load ("start Start >a\na Log >b\nb Log");
-  const CfNode *a = cf_workflow_find (workflow, "a"), *b = cf_workflow_find (workflow, "b");
+  const CfNode *a = cf_workflow_find (workflow, "a");
+  const CfNode *b = cf_workflow_find (workflow, "b");
 
   place (workflow, "start", 500, 700);
   cf_layout_place_missing (workflow);
