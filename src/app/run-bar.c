@@ -171,8 +171,7 @@ cf_run_bar_show_outcome (CfRunBar *self, const CfPicture *picture)
   cf_label_show (self->message, g_strdelimit (message, "\r\n", ' '));
   add_other_errors (self, picture->other_errors);
   add_tries (self, picture->tries);
-  gtk_widget_set_visible (self->details,
-                          *message || gtk_widget_get_visible (self->scroller));
+  gtk_widget_set_visible (self->details, *message || gtk_widget_get_visible (self->scroller));
 }
 
 static void

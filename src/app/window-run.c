@@ -47,9 +47,9 @@ on_logged (CfWindow *self, const char *level, const char *node_name, const char 
   cf_message_list_add (self->log, tone, node_name, message, NULL);
 
   self->run.logged = MIN (self->run.logged + 1, CF_MAX_MESSAGES);
-  g_autofree char *title = self->run.logged < CF_MAX_MESSAGES
-                               ? g_strdup_printf (_("Log (%u)"), self->run.logged)
-                               : g_strdup_printf (_("Log (last %u)"), self->run.logged);
+  g_autofree char *title =
+      self->run.logged < CF_MAX_MESSAGES ? g_strdup_printf (_("Log (%u)"), self->run.logged)
+                                         : g_strdup_printf (_("Log (last %u)"), self->run.logged);
   gtk_button_set_label (self->log_button, title);
 }
 

@@ -228,7 +228,8 @@ cf_form_field_class_init (CfFormFieldClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   widget_class->grab_focus = cf_form_field_grab_focus;
-  g_signal_new ("edited", CF_TYPE_FORM_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("edited", CF_TYPE_FORM_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("field.ui"));
   gtk_widget_class_bind_template_child (widget_class, CfFormField, title);
   gtk_widget_class_bind_template_child (widget_class, CfFormField, heading);

@@ -10,9 +10,11 @@
 #define CF_TYPE_FORM_FIELD (cf_form_field_get_type ())
 G_DECLARE_FINAL_TYPE (CfFormField, cf_form_field, CF, FORM_FIELD, GtkBox)
 
-CfFormField *cf_form_field_new (const CfSetting *setting); /* it copies `setting`, but not its strings */
+CfFormField *
+cf_form_field_new (const CfSetting *setting); /* it copies `setting`, but not its strings */
 
 void cf_form_field_set_cells (CfFormField *self, const char *const *cells);
 GStrv cf_form_field_dup_cells (CfFormField *self);
 
-void cf_form_field_set_problem (CfFormField *self, CfTone tone, const char *text); /* NULL clears it */
+void cf_form_field_set_problem (CfFormField *self, CfTone tone,
+                                const char *text); /* NULL clears it */

@@ -72,7 +72,8 @@ find_input_fault (CfForm *self)
 
   if (cf_text_is_blank (input) || cf_json_parse (input, -1, &value, &error))
     return NULL;
-  return g_strdup_printf (_("This is not JSON: %s"), error->message);
+  /* Translators: %s reads "line 3: cause" */
+  return g_strdup_printf (_("In %s"), error->message);
 }
 
 static void
@@ -137,8 +138,11 @@ on_edited (CfForm *self, CfFormField *field)
 static GtkExpander *
 append_fold (GtkBox *box)
 {
-  GtkWidget *content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", CF_FORM_SPACING, "margin-top", CF_FORM_SPACING, NULL);
-  GtkWidget *fold = g_object_new (GTK_TYPE_EXPANDER, "label", _("More Settings"), "child", content, NULL);
+  GtkWidget *content =
+      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                    CF_FORM_SPACING, "margin-top", CF_FORM_SPACING, NULL);
+  GtkWidget *fold =
+      g_object_new (GTK_TYPE_EXPANDER, "label", _("More Settings"), "child", content, NULL);
 
   cf_widget_set_label (fold, _("More Settings"));
   gtk_box_append (box, fold);
@@ -159,7 +163,8 @@ cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kin
       gtk_box_append (GTK_BOX (gtk_expander_get_child (binding.fold)), GTK_WIDGET (binding.field));
     }
   else
-    gtk_box_insert_child_after (box, GTK_WIDGET (binding.field), fold ? gtk_widget_get_prev_sibling (last) : last);
+    gtk_box_insert_child_after (box, GTK_WIDGET (binding.field),
+                                fold ? gtk_widget_get_prev_sibling (last) : last);
   g_array_append_val (self->bindings, binding);
   g_signal_connect_swapped (binding.field, "edited", G_CALLBACK (on_edited), self);
 }

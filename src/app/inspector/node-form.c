@@ -5,21 +5,18 @@
 #define MAX_STRAYS 20
 
 static const CfSetting name_setting = {
-  .title = N_("Name"),
-  .help = N_("Shown on its card and when it fails."),
-};
+  .title = N_("Name"), .help = N_("Shown on its card and when it fails."),
+  };
 
 static const CfSetting id_setting = {
-  NULL,
-  N_("Id"), CF_SETTING_NAME,
-      N_("How expressions and the file refer to this node."),
-  };
+  .title = N_("Id"), .kind = CF_SETTING_NAME,
+               .help = N_("How expressions and the file refer to this node."),
+               };
 
 static const CfSetting retries_setting = {
-  NULL,
-  N_("Retry on failure"), CF_SETTING_BOOLEAN,
-      N_("Tries the task again before its failure counts."), .fixed = TRUE,
-  };
+  .title = N_("Retry on failure"), .kind = CF_SETTING_BOOLEAN,
+               .help = N_("Tries the task again before its failure counts."), .fixed = TRUE,
+               };
 
 /* The parts that depend on more than one field. */
 typedef struct
@@ -77,9 +74,13 @@ add_strays (CfForm *form, const CfNode *node)
         continue;
 
       const char *name = g_intern_string (param->name);
-      CfSetting stray = { name, name, CF_SETTING_VALUE,
-                          N_("Empty this setting to remove it."),
-                              .rows = param->key ? CF_ROWS_NAMES : CF_ROWS_NONE };
+      CfSetting stray = {
+        .name = name,
+        .title = name,
+        .kind = CF_SETTING_VALUE,
+        .help = N_("Empty this setting to remove it."),
+                    .rows = param->key ? CF_ROWS_NAMES : CF_ROWS_NONE,
+        };
       if (g_hash_table_add (seen, (gpointer) name))
         cf_form_add (form, GTK_BOX (form), &stray, get_slot_kind (&stray), 0);
     }
@@ -107,7 +108,8 @@ add_policy (CfForm *form, const CfNode *node, Extras *extras)
   cf_form_add (form, GTK_BOX (form), &retries_setting, CF_SLOT_RETRIES, 0);
   gtk_box_append (GTK_BOX (form), extras->retry);
   for (CfRetryField field = 0; field < CF_RETRY_FIELDS; field++)
-    cf_form_add (form, GTK_BOX (extras->retry), &cf_retry_settings[field], CF_SLOT_RETRY, (int) field);
+    cf_form_add (form, GTK_BOX (extras->retry), &cf_retry_settings[field], CF_SLOT_RETRY,
+                 (int) field);
 }
 
 static void

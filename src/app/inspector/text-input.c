@@ -92,6 +92,16 @@ on_buffer_changed (CfTextInput *self, GtkTextBuffer *buffer)
   take_edit (self, text);
 }
 
+/* A scroll that began before the area grew would go on past the end of the text. */
+static void
+on_scrolled (GtkAdjustment *place)
+{
+  double end = MAX (gtk_adjustment_get_upper (place) - gtk_adjustment_get_page_size (place), 0);
+
+  if (gtk_adjustment_get_value (place) > end)
+    gtk_adjustment_set_value (place, end);
+}
+
 static void
 on_icon_released (CfTextInput *self)
 {
@@ -203,4 +213,6 @@ cf_text_input_init (CfTextInput *self)
 {
   self->text = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed",
+                    G_CALLBACK (on_scrolled), NULL);
 }

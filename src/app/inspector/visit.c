@@ -130,7 +130,8 @@ add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
       g_autofree char *name = cf_value_dup_text (settings.members[i].key);
       const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
 
-      add_value (view, setting ? _(setting->title) : name, settings.members[i].value, brief, "value code");
+      add_value (view, setting ? _(setting->title) : name, settings.members[i].value, brief,
+                                    "value code");
     }
 }
 

@@ -2,20 +2,20 @@
 #include "app/inspector/form.h"
 #include "model/policy.h"
 
-static const CfSetting name_setting = { NULL, N_("Name") };
+static const CfSetting name_setting = { .title = N_("Name") };
 
 static const CfSetting input_setting = {
-  NULL,
-  N_("Run input"), CF_SETTING_JSON,
-      N_("The JSON that $json holds when you run from here. It is saved with the workflow."),
-          .example = "{\"orderId\": \"A-17\"}", .multiline = TRUE,
-  };
+  .title = N_("Run input"), .kind = CF_SETTING_JSON,
+      .help =
+          N_("The JSON that $json holds when you run from here. It is saved with the workflow."),
+              .example = "{\"orderId\": \"A-17\"}", .multiline = TRUE,
+      };
 
 static const CfSetting variables_setting = {
-  "variables",
-  N_("Variables"), CF_SETTING_VALUE,
-      N_("Set before each run, and read as $var.NAME."), .rows = CF_ROWS_VARIABLES,
-  };
+  .title = N_("Variables"), .kind = CF_SETTING_VALUE,
+               .help =
+                   N_("Set before each run, and read as $var.NAME."), .rows = CF_ROWS_VARIABLES,
+               };
 
 CfForm *
 cf_workflow_form_new (CfEditor *editor)
@@ -28,7 +28,7 @@ cf_workflow_form_new (CfEditor *editor)
   cf_form_add (form, box, &variables_setting, CF_SLOT_VARIABLES, 0);
   cf_form_add (form, box, &cf_run_timeout_setting, CF_SLOT_WORKFLOW, CF_WORKFLOW_TIMEOUT);
   cf_form_add (form, box, &cf_cleanup_timeout_setting, CF_SLOT_WORKFLOW,
-                                     CF_WORKFLOW_CLEANUP_TIMEOUT);
+               CF_WORKFLOW_CLEANUP_TIMEOUT);
   cf_form_refresh (form);
   return form;
 }
