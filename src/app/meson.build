@@ -17,7 +17,6 @@ designer_sources = files(
   'inspector/text-input.c',
   'inspector/visit.c',
   'inspector/workflow-form.c',
-  'main.c',
   'message-list.c',
   'palette.c',
   'problems.c',
@@ -28,8 +27,14 @@ designer_sources = files(
   'window.c',
 )
 
-designer = executable('catchflow-designer',
+# A library, so that tests can host the same window.
+designer_library = static_library('designer',
   designer_sources, canvas_sources, ui_resources, icon_resources,
+  dependencies: designer_deps,
+)
+
+designer = executable('catchflow-designer', 'main.c',
+  link_whole: designer_library,
   dependencies: designer_deps,
   install: true,
   install_rpath: private_libdir,

@@ -1,0 +1,31 @@
+atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
+x11_dep = dependency('x11', include_type: 'system', required: false)
+if not atspi_dep.found() or not x11_dep.found()
+  message('The window tests are left out: they need the headers of libatspi and libX11.')
+  subdir_done()
+endif
+
+read_screen = executable('read-screen', 'read-screen.c',
+  dependencies: [atspi_dep, dependency('gobject-2.0', include_type: 'system')],
+)
+
+window_driver = declare_dependency(
+  link_with: static_library('window-driver',
+    files('desktop.c', 'diagram.c', 'driver.c'),
+    include_directories: include_directories('..'),
+    dependencies: [designer_deps, x11_dep],
+  ),
+  link_whole: designer_library,
+  dependencies: [designer_deps, x11_dep],
+)
+
+foreach name : ['story', 'editing', 'running', 'saving']
+  tests += {
+    'window-' + name: {
+      'sources': files('test-' + name + '.c'),
+      'dependencies': window_driver,
+      'depends': [read_screen, designer, cli],
+      'timeout': 600,
+    },
+  }
+endforeach

@@ -1,0 +1,52 @@
+/* Uses the designer as a person does. Its windows live in the test's process, so that a test can
+ * see where things are, but each click and key is a real X event, and words are read over AT-SPI.
+ * Every call returns once the window has reacted. For what takes longer, use AWAIT(). */
+#pragma once
+
+#include "app/desktop.h"
+#include "app/window.h"
+#include "model/editor.h"
+#include "support/server.h"
+
+/* The accessible names of parts, for desktop_expect(). */
+#define RUN_BAR "Run Result"
+#define INSPECTOR "Inspector"
+
+typedef struct
+{
+  CfWindow *window; /* NULL once it has closed */
+  Server *files;    /* only its folder is used */
+  char *path;       /* of a workflow in that folder */
+} Driver;
+
+/* A test begins with a blank window and an empty folder. */
+void driver_add_test (const char *name, void (*test) (Driver *driver));
+int driver_run_tests (void);
+
+void driver_new_window (Driver *self);
+/* Writes a sketch (see support/sketch.h) at `path`, and opens it. */
+void driver_open_sketch (Driver *self, const char *sketch);
+char *driver_read_file (Driver *self);
+
+CfEditor *driver_get_editor (Driver *self);
+const CfNode *driver_get_node (Driver *self, const char *id); /* or NULL */
+const char *driver_get_target (Driver *self, const char *id, const char *exit);
+
+void driver_press (const char *keys); /* such as "ctrl+a Delete" */
+void driver_type (const char *text);
+
+/* Waits for a widget on show with this accessible label, and scrolls to it. */
+GtkWidget *driver_find (gpointer within, GType type, const char *label);
+CfPoint driver_locate (GtkWidget *widget); /* its middle, on the screen */
+void driver_click (gpointer within, const char *label);
+/* Replaces the text of one of the inspector's fields, or picks from its list. */
+void driver_fill (Driver *self, const char *label, const char *text);
+void driver_pick (Driver *self, const char *label, const char *option);
+
+/* Waits for the dialog with this heading or title, and gives it the focus. */
+GtkWindow *driver_await_dialog (const char *title);
+void driver_answer (Driver *self, const char *title, const char *button);
+void driver_choose_file (Driver *self, const char *title, const char *path);
+
+/* Presses F5, and waits for the run to end. */
+void driver_run (Driver *self);

@@ -1,0 +1,106 @@
+/* Editing with the pointer and the keyboard. */
+#include "app/diagram.h"
+
+#define CHAIN                                                                                      \
+  "start Start >a\n"                                                                               \
+  "a Log message=one >b\n"                                                                         \
+  "b Log message=two\n"
+
+static void
+test_refused_wire (Driver *driver)
+{
+  driver_open_sketch (driver, CHAIN "failed WorkflowException");
+  diagram_wire (driver, "b", "success", "failed");
+  driver_find (driver->window, GTK_TYPE_LABEL,
+               "Only an Exception exit leads to a Workflow Exception.");
+  g_assert_null (driver_get_target (driver, "b", "success"));
+  g_assert_false (cf_editor_can_undo (driver_get_editor (driver)));
+
+  diagram_wire (driver, "start", "exception", "failed");
+  g_assert_cmpstr (driver_get_target (driver, "start", "exception"), ==, "failed");
+}
+
+static void
+test_undo_and_redo (Driver *driver)
+{
+  diagram_drop (driver, "Try", diagram_beside (driver, "start", 1.2, 0));
+  diagram_wire (driver, "start", "success", "try");
+  diagram_select (driver, "try");
+  driver_fill (driver, "Name", "Guard");
+  diagram_select (driver, "start");
+
+  driver_press ("ctrl+z");
+  g_assert_cmpstr (driver_get_node (driver, "try")->name, ==, "Try");
+  g_assert_cmpstr (driver_get_target (driver, "start", "success"), ==, "try");
+  driver_press ("ctrl+z");
+  g_assert_null (driver_get_target (driver, "start", "success"));
+  driver_press ("ctrl+z");
+  g_assert_null (driver_get_node (driver, "try"));
+  g_assert_null (driver_get_node (driver, "finally"));
+  g_assert_false (cf_editor_is_modified (driver_get_editor (driver)));
+
+  driver_press ("ctrl+shift+z ctrl+shift+z ctrl+shift+z");
+  g_assert_cmpstr (driver_get_node (driver, "try")->name, ==, "Guard");
+  g_assert_cmpstr (driver_get_target (driver, "start", "success"), ==, "try");
+  g_assert_cmpstr (driver_get_target (driver, "catch", "finally"), ==, "finally");
+}
+
+static void
+test_band_move_delete (Driver *driver)
+{
+  driver_open_sketch (driver, CHAIN);
+  double top = diagram_get_card (driver, "start").y;
+
+  diagram_drag (driver, diagram_beside (driver, "a", -0.45, -0.6),
+                diagram_beside (driver, "b", 0.45, 0.6));
+  diagram_assert_selection (driver, "a b");
+  desktop_expect (INSPECTOR, "^2 nodes selected$");
+
+  diagram_drag (driver, diagram_beside (driver, "a", 0, 0), diagram_beside (driver, "a", 0, 1));
+  g_assert_cmpfloat (diagram_get_card (driver, "start").y, ==, top);
+  g_assert_cmpfloat (diagram_get_card (driver, "a").y, ==, top + CF_CARD_HEIGHT + CF_ROW_GAP);
+  g_assert_cmpfloat (diagram_get_card (driver, "b").y, ==, top + CF_CARD_HEIGHT + CF_ROW_GAP);
+
+  driver_press ("Delete");
+  g_assert_null (driver_get_node (driver, "a"));
+  g_assert_null (driver_get_node (driver, "b"));
+  g_assert_null (driver_get_target (driver, "start", "success"));
+
+  driver_press ("ctrl+z ctrl+z");
+  g_assert_cmpstr (driver_get_target (driver, "start", "success"), ==, "a");
+  g_assert_cmpfloat (diagram_get_card (driver, "b").y, ==, top);
+}
+
+static void
+test_problem_jumps (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >a\n"
+                              "a Log message=1 >b\n"
+                              "b Log message=2 >c\n"
+                              "c Log message=3 >d\n"
+                              "d Log message=4 >pause\n"
+                              "pause Delay @name=Pause");
+  driver_press ("ctrl+0");
+  g_assert_false (diagram_is_in_sight (driver, "pause"));
+  desktop_expect ("Problems", "^1 error$");
+
+  /* Instead of a run, the list opens. */
+  driver_press ("F5");
+  driver_click (driver_find (driver->window, GTK_TYPE_WIDGET, "Problem List"), "Pause");
+  diagram_assert_selection (driver, "pause");
+  g_assert_true (diagram_is_in_sight (driver, "pause"));
+
+  driver_fill (driver, "Duration", "1ms");
+  desktop_expect ("Problems", "^No problems$");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  driver_add_test ("/window/refused-wire", test_refused_wire);
+  driver_add_test ("/window/undo-and-redo", test_undo_and_redo);
+  driver_add_test ("/window/band-move-delete", test_band_move_delete);
+  driver_add_test ("/window/problem-jumps", test_problem_jumps);
+  return driver_run_tests ();
+}

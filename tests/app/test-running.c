@@ -1,0 +1,88 @@
+/* What the window shows during a run and after it. */
+#include "app/diagram.h"
+#include "support/run.h"
+#include "support/web-server.h"
+
+static gboolean
+has_request (WebServer *web, const char *wanted)
+{
+  g_auto (CfValue) requests = web_server_take_requests (web);
+
+  if (requests.length > 0)
+    assert_matches (requests, wanted);
+  return requests.length > 0;
+}
+
+static void
+test_stop (Driver *driver)
+{
+  g_autoptr (WebServer) web = web_server_start ();
+  /* The clean-up gets its answer only when the test makes the same request. */
+  g_autofree char *sketch = g_strdup_printf ("start Start >t\n"
+                                             "t TryBlock >wait catch>c\n"
+                                             "wait HttpRequest url=%s/hang @timeout=0\n"
+                                             "c CatchBlock finally>f\n"
+                                             "f FinallyBlock >tidy\n"
+                                             "tidy HttpRequest url=%s/gather/2 @timeout=0",
+                                             web->url, web->url);
+
+  driver_open_sketch (driver, sketch);
+  driver_press ("F5");
+  AWAIT (has_request (web, "['GET /hang']"));
+  desktop_expect (RUN_BAR, "^Running");
+  diagram_select (driver, "tidy");
+
+  driver_click (driver->window, "Stop");
+  AWAIT (has_request (web, "['GET /gather/2']"));
+  desktop_expect (RUN_BAR, "the Finally blocks are running");
+  diagram_select (driver, "wait");
+
+  g_free (server_fetch (web->port, "GET", "/gather/2"));
+  desktop_expect (RUN_BAR, "^Cancelled");
+  desktop_expect (RUN_BAR, "^Execution path of t: cancelled$");
+  diagram_select (driver, "tidy");
+  desktop_expect (INSPECTOR, "\"ok\": true");
+}
+
+static void
+test_counts (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >each\n"
+                              "each Loop items=$range(5) body>t\n"
+                              "t TryBlock >odd catch>c\n"
+                              "odd IfCondition condition=«$item % 2» true>reject\n"
+                              "reject Throw message=«No {{ $item }}»\n"
+                              "c CatchBlock behavior=continue");
+  driver_run (driver);
+  desktop_expect (RUN_BAR, "^Succeeded.*2 errors");
+  desktop_expect (RUN_BAR, "^Execution path of t: 3 try_success, 2 catch_handled$");
+  desktop_expect (RUN_BAR, "^Last handled failure:\nreject$");
+  desktop_expect (RUN_BAR, "^No 3$");
+}
+
+static void
+test_inspection (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >reject\n"
+                              "reject Throw message=«<b>{{ $json.shop }}</b> is shut» "
+                              "errorCode=«E{{ 6 * 7 }}» ");
+  driver_fill (driver, "Run input", "{\"shop\": \"North\"}");
+  driver_run (driver);
+  diagram_select (driver, "reject");
+  desktop_expect (INSPECTOR, "^Error\n(.*\n)?<b>North</b> is shut$");
+  desktop_expect (INSPECTOR, "(?s)^Settings as evaluated$.*^E42$");
+  g_assert_cmpint (diagram_get_look (driver, "reject"), ==, LOOK_RED);
+
+  driver_click (driver->window, "Clear the Run");
+  g_assert_cmpint (diagram_get_look (driver, "reject"), ==, LOOK_PLAIN);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  driver_add_test ("/window/stop-runs-finally", test_stop);
+  driver_add_test ("/window/try-in-loop", test_counts);
+  driver_add_test ("/window/inspection", test_inspection);
+  return driver_run_tests ();
+}
