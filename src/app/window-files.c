@@ -181,8 +181,10 @@ save (CfWindow *self, GCallback chosen)
 }
 
 static void
-on_answered (CfWindow *self, const char *response)
+on_answered (CfWindow *self, const char *response, GtkWindow *dialog)
 {
+  /* The click keeps the closed dialog alive for longer than the window that it points to. */
+  gtk_window_set_transient_for (dialog, NULL);
   self->asking = FALSE;
   if (g_str_equal (response, "discard"))
     cf_window_close_unasked (self);
