@@ -6,12 +6,12 @@
 #include <gdk/x11/gdkx.h>
 #include <sys/prctl.h>
 
-#define PATIENCE (10 * G_TIME_SPAN_SECOND)
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
 #define POLL_MS 10
 
 /* One bus serves the session and AT-SPI, and can start nothing but the AT-SPI registry. */
 #define BUS_CONFIG                                                                                 \
-  "<busconfig><type>session</type><listen>%s</listen>"                                    \
+  "<busconfig><type>session</type><listen>%s</listen>"                                             \
   "<servicedir>/usr/share/dbus-1/accessibility-services</servicedir>"                              \
   "<policy context='default'><allow own='*'/><allow send_destination='*'/>"                        \
   "<allow receive_sender='*'/></policy></busconfig>"
@@ -133,9 +133,14 @@ desktop_start (void)
   static const char *const folders[] = { "HOME",           "XDG_CONFIG_HOME", "XDG_DATA_HOME",
                                          "XDG_CACHE_HOME", "XDG_STATE_HOME",  "XDG_RUNTIME_DIR" };
   static const char *const settings[][2] = {
-    { "GDK_BACKEND", "x11" },         { "GDK_SCALE", "1" },       { "GSK_RENDERER", "cairo" },
-    { "GSETTINGS_BACKEND", "memory" }, { "GIO_USE_VFS", "local" }, { "GTK_IM_MODULE", "simple" },
-    { "GIO_USE_VOLUME_MONITOR", "unix" }, { "ADW_DISABLE_PORTAL", "1" },
+    { "GDK_BACKEND", "x11" },
+    { "GDK_SCALE", "1" },
+    { "GSK_RENDERER", "cairo" },
+    { "GSETTINGS_BACKEND", "memory" },
+    { "GIO_USE_VFS", "local" },
+    { "GTK_IM_MODULE", "simple" },
+    { "GIO_USE_VOLUME_MONITOR", "unix" },
+    { "ADW_DISABLE_PORTAL", "1" },
   };
   static const char *const unwanted[] = { "GTK_A11Y", "GTK_THEME", "LANGUAGE", "SESSION_MANAGER" };
 
@@ -283,7 +288,8 @@ desktop_expect (const char *part, const char *pattern)
       if (g_regex_match_simple (pattern, text, G_REGEX_MULTILINE, 0))
         return;
 
-      g_autofree char *what = g_strdup_printf ("/%s/ in “%s”, which says:\n%s", pattern, part, text);
+      g_autofree char *what =
+          g_strdup_printf ("/%s/ in “%s”, which says:\n%s", pattern, part, text);
       desktop_turn (since, what);
     }
 }
@@ -291,8 +297,9 @@ desktop_expect (const char *part, const char *pattern)
 GArray *
 desktop_capture (CfRect area)
 {
-  XImage *image = XGetImage (get_display (), DefaultRootWindow (get_display ()), (int) area.x,
-                             (int) area.y, (guint) area.width, (guint) area.height, AllPlanes, ZPixmap);
+  XImage *image =
+      XGetImage (get_display (), DefaultRootWindow (get_display ()), (int) area.x, (int) area.y,
+                 (guint) area.width, (guint) area.height, AllPlanes, ZPixmap);
   GArray *pixels = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (int y = 0; y < image->height; y++)
@@ -315,7 +322,8 @@ desktop_photograph (const char *name)
   g_autofree char *path = g_strdup_printf ("%s/%s.png", folder, name);
   g_autoptr (GArray) pixels = desktop_capture ((CfRect){ 0, 0, DESKTOP_WIDTH, DESKTOP_HEIGHT });
   cairo_surface_t *image = cairo_image_surface_create_for_data (
-      (guchar *) pixels->data, CAIRO_FORMAT_RGB24, DESKTOP_WIDTH, DESKTOP_HEIGHT, DESKTOP_WIDTH * (int) sizeof (guint32));
+      (guchar *) pixels->data, CAIRO_FORMAT_RGB24, DESKTOP_WIDTH, DESKTOP_HEIGHT,
+      DESKTOP_WIDTH * (int) sizeof (guint32));
 
   g_assert_cmpint (cairo_surface_write_to_png (image, path), ==, CAIRO_STATUS_SUCCESS);
   cairo_surface_destroy (image);

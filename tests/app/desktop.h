@@ -10,7 +10,7 @@
 
 /* Keeps the window running until `condition` holds. If it never does, the test fails. */
 #define AWAIT(condition)                                                                           \
-  for (gint64 awaited = g_get_monotonic_time (); !(condition);)                                      \
+  for (gint64 awaited = g_get_monotonic_time (); !(condition);)                                    \
   desktop_turn (awaited, G_STRLOC ": " #condition)
 
 /* One step of a wait for `what` that began at `since`. */

@@ -42,8 +42,8 @@ bring_in_sight (Driver *driver, CfPoint point)
 {
   CfCanvas *canvas = get_canvas (driver);
 
-  while (!cf_rect_contains (cf_rect_grow (cf_canvas_get_view (canvas), -MARGIN / canvas->zoom),
-                            point))
+  while (
+      !cf_rect_contains (cf_rect_grow (cf_canvas_get_view (canvas), -MARGIN / canvas->zoom), point))
     {
       double zoom = canvas->zoom;
 

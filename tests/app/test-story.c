@@ -117,11 +117,16 @@ check_command_line (Driver *driver)
       cf_value_dup_text (cf_object_get (cf_object_get (report, "error"), "message"));
   g_autofree char *literal = g_regex_escape_string (message, -1);
 
-  assert_matches (report, "{'status': 'failed', 'error': {'message': '/503/'}}");
+  assert_matches (report,
+                  "{'status': 'failed', 'error': {'message': '/503/'},"
+                  " 'failedTaskName': 'Send orders', 'tries': [{'executionPath': 'unhandled'}],"
+                  " 'path': ['start', 'importText', 'condition', 'try', 'httpRequest', 'catch', "
+                  "'finally', 'log2',"
+                  " 'workflowException', 'emailOut']}");
   desktop_expect (RUN_BAR, literal);
 }
 
-/* The installed program, which shares nothing with this process but the file. */
+/* The program itself, which shares nothing with this process but the file. */
 static void
 check_designer (Driver *driver)
 {
@@ -173,7 +178,6 @@ test_story (Driver *driver)
   driver_click (driver_find (driver->window, GTK_TYPE_WIDGET, RUN_BAR), "Send orders");
   diagram_assert_selection (driver, "httpRequest");
   desktop_expect (INSPECTOR, "Teapot");
-  desktop_photograph ("failed");
 
   check_command_line (driver);
   assert_refused_by_service (web, mail, 3);
