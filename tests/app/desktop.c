@@ -135,6 +135,8 @@ desktop_start (void)
   static const char *const settings[][2] = {
     { "GDK_BACKEND", "x11" },
     { "GDK_SCALE", "1" },
+    { "G_DEBUG", "fatal-criticals" },
+    { "GDK_DEBUG", "gl-disable" },
     { "GSK_RENDERER", "cairo" },
     { "GSETTINGS_BACKEND", "memory" },
     { "GIO_USE_VFS", "local" },

@@ -5,7 +5,11 @@ if not atspi_dep.found() or not x11_dep.found()
   subdir_done()
 endif
 
+# It has none of the product's code, and libatspi leaks.
+no_sanitizers = cc.get_supported_arguments('-fno-sanitize=all')
 read_screen = executable('read-screen', 'read-screen.c',
+  c_args: no_sanitizers,
+  link_args: no_sanitizers,
   dependencies: [atspi_dep, dependency('gobject-2.0', include_type: 'system')],
 )
 
