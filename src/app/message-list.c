@@ -2,7 +2,7 @@
 
 #include "app/application.h"
 
-#define SOURCE_WIDTH 18
+#define SOURCE_WIDTH 14
 
 G_DECLARE_FINAL_TYPE (CfMessage, cf_message, CF, MESSAGE, GObject)
 
