@@ -79,7 +79,7 @@ check_role (CfChecker *self, const CfNode *node, const CfNode *start)
   switch (cf_node_get_role (node))
     {
     case CF_ROLE_START:
-      if (node != start)
+      if (start && node != start)
         cf_checker_error (self, "VAL_START", (CfSite){ node },
                           _("The workflow already begins at “%s”. Keep only one Start."),
                              start->id);

@@ -135,7 +135,7 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
 
   if (!document || !xmlDocGetRootElement (document))
     cf_xml_fail (first_error (&parse), path, 1, _("the file cannot be read as XML"));
-  if (parse.error)
+  if (!document || parse.error)
     {
       g_propagate_error (error, parse.error);
       return NULL;
