@@ -76,6 +76,8 @@ send_news (CfRun *run, gpointer data)
 
   g_autoptr (GSource) idle = g_idle_source_new ();
   self->announced = TRUE;
+  /* At idle priority, a window that is slow to draw would never hear of it. */
+  g_source_set_priority (idle, G_PRIORITY_DEFAULT);
   g_source_set_callback (idle, receive_news, self, NULL);
   g_source_attach (idle, self->context);
 }
