@@ -28,7 +28,7 @@ cf_draw_face (CfDrawing *drawing, CfRect card, const CfNodeType *type, const cha
   double middle = cf_rect_center (card).y;
   CfRect tile = { card.x + INSET, middle - TILE / 2.0, TILE, TILE };
   CfRect line = { cf_rect_right (tile) + 9, middle - (summary ? 18 : 9),
-                  card.width - TILE - INSET - 16, 18 };
+                  card.width - TILE - INSET - 19, 18 };
 
   /* From afar, the name alone fills the card. */
   if (drawing->detail == CF_DETAIL_SHAPES)

@@ -37,17 +37,17 @@ draw_vacancy (CfDrawing *drawing, CfRect rect, const CfNode *head)
   double left = rect.x;
   double right = cf_rect_right (rect);
   double middle = cf_rect_center (rect).x;
-  double top = rect.y + 0.5;
-  double bottom = cf_rect_bottom (rect) - 0.5;
+  double top = rect.y;
+  double bottom = cf_rect_bottom (rect);
   CfRoute outline = { { { middle, top },
-                        { right - 0.5, top },
-                        { right - 0.5, bottom },
-                        { left + 0.5, bottom },
-                        { left + 0.5, top },
+                        { right, top },
+                        { right, bottom },
+                        { left, bottom },
+                        { left, top },
                         { middle, top } },
                       6 };
 
-  CF_DRAW (drawing, LINE, .path = outline, .width = 1, .dashed = TRUE, .radius = CF_CARD_RADIUS,
+  CF_DRAW (drawing, LINE, .path = outline, .width = 1, .dash = CF_DASH, .radius = CF_CARD_RADIUS,
            .ink = { cf_color_for_type (head->type), 0.5F });
   CF_DRAW (drawing, TEXT, { left + 10, top, rect.width - 20, rect.height }, .size = 11.5,
            .text = get_invitation (cf_node_get_role (head)), .wraps = TRUE,

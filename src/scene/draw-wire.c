@@ -40,7 +40,7 @@ cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gbool
     }
   *end = cf_point_advance (*end, end[-1], 8);
   route.points[0] = cf_point_advance (route.points[0], route.points[1], CF_PORT_RADIUS - 1);
-  CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width, .dashed = dashed,
+  CF_DRAW (drawing, LINE, .path = route, .ink = ink, .width = width, .dash = dashed ? CF_DASH : 0,
            .radius = CF_BEND_RADIUS);
   CF_DRAW (drawing, FIGURE, .path = head, .fill = ink);
 }

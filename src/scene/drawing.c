@@ -69,6 +69,59 @@ cf_drawing_add (CfDrawing *self, CfShape shape)
   g_array_append_val (self->shapes, shape);
 }
 
+/* Rounds as part of the whole diagram, so that edges which met still do. */
+static double
+fit_edge (double origin, double offset, double zoom)
+{
+  return floor ((origin + offset) * zoom + 0.5) - round (origin * zoom);
+}
+
+static CfRect
+fit_rect (CfPoint origin, CfRect rect, double zoom)
+{
+  CfRect fitted = { fit_edge (origin.x, rect.x, zoom), fit_edge (origin.y, rect.y, zoom) };
+
+  fitted.width = fmax (1, fit_edge (origin.x, cf_rect_right (rect), zoom) - fitted.x);
+  fitted.height = fmax (1, fit_edge (origin.y, cf_rect_bottom (rect), zoom) - fitted.y);
+  if (rect.width == rect.height) /* a disc stays round */
+    fitted.width = fitted.height;
+  return fitted;
+}
+
+static void
+fit_shape (CfShape *shape, CfPoint origin, double zoom)
+{
+  shape->rect = fit_rect (origin, shape->rect, zoom);
+  shape->radius *= zoom;
+  shape->size *= zoom;
+  shape->dash *= zoom;
+  if (shape->width > 0)
+    shape->width = fmax (1, shape->width * zoom);
+  if (shape->kind == CF_SHAPE_LINE)
+    shape->width = floor (shape->width + 0.35);
+
+  for (guint i = 0; i < shape->path.length; i++)
+    {
+      CfPoint *point = &shape->path.points[i];
+      double half = shape->width / 2 / zoom;
+
+      if (shape->kind == CF_SHAPE_LINE)
+        *point = (CfPoint){ fit_edge (origin.x, point->x - half, zoom) + shape->width / 2,
+                            fit_edge (origin.y, point->y - half, zoom) + shape->width / 2 };
+      else
+        *point = (CfPoint){ (origin.x + point->x) * zoom - round (origin.x * zoom),
+                            (origin.y + point->y) * zoom - round (origin.y * zoom) };
+    }
+}
+
+void
+cf_drawing_fit_to_pixels (CfDrawing *self, double zoom)
+{
+  for (guint i = 0; i < self->shapes->len; i++)
+    fit_shape (&g_array_index (self->shapes, CfShape, i), self->origin, zoom);
+  self->origin = (CfPoint){ round (self->origin.x * zoom), round (self->origin.y * zoom) };
+}
+
 guint
 cf_drawing_hash (gconstpointer self)
 {
@@ -106,7 +159,7 @@ shapes_equal (const CfShape *a, const CfShape *b)
          && cf_rect_encloses (b->rect, a->rect) && inks_equal (a->ink, b->ink)
          && inks_equal (a->fill, b->fill) && a->width == b->width && a->radius == b->radius
          && a->square_top == b->square_top && a->square_bottom == b->square_bottom
-         && a->dashed == b->dashed && g_strcmp0 (a->text, b->text) == 0 && a->size == b->size
+         && a->dash == b->dash && g_strcmp0 (a->text, b->text) == 0 && a->size == b->size
          && a->bold == b->bold && a->wraps == b->wraps && a->align == b->align;
 }
 

@@ -5,9 +5,9 @@
 #include "scene/route.h"
 
 #define CF_BEND_RADIUS 10.0
-#define CF_DASH_ON 6.0
-#define CF_DASH_OFF 4.0
-#define CF_TEXT_PADDING 8.0   /* beside text that has a fill */
+#define CF_DASH 10.0
+#define CF_DASH_SHARE 0.6     /* of each period that is inked */
+#define CF_TEXT_PADDING 0.7   /* beside text that has a fill, as a share of its size */
 #define CF_FAR_TEXT_SIZE 24.0 /* the smallest that shows with CF_DETAIL_SHAPES */
 
 typedef enum
@@ -37,7 +37,7 @@ typedef struct
   double radius;
   gboolean square_top;
   gboolean square_bottom;
-  gboolean dashed;
+  double dash; /* the period of its dashes, from the origin; 0 for a solid line */
   const char *text;
   double size;
   gboolean bold;  /* it may also shrink a little, to fit */
@@ -70,6 +70,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfDrawing, cf_drawing_free)
 void cf_drawing_add (CfDrawing *self, CfShape shape);
 #define CF_DRAW(drawing, kind, ...)                                                                \
   cf_drawing_add (drawing, (CfShape){ CF_SHAPE_##kind, __VA_ARGS__ })
+
+/* Scales a drawing, origin and all, and puts its edges on whole pixels. Add nothing after it. */
+void cf_drawing_fit_to_pixels (CfDrawing *self, double zoom);
 
 /* Two drawings are equal if they would look the same at the same origin. */
 guint cf_drawing_hash (gconstpointer self);

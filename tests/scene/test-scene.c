@@ -136,6 +136,22 @@ test_long_wire_is_cut (void)
 }
 
 static void
+test_fit_to_pixels (void)
+{
+  CfRect area = { 0, 0, 1000, 1000 };
+  g_autoptr (CfDrawing) drawing = cf_drawing_new ((CfPoint){ 30, 30 }, area, CF_DETAIL_FULL);
+
+  CF_DRAW (drawing, RECT, { 30, 30, 200, 120 }, .width = 1);
+  CF_DRAW (drawing, RECT, { 30, 150, 200, 120 });
+  cf_drawing_fit_to_pixels (drawing, 0.37);
+
+  const CfShape *upper = &g_array_index (drawing->shapes, CfShape, 0);
+  g_assert_cmpfloat (drawing->origin.y + cf_rect_bottom (upper->rect), ==, round (150 * 0.37));
+  g_assert_cmpfloat (upper[1].rect.y, ==, cf_rect_bottom (upper->rect));
+  g_assert_cmpfloat (upper->width, ==, 1);
+}
+
+static void
 test_picture (void)
 {
   g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
@@ -175,6 +191,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/problem-and-unknown-type", test_problem_and_unknown_type);
   g_test_add_func ("/scene/drawings-outlive-moves", test_drawings_outlive_moves);
   g_test_add_func ("/scene/long-wire-is-cut", test_long_wire_is_cut);
+  g_test_add_func ("/scene/fit-to-pixels", test_fit_to_pixels);
   g_test_add_func ("/scene/picture", test_picture);
   return g_test_run ();
 }

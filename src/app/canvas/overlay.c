@@ -89,7 +89,7 @@ draw_selection (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items)
     }
   if (banding)
     CF_DRAW (drawing, RECT, band, .fill = { CF_COLOR_ACCENT, 0.1F }, .ink = CF_INK (ACCENT),
-             .width = 1 / self->zoom);
+             .width = 1);
 }
 
 /* Cards that the wire may end on light up, and the others are veiled. */

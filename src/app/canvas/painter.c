@@ -5,7 +5,7 @@
 
 /* Past this, what was kept is dropped, and made again as it comes into view. */
 #define MAX_KEPT 8192
-#define SHRINK 0.88
+#define SHRINK 0.86
 
 struct CfPainter
 {
@@ -13,7 +13,7 @@ struct CfPainter
   PangoContext *context;
   gboolean dark;
   int density;
-  GHashTable *icons; /* "name colour" to GdkTexture */
+  GHashTable *icons; /* "name size colour" to GdkTexture */
   GHashTable *kept;  /* CfDrawing to GskRenderNode */
 };
 
@@ -31,7 +31,7 @@ cf_painter_new (GtkWidget *widget, gboolean dark, int density)
       g_hash_table_new_full (cf_drawing_hash, cf_drawing_equal, (GDestroyNotify) cf_drawing_free,
                              (GDestroyNotify) gsk_render_node_unref);
 
-  /* Text that is fitted to whole pixels looks uneven at any other zoom. */
+  /* Unhinted text takes the same room at every zoom, so it does not flow differently. */
   self->context = gtk_widget_create_pango_context (widget);
   cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
   cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_NONE);
@@ -113,21 +113,20 @@ paint_run (GtkSnapshot *snapshot, const CfShape *shape, CfPoint from, CfPoint to
 {
   CfRect run = cf_rect_between (from, to);
   gboolean level = from.y == to.y;
-  double period = CF_DASH_ON + CF_DASH_OFF;
 
   run = level ? (CfRect){ run.x, run.y - shape->width / 2, run.width, shape->width }
               : (CfRect){ run.x - shape->width / 2, run.y, shape->width, run.height };
-  if (!shape->dashed)
+  if (shape->dash == 0)
     {
       fill (snapshot, run, color);
       return;
     }
 
   graphene_rect_t bounds = to_graphene (run);
-  float on = (float) (CF_DASH_ON / period);
+  float on = (float) CF_DASH_SHARE;
   GdkRGBA clear = { color.red, color.green, color.blue, 0 };
   GskColorStop stops[] = { { 0, clear }, { 0.04F, color }, { on, color }, { on + 0.04F, clear } };
-  graphene_point_t end = { level ? (float) period : 0, level ? 0 : (float) period };
+  graphene_point_t end = { level ? (float) shape->dash : 0, level ? 0 : (float) shape->dash };
 
   g_autoptr (GskRenderNode) dashes = gsk_repeating_linear_gradient_node_new (
       &bounds, graphene_point_zero (), &end, stops, G_N_ELEMENTS (stops));
@@ -183,6 +182,8 @@ paint_figure (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
   graphene_rect_t bounds =
       to_graphene (cf_rect_grow (cf_route_get_bounds (&shape->path), shape->width + 1));
   GdkRGBA color = cf_painter_get_color (self, shape->fill.color ? shape->fill : shape->ink);
+
+  graphene_rect_round_extents (&bounds, &bounds);
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
 
   for (guint i = 0; i < shape->path.length; i++)
@@ -229,7 +230,7 @@ lay_out (CfPainter *self, const CfShape *shape, double width, double size)
 static void
 paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
 {
-  double padding = shape->fill.color ? CF_TEXT_PADDING : 0;
+  double padding = shape->fill.color ? round (CF_TEXT_PADDING * shape->size) : 0;
   g_autoptr (PangoLayout) layout =
       lay_out (self, shape, shape->rect.width - 2 * padding, shape->size);
   GdkRGBA color = cf_painter_get_color (self, shape->ink);
@@ -242,7 +243,7 @@ paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
   plate.rect.x += round ((shape->rect.width - plate.rect.width) * shape->align / CF_ALIGN_END);
   if (shape->wraps)
     {
-      plate.rect.height = extents.height + padding * 1.5;
+      plate.rect.height = extents.height + round (padding * 1.5);
       plate.rect.y += round ((shape->rect.height - plate.rect.height) / 2);
     }
   if (shape->fill.color)
@@ -286,8 +287,8 @@ render_icon (CfPainter *self, const CfShape *shape)
 static void
 paint_icon (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
 {
-  g_autofree char *key =
-      g_strdup_printf ("%s %d %.2f", shape->text, shape->ink.color, shape->ink.alpha);
+  g_autofree char *key = g_strdup_printf ("%s %.0f %d %.2f", shape->text, shape->rect.width,
+                                          shape->ink.color, shape->ink.alpha);
   graphene_rect_t bounds = to_graphene (shape->rect);
 
   if (!g_hash_table_contains (self->icons, key))

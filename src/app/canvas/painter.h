@@ -7,7 +7,7 @@
 
 typedef struct CfPainter CfPainter;
 
-/* Icons get `density` pixels for each unit. */
+/* `density` is the widget's scale factor. */
 CfPainter *cf_painter_new (GtkWidget *widget, gboolean dark, int density);
 void cf_painter_free (CfPainter *self);
 gboolean cf_painter_suits (const CfPainter *self, gboolean dark, int density);

@@ -43,7 +43,7 @@ struct _CfCanvas
   CfPainter *painter;
   GArray *painted; /* render nodes, by item number */
   CfRect area;     /* what those were cut to */
-  CfDetail detail;
+  double painted_zoom;
 
   double zoom;
   CfPoint offset;   /* where the diagram's origin is in the widget */

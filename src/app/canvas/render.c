@@ -1,4 +1,5 @@
-/* Draws a frame: the grid, the kept render node of each item in view, and the overlay. */
+/* Draws a frame: the grid, the kept render node of each item in view, and the overlay.
+ * Zoom is worked into the shapes, since a scaled node blurs and, with GL, loses thin lines. */
 #include "app/canvas/private.h"
 
 #include <adwaita.h>
@@ -41,16 +42,15 @@ static void
 prepare (CfCanvas *self)
 {
   gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
-  int density = (int) ceil (self->zoom * gtk_widget_get_scale_factor (GTK_WIDGET (self)));
+  int density = gtk_widget_get_scale_factor (GTK_WIDGET (self));
   CfRect view = cf_rect_grow (cf_canvas_get_view (self), MIN_SURROUND);
 
   if (self->painter && !cf_painter_suits (self->painter, dark, density))
     g_clear_pointer (&self->painter, cf_painter_free);
-  if (!self->painter || self->detail != get_detail (self->zoom)
-      || !cf_rect_encloses (self->area, view))
+  if (!self->painter || self->painted_zoom != self->zoom || !cf_rect_encloses (self->area, view))
     g_clear_pointer (&self->painted, g_array_unref);
 
-  self->detail = get_detail (self->zoom);
+  self->painted_zoom = self->zoom;
   if (!self->painter)
     self->painter = cf_painter_new (GTK_WIDGET (self), dark, density);
   if (!self->painted)
@@ -63,11 +63,11 @@ prepare (CfCanvas *self)
 }
 
 static void
-append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at, double scale)
+append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at)
 {
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) at.x, (float) at.y));
-  gtk_snapshot_scale (snapshot, (float) scale, (float) scale);
+
   gtk_snapshot_append_node (snapshot, node);
   gtk_snapshot_restore (snapshot);
 }
@@ -99,9 +99,9 @@ paint_grid (CfCanvas *self, GtkSnapshot *snapshot)
 
   g_autoptr (GskRenderNode) node = cf_painter_keep (self->painter, row);
   for (int i = -1; i * step < height + step; i++)
-    append_at (snapshot, node,
-               (CfPoint){ round (fmod (origin.x, step)), round (fmod (origin.y, step) + i * step) },
-               1);
+    append_at (
+        snapshot, node,
+        (CfPoint){ round (fmod (origin.x, step)), round (fmod (origin.y, step) + i * step) });
 }
 
 static const Painted *
@@ -111,12 +111,21 @@ get_painted (CfCanvas *self, const CfItem *item)
 
   if (!painted->node)
     {
-      CfDrawing *drawing = cf_scene_draw (self->scene, item, self->area, self->detail);
+      CfDrawing *drawing = cf_scene_draw (self->scene, item, self->area, get_detail (self->zoom));
 
+      cf_drawing_fit_to_pixels (drawing, self->zoom);
       painted->origin = drawing->origin;
       painted->node = cf_painter_keep (self->painter, drawing);
     }
   return painted;
+}
+
+static void
+append_painted (CfCanvas *self, GtkSnapshot *snapshot, const Painted *painted)
+{
+  CfPoint zero = cf_canvas_to_widget (self, (CfPoint){ 0, 0 });
+  append_at (snapshot, painted->node,
+             (CfPoint){ zero.x + painted->origin.x, zero.y + painted->origin.y });
 }
 
 static void
@@ -134,7 +143,7 @@ paint_items (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
       if (lifted
           || (painted->node == last.node && cf_point_distance (painted->origin, last.origin) == 0))
         continue;
-      append_at (snapshot, painted->node, cf_canvas_to_widget (self, painted->origin), self->zoom);
+      append_painted (self, snapshot, painted);
       last = *painted;
     }
 }
@@ -143,15 +152,17 @@ static void
 paint_overlay (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
 {
   CfRect view = cf_canvas_get_view (self);
-  g_autoptr (CfDrawing) drawing = cf_drawing_new (cf_rect_center (view), self->area, self->detail);
+  g_autoptr (CfDrawing) drawing =
+      cf_drawing_new (cf_rect_center (view), self->area, get_detail (self->zoom));
   GtkSnapshot *overlay = gtk_snapshot_new ();
 
   cf_canvas_draw_overlay (self, drawing, items);
+  cf_drawing_fit_to_pixels (drawing, self->zoom);
   cf_painter_paint (self->painter, overlay, drawing);
 
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (overlay);
   if (node)
-    append_at (snapshot, node, cf_canvas_to_widget (self, drawing->origin), self->zoom);
+    append_painted (self, snapshot, &(Painted){ node, drawing->origin });
 }
 
 /* Beside the pointer, at the same size whatever the zoom. */
