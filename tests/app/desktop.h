@@ -10,8 +10,13 @@
 
 /* Keeps the window running until `condition` holds. If it never does, the test fails. */
 #define AWAIT(condition)                                                                           \
-  for (gint64 awaited = g_get_monotonic_time (); !(condition);)                                    \
-  desktop_turn (awaited, G_STRLOC ": " #condition)
+  do                                                                                               \
+    {                                                                                              \
+      gint64 awaited = g_get_monotonic_time ();                                                    \
+      while (!(condition))                                                                         \
+        desktop_turn (awaited, G_STRLOC ": " #condition);                                          \
+    }                                                                                              \
+  while (0)
 
 /* One step of a wait for `what` that began at `since`. */
 void desktop_turn (gint64 since, const char *what);
