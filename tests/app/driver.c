@@ -260,6 +260,9 @@ driver_choose_file (Driver *self, const char *title, const char *path)
   AWAIT (g_str_equal (gtk_editable_get_text (entry), path) && gtk_widget_is_sensitive (accept));
   driver_press ("Return");
   leave_dialog (self, title);
+
+  /* GTK leaks in a program that starts while another holds the clipboard. */
+  gdk_clipboard_set_content (gdk_display_get_clipboard (gdk_display_get_default ()), NULL);
 }
 
 void
