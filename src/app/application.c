@@ -65,8 +65,8 @@ about_activated (GSimpleAction *action, GVariant *parameter, gpointer applicatio
   GtkWidget *about = g_object_new (
       ADW_TYPE_ABOUT_WINDOW, "application-name", g_get_application_name (), "application-icon",
       CF_APP_ID, "version", CF_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-      _("Draw a workflow, run it, and see where it failed."), "transient-for",
-         gtk_application_get_active_window (application), NULL);
+      _ ("Draw a workflow, run it, and see where it failed."), "transient-for",
+      gtk_application_get_active_window (application), NULL);
   gtk_window_present (GTK_WINDOW (about));
 }
 
@@ -118,7 +118,7 @@ cf_application_new (void)
   AdwApplication *self =
       adw_application_new (CF_APP_ID, G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE);
 
-  g_application_set_option_context_parameter_string (G_APPLICATION (self), _("[FILE…]"));
+  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
   g_signal_connect (self, "startup", G_CALLBACK (on_startup), NULL);
   g_signal_connect (self, "activate", G_CALLBACK (on_activate), NULL);
   g_signal_connect (self, "open", G_CALLBACK (on_open), NULL);

@@ -11,7 +11,7 @@ main (int argc, char **argv)
   bindtextdomain (GETTEXT_PACKAGE, CF_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
-  g_set_application_name (_("Catchflow"));
+  g_set_application_name (_ ("Catchflow"));
 
   /* With no GPU, cairo is faster and lighter than OpenGL in software. */
   if (!g_file_test ("/dev/dri", G_FILE_TEST_IS_DIR))

@@ -30,7 +30,7 @@ get_row_type (GtkListBoxRow *row)
 static gboolean
 is_named (CfPalette *self, const CfNodeType *type)
 {
-  return g_str_match_string (gtk_editable_get_text (self->search), _(type->title), TRUE);
+  return g_str_match_string (gtk_editable_get_text (self->search), _ (type->title), TRUE);
 }
 
 static gboolean
@@ -38,9 +38,8 @@ is_match (GtkListBoxRow *row, gpointer palette)
 {
   CfPalette *self = palette;
   const CfNodeType *type = get_row_type (row);
-  g_autofree char *words =
-      g_strjoin (" ", _(type->title), type->name,
-                         _(type->help), type->keywords ? _(type->keywords) : NULL, NULL);
+  g_autofree char *words = g_strjoin (" ", _ (type->title), type->name, _ (type->help),
+                                      type->keywords ? _ (type->keywords) : NULL, NULL);
 
   return g_str_match_string (gtk_editable_get_text (self->search), words, TRUE);
 }
@@ -64,7 +63,7 @@ build_face (const CfNodeType *type)
   GtkWidget *face = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
 
   gtk_box_append (GTK_BOX (face), gtk_image_new_from_icon_name (icon));
-  gtk_box_append (GTK_BOX (face), gtk_label_new (_(type->title)));
+  gtk_box_append (GTK_BOX (face), gtk_label_new (_ (type->title)));
   return face;
 }
 
@@ -82,13 +81,13 @@ static GtkWidget *
 build_row (const CfNodeType *type)
 {
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", build_face (type), "tooltip-text",
-                                 _(type->help), NULL);
+                                 _ (type->help), NULL);
   g_autoptr (GdkContentProvider) name = gdk_content_provider_new_typed (G_TYPE_STRING, type->name);
   GtkEventController *source =
       g_object_new (GTK_TYPE_DRAG_SOURCE, "content", name, "actions", GDK_ACTION_COPY, NULL);
 
   g_object_set_data (G_OBJECT (row), "type", (gpointer) type);
-  cf_widget_set_label (row, _(type->title));
+  cf_widget_set_label (row, _ (type->title));
   gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", type->name);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.add-node");
   g_signal_connect_swapped (source, "drag-begin", G_CALLBACK (on_drag_begin), row);

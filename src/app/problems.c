@@ -18,10 +18,10 @@ describe_counts (const GPtrArray *problems)
 
   if (errors > 0 && warnings > 0)
     /* Translators: as in "2 errors, 1 warning" */
-    return g_strdup_printf (C_("problem counts", "%s, %s"), of_errors, of_warnings);
+    return g_strdup_printf (C_ ("problem counts", "%s, %s"), of_errors, of_warnings);
   if (errors > 0)
     return g_steal_pointer (&of_errors);
-  return warnings > 0 ? g_steal_pointer (&of_warnings) : g_strdup (_("No problems"));
+  return warnings > 0 ? g_steal_pointer (&of_warnings) : g_strdup (_ ("No problems"));
 }
 
 void
@@ -42,7 +42,7 @@ cf_problems_show (CfEditor *editor, CfMessageList *list, GtkImage *icon, GtkLabe
       const CfNode *node = problem->node ? cf_workflow_find (workflow, problem->node) : NULL;
 
       cf_message_list_add (list, cf_problem_get_tone (problem),
-                           node ? cf_node_get_name (node)
-                                : _("Workflow"), problem->message, node ? node->id : "");
+                           node ? cf_node_get_name (node) : _ ("Workflow"), problem->message,
+                           node ? node->id : "");
     }
 }

@@ -95,7 +95,7 @@ add_other_errors (CfRunBar *self, GStrv errors)
   for (guint i = 0; i < MIN (count, MAX_LINES); i++)
     {
       /* Translators: %s is a node's name and its error */
-      g_autofree char *text = g_strdup_printf (_("Also failed: %s"), errors[i]);
+      g_autofree char *text = g_strdup_printf (_ ("Also failed: %s"), errors[i]);
       add_line (self, text, "error");
     }
   add_rest (self, count);
@@ -126,7 +126,7 @@ add_tries (CfRunBar *self, const GPtrArray *tries)
         g_autofree char *name = cf_text_clip (try->name, CF_LINE_LENGTH);
         g_autofree char *paths = cf_picture_describe_paths (try);
         /* Translators: a Try's name, and how it was left */
-        g_autofree char *text = g_strdup_printf (_("Execution path of %s: %s"), name, paths);
+        g_autofree char *text = g_strdup_printf (_ ("Execution path of %s: %s"), name, paths);
         add_line (self, text, NULL);
         shown++;
       }
@@ -139,10 +139,10 @@ describe_task (const CfPicture *picture)
   const CfNodePicture *task = g_hash_table_lookup (picture->nodes, picture->failed_task_id);
 
   if (picture->status == CF_STATUS_SUCCEEDED)
-    return _("Last handled failure:");
+    return _ ("Last handled failure:");
   if (picture->status != CF_STATUS_FAILED && task && task->mark == CF_MARK_INTERRUPTED)
-    return _("Interrupted task:");
-  return _("Failed task:");
+    return _ ("Interrupted task:");
+  return _ ("Failed task:");
 }
 
 static void

@@ -10,13 +10,11 @@ static const struct
   const char *icon;
   const char *name;
 } tones[] = {
-  [CF_TONE_PLAIN] = { "dim-label", "cf-information-symbolic", N_("Information") },
-                      [CF_TONE_SUCCESS] = {
-                          "success", "cf-success-symbolic", N_("Success") },
-                          [CF_TONE_WARNING] = { "warning", "cf-warning-symbolic", N_("Warning") },
-                                                [CF_TONE_ERROR] = { "error", "cf-error-symbolic",
-                                                                    N_("Error") },
-                                                };
+  [CF_TONE_PLAIN] = { "dim-label", "cf-information-symbolic", N_ ("Information") },
+  [CF_TONE_SUCCESS] = { "success", "cf-success-symbolic", N_ ("Success") },
+  [CF_TONE_WARNING] = { "warning", "cf-warning-symbolic", N_ ("Warning") },
+  [CF_TONE_ERROR] = { "error", "cf-error-symbolic", N_ ("Error") },
+};
 
 char *
 cf_text_clip (const char *text, guint length)
@@ -76,7 +74,7 @@ void
 cf_image_set_tone (GtkImage *image, CfTone tone)
 {
   gtk_image_set_from_icon_name (image, tones[tone].icon);
-  cf_widget_set_label (image, _(tones[tone].name));
+  cf_widget_set_label (image, _ (tones[tone].name));
   cf_widget_set_tone (image, tone);
 }
 

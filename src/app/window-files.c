@@ -35,7 +35,7 @@ require_path (GFile *file, GError **error)
 
   if (!path)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                         _("That place is not a folder on this computer. Choose one that is."));
+                         _ ("That place is not a folder on this computer. Choose one that is."));
   return path;
 }
 
@@ -56,7 +56,7 @@ cf_window_open (CfWindow *self, GFile *file)
   CfWorkflow *workflow = path ? cf_workflow_load (path, cf_nodes_get_registry (), &error) : NULL;
   if (!workflow)
     {
-      cf_window_alert (self, _("Could Not Open the Workflow"), error->message);
+      cf_window_alert (self, _ ("Could Not Open the Workflow"), error->message);
       return;
     }
 
@@ -78,8 +78,8 @@ save_to (CfWindow *self, GFile *file)
 
   g_autofree char *text = g_strdup_printf (
       "%s\n\n%s", error->message,
-      _("Your changes are still in the window. Use Save As to keep them somewhere else."));
-  cf_window_alert (self, _("Could Not Save the Workflow"), text);
+      _ ("Your changes are still in the window. Use Save As to keep them somewhere else."));
+  cf_window_alert (self, _ ("Could Not Save the Workflow"), text);
   return FALSE;
 }
 
@@ -143,12 +143,12 @@ choose_file (CfWindow *self, GtkFileChooserAction action, GCallback chosen)
 
   if (self->chooser)
     return;
-  self->chooser = gtk_file_chooser_native_new (
-      saving ? _("Save Workflow") : _("Open Workflow"), GTK_WINDOW (self), action, NULL, NULL);
+  self->chooser = gtk_file_chooser_native_new (saving ? _ ("Save Workflow") : _ ("Open Workflow"),
+                                               GTK_WINDOW (self), action, NULL, NULL);
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
-  add_filter (chooser, _("Workflows"), "*" SUFFIX);
-  add_filter (chooser, _("All Files"), "*");
+  add_filter (chooser, _ ("Workflows"), "*" SUFFIX);
+  add_filter (chooser, _ ("All Files"), "*");
   if (get_path (self))
     {
       g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
@@ -201,12 +201,12 @@ cf_window_ask_to_save (CfWindow *self)
 
   g_autofree char *name = cf_window_dup_name (self);
   AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _("Save Changes?"), NULL));
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _ ("Save Changes?"), NULL));
 
   adw_message_dialog_format_body (
-      dialog, _("“%s” has changes that will be lost unless you save them."), name);
-  adw_message_dialog_add_responses (
-      dialog, "cancel", _("_Cancel"), "discard", _("_Discard"), "save", _("_Save"), NULL);
+      dialog, _ ("“%s” has changes that will be lost unless you save them."), name);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("_Discard"),
+                                    "save", _ ("_Save"), NULL);
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");

@@ -11,18 +11,19 @@ update_commands (CfWindow *self)
   cf_window_enable (self, "clear-run", !run->active);
   gtk_stack_set_visible_child_name (self->run_buttons, run->active ? "stop" : "run");
   adw_button_content_set_label (self->stop_content,
-                                run->stops > 0 ? _("Abandon Clean-Up") : _("Stop"));
+                                run->stops > 0 ? _ ("Abandon Clean-Up") : _ ("Stop"));
 }
 
 static const char *
 describe_activity (CfWindow *self)
 {
   if (self->run.stops > 1)
-    return _("Abandoning the clean-up…");
+    return _ ("Abandoning the clean-up…");
   if (self->closing)
-    return _("The window will close once the Finally blocks have run. Stop again to abandon them.");
+    return _ (
+        "The window will close once the Finally blocks have run. Stop again to abandon them.");
   if (self->run.stops > 0)
-    return _("Stopping: the Finally blocks are running. Stop again to abandon them.");
+    return _ ("Stopping: the Finally blocks are running. Stop again to abandon them.");
   return NULL;
 }
 
@@ -47,9 +48,9 @@ on_logged (CfWindow *self, const char *level, const char *node_name, const char 
   cf_message_list_add (self->log, tone, node_name, message, NULL);
 
   self->run.logged = MIN (self->run.logged + 1, CF_MAX_MESSAGES);
-  g_autofree char *title =
-      self->run.logged < CF_MAX_MESSAGES ? g_strdup_printf (_("Log (%u)"), self->run.logged)
-                                         : g_strdup_printf (_("Log (last %u)"), self->run.logged);
+  g_autofree char *title = self->run.logged < CF_MAX_MESSAGES
+                               ? g_strdup_printf (_ ("Log (%u)"), self->run.logged)
+                               : g_strdup_printf (_ ("Log (last %u)"), self->run.logged);
   gtk_button_set_label (self->log_button, title);
 }
 
@@ -93,14 +94,14 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
   if (cf_problems_count (cf_editor_get_problems (self->editor), CF_SEVERITY_ERROR) > 0)
     {
       cf_window_show_panel (self, "problems");
-      cf_window_notify (self, _("Fix the errors in the list, then run again"));
+      cf_window_notify (self, _ ("Fix the errors in the list, then run again"));
       return;
     }
 
   CfRunner *runner = cf_runner_start (workflow, workflow->input, &error);
   if (!runner)
     {
-      cf_window_alert (self, _("Could Not Start the Run"), error->message);
+      cf_window_alert (self, _ ("Could Not Start the Run"), error->message);
       return;
     }
 
@@ -109,7 +110,7 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
   g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
   cf_message_list_clear (self->log);
-  gtk_button_set_label (self->log_button, _("Log"));
+  gtk_button_set_label (self->log_button, _ ("Log"));
   update_commands (self);
   on_progress (self);
 }

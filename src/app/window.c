@@ -37,7 +37,7 @@ cf_window_alert (CfWindow *self, const char *heading, const char *text)
   g_autofree char *body = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
   GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
 
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -56,7 +56,7 @@ cf_window_dup_name (CfWindow *self)
     return cf_text_clip (workflow->name, CF_LINE_LENGTH);
   if (workflow->path)
     return g_filename_display_basename (workflow->path);
-  return g_strdup (_("Untitled Workflow"));
+  return g_strdup (_ ("Untitled Workflow"));
 }
 
 static void
@@ -118,7 +118,7 @@ get_zoom (CfWindow *self)
 static void
 on_zoom_changed (CfWindow *self)
 {
-  g_autofree char *percent = g_strdup_printf (_("%.0f%%"), get_zoom (self) * 100);
+  g_autofree char *percent = g_strdup_printf (_ ("%.0f%%"), get_zoom (self) * 100);
   gtk_button_set_label (self->zoom_button, percent);
 }
 

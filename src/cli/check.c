@@ -53,7 +53,7 @@ check_file (const char *file, CfValue *found)
     else
       cf_print_problem (stdout, file, problems->pdata[i]);
   if (problems->len == 0 && !as_json)
-    cf_print (stdout, _("%s: no problems\n"), file);
+    cf_print (stdout, _ ("%s: no problems\n"), file);
   return cf_problems_count (problems, CF_SEVERITY_ERROR) == 0;
 }
 
@@ -73,10 +73,11 @@ run (char **files)
 }
 
 static const GOptionEntry options[] = {
-  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the problems as JSON") },
-    G_OPTION_ENTRY_NULL,
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the problems as JSON") },
+  G_OPTION_ENTRY_NULL,
 };
 
 const CfCommand cf_check_command = {
-  "check", "FILE…", N_("Find problems in workflows, without running them"), 1, G_MAXUINT, options, run,
+  "check", "FILE…", N_ ("Find problems in workflows, without running them"), 1, G_MAXUINT,
+  options, run,
 };

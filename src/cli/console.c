@@ -32,8 +32,8 @@ show_progress (CfRun *run, gpointer data)
   g_autofree char *name = cf_value_dup_text (((const CfOp *) busy->pdata[0])->name);
   g_autofree char *start = g_utf8_substring (name, 0, MIN (g_utf8_strlen (name, -1), LONGEST_NAME));
   erase_progress ();
-  cf_print (stderr, _("Step %lu: %s"), (gulong) cf_run_count_steps (run),
-                       g_strdelimit (start, "\n", ' '));
+  cf_print (stderr, _ ("Step %lu: %s"), (gulong) cf_run_count_steps (run),
+            g_strdelimit (start, "\n", ' '));
   progress_is_shown = TRUE;
 }
 
@@ -87,7 +87,7 @@ static void
 print_error (const char *label, CfValue error)
 {
   for (; error.type == CF_VALUE_OBJECT;
-       error = cf_object_get (error, "cause"), label = _("  caused by"))
+       error = cf_object_get (error, "cause"), label = _ ("  caused by"))
     {
       g_autofree char *name = cf_value_dup_text (cf_object_get (error, "nodeName"));
       g_autofree char *type = cf_value_dup_text (cf_object_get (error, "type"));
@@ -98,8 +98,8 @@ print_error (const char *label, CfValue error)
       for (guint i = 0; i < loops.length; i++)
         {
           g_autofree char *loop = cf_value_dup_text (cf_object_get (loops.items[i], "nodeId"));
-          cf_print (stdout, _("    at index %.0f of the Loop “%s”\n"),
-                               cf_object_get (loops.items[i], "index").number, loop);
+          cf_print (stdout, _ ("    at index %.0f of the Loop “%s”\n"),
+                    cf_object_get (loops.items[i], "index").number, loop);
         }
     }
 }
@@ -112,8 +112,8 @@ print_value (const char *label, CfValue value)
   if (g_utf8_strlen (text, -1) <= LONGEST_RESULT)
     cf_print (stdout, "  %s %s\n", label, text);
   else
-    cf_print (stdout, _("  %s %.*s… (--json prints it whole)\n"), label,
-                         (int) (g_utf8_offset_to_pointer (text, LONGEST_RESULT) - text), text);
+    cf_print (stdout, _ ("  %s %.*s… (--json prints it whole)\n"), label,
+              (int) (g_utf8_offset_to_pointer (text, LONGEST_RESULT) - text), text);
 }
 
 static void
@@ -123,14 +123,14 @@ print_nodes (const CfPicture *picture, CfValue handled)
     {
       const CfNodePicture *node = picture->tries->pdata[i];
       g_autofree char *paths = cf_picture_describe_paths (node);
-      cf_print (stdout, _("  Try “%s”: %s\n"), node->name, paths);
+      cf_print (stdout, _ ("  Try “%s”: %s\n"), node->name, paths);
     }
   for (guint i = 0; i < handled.length; i++)
     {
       g_autofree char *id = cf_value_dup_text (handled.members[i].key);
       const CfNodePicture *node = g_hash_table_lookup (picture->nodes, id);
-      cf_print (stdout, _("  Handled %.0f× at “%s”: %s\n"), handled.members[i].value.number,
-                           node->name, node->message);
+      cf_print (stdout, _ ("  Handled %.0f× at “%s”: %s\n"), handled.members[i].value.number,
+                node->name, node->message);
     }
 }
 
@@ -147,14 +147,14 @@ print_summary (const CfRun *run, CfValue report)
             g_dngettext (GETTEXT_PACKAGE, "%s (%lu step)\n", "%s (%lu steps)\n", picture->steps),
             status, (gulong) picture->steps);
   for (guint i = 0; i < errors.length; i++)
-    print_error (i == 0 && !succeeded ? _("Ended at") : _("Not handled at"), errors.items[i]);
+    print_error (i == 0 && !succeeded ? _ ("Ended at") : _ ("Not handled at"), errors.items[i]);
   print_nodes (picture, cf_object_get (report, "handled"));
   if (succeeded)
-    print_value (_("Result:"), cf_object_get (report, "result"));
+    print_value (_ ("Result:"), cf_object_get (report, "result"));
   if (path.type != CF_VALUE_LIST)
     return;
-  print_value (_("Path:"), path);
-  print_value (_("Variables:"), cf_object_get (report, "variables"));
+  print_value (_ ("Path:"), path);
+  print_value (_ ("Variables:"), cf_object_get (report, "variables"));
 }
 
 int

@@ -57,7 +57,7 @@ cf_load_input (const char *file, CfValue *input)
   if (file == NULL)
     return TRUE;
 
-  const char *name = g_str_equal (file, "-") ? _("standard input") : file;
+  const char *name = g_str_equal (file, "-") ? _ ("standard input") : file;
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GError) error = NULL;
   int fault = read_all (file, text);

@@ -16,10 +16,10 @@ static const CfCommand *const commands[] = {
 static void
 print_usage (FILE *stream)
 {
-  cf_print (stream, "%s\n\n", _("Usage: catchflow COMMAND [OPTION…]"));
+  cf_print (stream, "%s\n\n", _ ("Usage: catchflow COMMAND [OPTION…]"));
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    cf_print (stream, "  %-9s%s\n", commands[i]->name, _(commands[i]->summary));
-  cf_print (stream, "\n%s\n", _("“catchflow COMMAND --help” lists a command’s options."));
+    cf_print (stream, "  %-9s%s\n", commands[i]->name, _ (commands[i]->summary));
+  cf_print (stream, "\n%s\n", _ ("“catchflow COMMAND --help” lists a command’s options."));
 }
 
 static int
@@ -31,7 +31,7 @@ run_command (const CfCommand *command, char **argv)
   g_autoptr (GError) error = NULL;
 
   g_set_prgname (name);
-  g_option_context_set_summary (context, _(command->summary));
+  g_option_context_set_summary (context, _ (command->summary));
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &arguments, &error))
@@ -40,7 +40,7 @@ run_command (const CfCommand *command, char **argv)
   char **rest = arguments + 1 + (g_strcmp0 (arguments[1], "--") == 0);
   guint count = g_strv_length (rest);
   if (count < command->least || count > command->most)
-    return cf_complain (_("Usage: %s [OPTION…] %s"), name, command->arguments);
+    return cf_complain (_ ("Usage: %s [OPTION…] %s"), name, command->arguments);
   return command->run (rest);
 }
 
@@ -61,7 +61,7 @@ dispatch (char **argv)
   else if (g_strv_contains (CF_NAMES ("help", "--help", "-h"), argv[0]))
     print_usage (stdout);
   else
-    return cf_complain (_("There is no command “%s”. “catchflow --help” lists them."), argv[0]);
+    return cf_complain (_ ("There is no command “%s”. “catchflow --help” lists them."), argv[0]);
   return CF_EXIT_SUCCEEDED;
 }
 
@@ -78,6 +78,6 @@ main (int argc, char **argv)
   int status = dispatch (argv + MIN (argc, 1));
   if (fflush (stdout) == 0 && !ferror (stdout))
     return status;
-  cf_complain (_("Standard output could not be written: %s"), g_strerror (errno));
+  cf_complain (_ ("Standard output could not be written: %s"), g_strerror (errno));
   return status != CF_EXIT_SUCCEEDED ? status : CF_EXIT_FAILED;
 }

@@ -54,7 +54,6 @@ cf_print_problem (FILE *stream, const char *file, const CfProblem *problem)
       problem->node != NULL ? g_strconcat (problem->node, ": ", NULL) : g_strdup ("");
 
   cf_print (stream, "%s:%d: %s: %s%s [%s]\n", file, problem->line,
-            problem->severity == CF_SEVERITY_ERROR
-            ? _("error")
-            : _("warning"), node, problem->message, problem->code);
+            problem->severity == CF_SEVERITY_ERROR ? _ ("error") : _ ("warning"), node,
+            problem->message, problem->code);
 }

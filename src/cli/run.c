@@ -36,15 +36,15 @@ run (char **arguments)
 /* Variables are read as file names are, so that their bytes arrive whole in any locale. */
 static const GOptionEntry options[] = {
   { "input", 0, 0, G_OPTION_ARG_FILENAME, &input_file,
-    N_("Read $json from a JSON file, or from standard input for -"), N_("FILE") },
-    { "var", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &variables,
-      N_("Set a variable; may be repeated"), N_("NAME=TEXT") },
-      { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
-        N_("Bound the run, in place of the workflow’s own timeout"), N_("DURATION") },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_("Print the report as JSON") },
-          { "trace", 0, 0, G_OPTION_ARG_NONE, &trace,
-            N_("Add the path, each Try’s end and the variables") },
-            G_OPTION_ENTRY_NULL,
-        };
+    N_ ("Read $json from a JSON file, or from standard input for -"), N_ ("FILE") },
+  { "var", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &variables, N_ ("Set a variable; may be repeated"),
+    N_ ("NAME=TEXT") },
+  { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
+    N_ ("Bound the run, in place of the workflow’s own timeout"), N_ ("DURATION") },
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the report as JSON") },
+  { "trace", 0, 0, G_OPTION_ARG_NONE, &trace,
+    N_ ("Add the path, each Try’s end and the variables") },
+  G_OPTION_ENTRY_NULL,
+};
 
-const CfCommand cf_run_command = { "run", "FILE", N_("Run a workflow"), 1, 1, options, run };
+const CfCommand cf_run_command = { "run", "FILE", N_ ("Run a workflow"), 1, 1, options, run };

@@ -154,9 +154,9 @@ cf_picture_unref (CfPicture *self)
 char *
 cf_picture_describe_status (const CfPicture *self)
 {
-  static const char *const words[] = {
-    N_("Running"), N_("Succeeded"), N_("Failed"), N_("Cancelled"), N_("Timed out") };
-  GString *text = g_string_new (_(words[self->status]));
+  static const char *const words[] = { N_ ("Running"), N_ ("Succeeded"), N_ ("Failed"),
+                                       N_ ("Cancelled"), N_ ("Timed out") };
+  GString *text = g_string_new (_ (words[self->status]));
   gulong handled = self->handled;
   gulong unhandled = self->status == CF_STATUS_SUCCEEDED ? g_strv_length (self->other_errors) : 0;
 

@@ -110,7 +110,7 @@ parse_input (const char *text, CfValue *input, GError **error)
   if (text == NULL || text[strspn (text, " \t\r\n")] == '\0'
       || cf_json_parse (text, -1, input, error))
     return TRUE;
-  g_prefix_error_literal (error, _("The input is not JSON: "));
+  g_prefix_error_literal (error, _ ("The input is not JSON: "));
   return FALSE;
 }
 

@@ -50,6 +50,6 @@ cf_driver_perform (CfTask *task, const char *driver, const char *function)
     perform (task);
   else
     cf_task_fail (task, (CfFailure){ .advice = CF_RETRY_CANNOT_HELP },
-                  _("The %s driver could not be loaded (%s). Install Catchflow again."), driver,
-                     g_module_error ());
+                  _ ("The %s driver could not be loaded (%s). Install Catchflow again."), driver,
+                  g_module_error ());
 }

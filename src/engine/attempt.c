@@ -33,8 +33,8 @@ warn_of_unknown_outcome (const CfOp *op, CfValue message)
 {
   g_autofree char *reason = cf_value_dup_text (message);
   g_autofree char *name = cf_value_dup_text (op->name);
-  return cf_string_printf (_("%s The outcome of “%s” is unknown: it may have taken effect."),
-                              reason, name);
+  return cf_string_printf (_ ("%s The outcome of “%s” is unknown: it may have taken effect."),
+                           reason, name);
 }
 
 static CfValue
@@ -42,7 +42,7 @@ describe_timeout (const CfOp *op, CfRetryAdvice advice)
 {
   g_autofree char *name = cf_value_dup_text (op->name);
   g_autofree char *limit = cf_duration_print (op->policy.timeout);
-  CfValue message = cf_string_printf (_("“%s” did not finish within %s."), name, limit);
+  CfValue message = cf_string_printf (_ ("“%s” did not finish within %s."), name, limit);
 
   if (advice == CF_RETRY_MAY_HARM)
     cf_value_replace (&message, warn_of_unknown_outcome (op, message));

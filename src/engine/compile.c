@@ -294,8 +294,8 @@ check (const CfWorkflow *workflow, const CfStructure *structure, const char *con
     {
       const CfProblem *first = problems->pdata[0];
       g_set_error (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID, "%s:%d: %s",
-                   workflow->path != NULL ? workflow->path
-                                          : _("Untitled"), first->line, first->message);
+                   workflow->path != NULL ? workflow->path : _ ("Untitled"), first->line,
+                   first->message);
       return FALSE;
     }
   for (guint i = 0; overrides != NULL && overrides[i] != NULL; i++)
@@ -303,7 +303,7 @@ check (const CfWorkflow *workflow, const CfStructure *structure, const char *con
         || !g_utf8_validate (overrides[i], -1, NULL))
       {
         g_set_error_literal (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_OVERRIDE,
-                             _("Give each variable as NAME=TEXT, in UTF-8."));
+                             _ ("Give each variable as NAME=TEXT, in UTF-8."));
         return FALSE;
       }
   return TRUE;

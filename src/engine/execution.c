@@ -122,7 +122,7 @@ abandon (CfExecution *self)
   self->abandoning = TRUE;
   cf_run_cancel_timer (self->root->run, &self->timer);
   cf_strand_interrupt (self->root, (CfInterruption){ CF_WAY_CANCEL, .echo = TRUE,
-                                                     .reason = _("The clean-up was abandoned.") });
+                                                     .reason = _ ("The clean-up was abandoned.") });
 }
 
 void
@@ -133,7 +133,7 @@ cf_execution_cancel (CfExecution *self)
   if (++self->cancels > 1)
     abandon (self);
   else if (!self->interrupted)
-    interrupt (self, FALSE, _("The run was cancelled."));
+    interrupt (self, FALSE, _ ("The run was cancelled."));
 }
 
 void
@@ -147,7 +147,7 @@ cf_execution_end_timer (CfExecution *self)
     }
 
   g_autofree char *limit = cf_duration_print (self->timeout);
-  g_autofree char *reason = g_strdup_printf (_("The run did not finish within %s."), limit);
+  g_autofree char *reason = g_strdup_printf (_ ("The run did not finish within %s."), limit);
   interrupt (self, TRUE, reason);
 }
 

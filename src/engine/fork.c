@@ -102,7 +102,7 @@ end_strand (CfStrand *strand, CfFork *fork, CfCompletion completion)
 
   if (escapes && !completion.by_handler)
     cf_fork_interrupt (
-        fork, (CfInterruption){ CF_WAY_DISMISS, .reason = _("Another branch ended this one.") });
+        fork, (CfInterruption){ CF_WAY_DISMISS, .reason = _ ("Another branch ended this one.") });
   if (escapes)
     parent->completion = cf_completion_meet (parent->execution, parent->completion, completion);
   else

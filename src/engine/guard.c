@@ -35,7 +35,7 @@ cf_guard_time_out (CfStrand *strand, CfFrame *frame)
   g_autofree char *name = cf_value_dup_text (frame->op->name);
   g_autofree char *limit = cf_duration_print (frame->op->policy.timeout);
   g_autofree char *reason =
-      g_strdup_printf (_("The Try “%s” did not finish within %s."), name, limit);
+      g_strdup_printf (_ ("The Try “%s” did not finish within %s."), name, limit);
 
   frame->timer = 0;
   cf_strand_interrupt (strand, (CfInterruption){ CF_WAY_TIMEOUT, .timed_out = TRUE, .limit = frame,
@@ -67,8 +67,8 @@ report_abandoned (CfStrand *strand)
       strand, CF_WAY_ERROR,
       cf_error_describe (
           CF_LITERAL ("CancelledException"), CF_LITERAL ("CANCELLED"),
-          cf_string_printf (_("The Finally “%s” did not finish: the clean-up was abandoned."),
-                               name)));
+          cf_string_printf (_ ("The Finally “%s” did not finish: the clean-up was abandoned."),
+                            name)));
   cf_list_append (&strand->execution->errors, cf_value_steal (&abandoned.value));
   cf_completion_clear (&abandoned);
 }

@@ -30,14 +30,14 @@ cf_secret_find (const char *name, CfValue *secret, GError **error)
   if (text == NULL)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _("The secret “%s” is not set. Put it in the environment as %s."), name,
-                      variable);
+                   _ ("The secret “%s” is not set. Put it in the environment as %s."), name,
+                   variable);
       return FALSE;
     }
   if (!g_utf8_validate (text, -1, NULL))
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                   _("The secret “%s” is not UTF-8 text."), name);
+                   _ ("The secret “%s” is not UTF-8 text."), name);
       return FALSE;
     }
   *secret = cf_string_new (text, -1);

@@ -33,7 +33,7 @@ give_up (CfStep *step, const CfSetting *setting, GError *error)
     step->run->yielding = TRUE;
   else
     cf_step_reject (step, error->code,
-                    cf_string_printf ("%s: %s", _(setting->title), error->message));
+                    cf_string_printf ("%s: %s", _ (setting->title), error->message));
   g_error_free (error);
   return FALSE;
 }
@@ -178,8 +178,8 @@ evaluate_argument (CfStep *step, const CfSetting *setting, const CfArgument *arg
   if (!setting->required || !cf_value_is_nullish (*value))
     return TRUE;
   cf_step_reject (step, CF_EXPR_ERROR_ARGUMENT_NULL,
-                  cf_string_printf (_("%s: a value is required, but its expression gave none."),
-                                       _(setting->title)));
+                  cf_string_printf (_ ("%s: a value is required, but its expression gave none."),
+                                    _ (setting->title)));
   return FALSE;
 }
 

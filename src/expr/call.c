@@ -24,9 +24,9 @@ cf_call_reject (CfCall *call, guint index, const char *wanted)
 
   return cf_raise (call->evaluation,
                    cf_value_is_nullish (value) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
-                   _("%s: argument %u of %s is %s, but %s is needed"),
-                      cf_syntax_get_source (call->evaluation->site), index + 1, call->builtin->name,
-                      cf_value_describe_type (value), wanted);
+                   _ ("%s: argument %u of %s is %s, but %s is needed"),
+                   cf_syntax_get_source (call->evaluation->site), index + 1, call->builtin->name,
+                   cf_value_describe_type (value), wanted);
 }
 
 static CfValue
@@ -46,19 +46,19 @@ convert_argument (CfCall *call, guint index, char letter, CfValue value)
       }
     case 'f':
       return cf_raise (call->evaluation, CF_EXPR_ERROR_FAILED,
-                       _("%s: %s needs a function, such as x => x.id"),
-                          cf_syntax_get_source (call->evaluation->site), call->builtin->name);
+                       _ ("%s: %s needs a function, such as x => x.id"),
+                       cf_syntax_get_source (call->evaluation->site), call->builtin->name);
     case 'l':
       if (value.type != CF_VALUE_LIST)
-        return cf_call_reject (call, index, _("a list"));
+        return cf_call_reject (call, index, _ ("a list"));
       return cf_value_ref (value);
     case 'r':
       if (cf_value_is_nullish (value))
-        return cf_call_reject (call, index, _("a value"));
+        return cf_call_reject (call, index, _ ("a value"));
       return cf_value_ref (value);
     case 't':
       if (cf_value_is_nullish (value) || cf_value_is_container (value))
-        return cf_call_reject (call, index, _("text"));
+        return cf_call_reject (call, index, _ ("text"));
       return cf_to_string (call->evaluation, value);
     case 'v':
       return cf_value_ref (value);
@@ -83,9 +83,8 @@ take_non_values (CfCall *call)
       if (index >= strlen (call->builtin->takes) || find_argument (call, index) != item
           || !strchr (is_pattern ? "pP" : "fFg", call->builtin->takes[index]))
         {
-          cf_fail (call->evaluation, _("argument %u of %s cannot be %s"), index + 1,
-                                        call->builtin->name,
-                                        is_pattern ? _("a regular expression") : _("a function"));
+          cf_fail (call->evaluation, _ ("argument %u of %s cannot be %s"), index + 1,
+                   call->builtin->name, is_pattern ? _ ("a regular expression") : _ ("a function"));
           break;
         }
 
@@ -185,10 +184,9 @@ cf_evaluate_method (CfEvaluation *self, CfSyntax *node, CfValue receiver)
   self->skipping = node->optional_call != 0;
   if (self->skipping)
     return CF_UNDEFINED;
-  return cf_raise (self, CF_EXPR_ERROR_FAILED,
-                   _("%s is %s, which has no method “%.*s”"), cf_syntax_get_source (node->a),
-                      cf_value_describe_type (receiver), (int) node->value.length,
-                      node->value.chars);
+  return cf_raise (self, CF_EXPR_ERROR_FAILED, _ ("%s is %s, which has no method “%.*s”"),
+                   cf_syntax_get_source (node->a), cf_value_describe_type (receiver),
+                   (int) node->value.length, node->value.chars);
 }
 
 CfValue

@@ -119,8 +119,8 @@ cf_to_number (CfEvaluation *evaluation, CfValue value)
     case CF_VALUE_BOOLEAN:
       return value.boolean;
     case CF_VALUE_EXACT:
-      cf_fail (evaluation, _("a number here has more digits than arithmetic can keep; put it in "
-                             "Number() to round it"));
+      cf_fail (evaluation, _ ("a number here has more digits than arithmetic can keep; put it in "
+                              "Number() to round it"));
       return 0;
     case CF_VALUE_STRING:
     case CF_VALUE_LIST:

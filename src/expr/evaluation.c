@@ -24,8 +24,8 @@ cf_fail (CfEvaluation *self, const char *format, ...)
   va_start (arguments, format);
   g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  return cf_raise (self, CF_EXPR_ERROR_FAILED,
-                   _("%s: %s"), cf_syntax_get_source (self->site), cause);
+  return cf_raise (self, CF_EXPR_ERROR_FAILED, _ ("%s: %s"), cf_syntax_get_source (self->site),
+                   cause);
 }
 
 CfValue
@@ -33,8 +33,8 @@ cf_fail_type (CfEvaluation *self, CfSyntax *source, CfValue found, const char *w
 {
   return cf_raise (self,
                    cf_value_is_nullish (found) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
-                   _("%s is %s, but %s is needed"), cf_syntax_get_source (source),
-                      cf_value_describe_type (found), wanted);
+                   _ ("%s is %s, but %s is needed"), cf_syntax_get_source (source),
+                   cf_value_describe_type (found), wanted);
 }
 
 void
@@ -44,15 +44,15 @@ cf_poll (CfEvaluation *self)
 
   self->steps = 0;
   if (environment && environment->should_stop && environment->should_stop (environment))
-    cf_raise (self, CF_EXPR_ERROR_INTERRUPTED, _("The expression was interrupted"));
+    cf_raise (self, CF_EXPR_ERROR_INTERRUPTED, _ ("The expression was interrupted"));
 }
 
 gboolean
 cf_allow_text (CfEvaluation *self, double bytes)
 {
   if (bytes > CF_MAX_TEXT_BYTES)
-    cf_fail (self, _("the text would be longer than the limit of %u MiB"),
-                      CF_MAX_TEXT_BYTES >> 20);
+    cf_fail (self, _ ("the text would be longer than the limit of %u MiB"),
+             CF_MAX_TEXT_BYTES >> 20);
   return !self->error;
 }
 
@@ -60,7 +60,7 @@ gboolean
 cf_allow_list (CfEvaluation *self, double items)
 {
   if (items > CF_MAX_LIST_ITEMS)
-    cf_fail (self, _("the list would be longer than the limit of %u items"), CF_MAX_LIST_ITEMS);
+    cf_fail (self, _ ("the list would be longer than the limit of %u items"), CF_MAX_LIST_ITEMS);
   return !self->error;
 }
 
@@ -79,7 +79,7 @@ allow_child (CfEvaluation *self, CfValue child)
     self->unsettled = TRUE;
   else if (cf_value_is_container (child) && child.counted
            && ((CfBuffer *) child.data - 1)->depth >= 2 * CF_JSON_MAX_NESTING)
-    cf_fail (self, _("the value would be nested more than %d deep"), 2 * CF_JSON_MAX_NESTING);
+    cf_fail (self, _ ("the value would be nested more than %d deep"), 2 * CF_JSON_MAX_NESTING);
   return cf_keep_going (self, 1);
 }
 
@@ -120,9 +120,8 @@ settle_child (CfEvaluation *self, CfValue value)
 {
   if (cf_is_non_finite (value))
     return cf_raise (self, CF_EXPR_ERROR_FAILED,
-                     _("%s gives %s, which cannot be stored or sent; check the numbers it uses"),
-                        cf_syntax_get_source (self->site),
-                        isnan (value.number) ? "NaN" : "Infinity");
+                     _ ("%s gives %s, which cannot be stored or sent; check the numbers it uses"),
+                     cf_syntax_get_source (self->site), isnan (value.number) ? "NaN" : "Infinity");
   if (!cf_value_is_container (value))
     return cf_value_ref (cf_value_or_null (value));
 

@@ -26,7 +26,7 @@ struct CfInsertion
 static void
 refuse (CfEvaluation *evaluation, CfExprError code, const Span *span, const char *cause)
 {
-  cf_raise (evaluation, code, _("%s: %s"), cf_syntax_get_source (span->hole->a), cause);
+  cf_raise (evaluation, code, _ ("%s: %s"), cf_syntax_get_source (span->hole->a), cause);
 }
 
 static void
@@ -60,10 +60,10 @@ check_url (CfEvaluation *evaluation, const GString *text, const Span *span)
   if (span->is_first)
     {
       if (span->end == 0)
-        refuse (evaluation, CF_EXPR_ERROR_ARGUMENT_NULL, span, _("the base address is empty"));
+        refuse (evaluation, CF_EXPR_ERROR_ARGUMENT_NULL, span, _ ("the base address is empty"));
       else if (memchr (text->str, '\0', span->end))
         refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
-                _("an address cannot hold a NUL character"));
+                _ ("an address cannot hold a NUL character"));
       return;
     }
   if (strcspn (text->str, "?#") < span->start)
@@ -75,10 +75,10 @@ check_url (CfEvaluation *evaluation, const GString *text, const Span *span)
 
   if (segment.start == segment.end)
     refuse (evaluation, CF_EXPR_ERROR_ARGUMENT_NULL, span,
-            _("it is empty, which would leave out a part of the URL’s path"));
+            _ ("it is empty, which would leave out a part of the URL’s path"));
   else if (g_strcmp0 (plain, ".") == 0 || g_strcmp0 (plain, "..") == 0)
     refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
-            _("it would make “.” or “..” a part of the URL’s path"));
+            _ ("it would make “.” or “..” a part of the URL’s path"));
 }
 
 static void
@@ -113,16 +113,16 @@ check_path (CfEvaluation *evaluation, const GString *text, const Span *span)
 
   if (span->start == span->end)
     refuse (evaluation, CF_EXPR_ERROR_ARGUMENT_NULL, span,
-            _("it is empty, which would leave out a part of the path"));
+            _ ("it is empty, which would leave out a part of the path"));
   else if (strlen (text->str) < text->len)
-    refuse (evaluation, CF_EXPR_ERROR_FAILED, span, _("a path cannot hold a NUL character"));
+    refuse (evaluation, CF_EXPR_ERROR_FAILED, span, _ ("a path cannot hold a NUL character"));
   else if (!is_free && span->is_first && text->str[0] == '/')
     refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
-            _("it would make the path absolute; only a hole that is the whole path or its whole "
-              "first folder may"));
+            _ ("it would make the path absolute; only a hole that is the whole path or its whole "
+               "first folder may"));
   else if (!is_free && climbs (text, *span))
     refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
-            _("it would climb out of the folder with “..”"));
+            _ ("it would climb out of the folder with “..”"));
 }
 
 static gboolean
@@ -187,7 +187,7 @@ insert (const CfInsertion *self, CfEvaluation *evaluation, CfSyntax *hole, gbool
 
   evaluation->site = hole->a;
   if (self->refuses_null && cf_value_is_nullish (value))
-    cf_fail_type (evaluation, hole->a, value, _("a value"));
+    cf_fail_type (evaluation, hole->a, value, _ ("a value"));
   cf_add_shown (evaluation, &text, value);
   if (cf_allow_text (evaluation, (double) (out->len + text.length)))
     self->escape (out, text, &span);

@@ -43,25 +43,24 @@ cf_lexer_fail (CfLexer *self, const char *position, const char *format, ...)
 
   glong column = g_utf8_pointer_to_offset (line_start, position) + 1;
   if (strchr (self->text, '\n'))
-    g_set_error (&self->error, CF_EXPR_ERROR, self->code,
-                 _("line %u, column %ld: %s"), line, column, cause);
+    g_set_error (&self->error, CF_EXPR_ERROR, self->code, _ ("line %u, column %ld: %s"), line,
+                 column, cause);
   else
-    g_set_error (&self->error, CF_EXPR_ERROR, self->code, _("column %ld: %s"), column, cause);
+    g_set_error (&self->error, CF_EXPR_ERROR, self->code, _ ("column %ld: %s"), column, cause);
 }
 
 void
 cf_lexer_fail_expecting (CfLexer *self, const char *wanted)
 {
   if (self->token == CF_TOKEN_END)
-    cf_lexer_fail (self, self->start, _("expected %s, but the text ends"), wanted);
+    cf_lexer_fail (self, self->start, _ ("expected %s, but the text ends"), wanted);
   else if (self->token == '=')
-    cf_lexer_fail (self, self->start, _("an expression cannot assign; to compare, write “===”"));
+    cf_lexer_fail (self, self->start, _ ("an expression cannot assign; to compare, write “===”"));
   else if (self->token == CF_TOKEN_ARROW)
-    cf_lexer_fail (self, self->start, _("an arrow function can only be an argument of a call"));
+    cf_lexer_fail (self, self->start, _ ("an arrow function can only be an argument of a call"));
   else
-    cf_lexer_fail (self, self->start,
-                   _("expected %s, but found “%.*s”"), wanted, (int) (self->end - self->start),
-                      self->start);
+    cf_lexer_fail (self, self->start, _ ("expected %s, but found “%.*s”"), wanted,
+                   (int) (self->end - self->start), self->start);
 }
 
 static const char *
@@ -166,7 +165,7 @@ cf_lexer_expect (CfLexer *self, char symbol)
   if (cf_lexer_accept (self, symbol))
     return;
 
-  g_autofree char *wanted = g_strdup_printf (_("“%c”"), symbol);
+  g_autofree char *wanted = g_strdup_printf (_ ("“%c”"), symbol);
   cf_lexer_fail_expecting (self, wanted);
 }
 
@@ -199,7 +198,7 @@ cf_lexer_get_number (CfLexer *self)
   CfValue number = cf_read_exact_number (digits->str, digits->len);
   if ((number.type == CF_VALUE_NUMBER && isnan (number.number))
       || (digits->str[0] == '0' && g_ascii_isdigit (digits->str[1])))
-    cf_lexer_fail (self, self->start, _("“%s” is not a number; put text in quotes"), digits->str);
+    cf_lexer_fail (self, self->start, _ ("“%s” is not a number; put text in quotes"), digits->str);
   return number;
 }
 
@@ -256,7 +255,7 @@ read_escape (CfLexer *self, const char *backslash, GString *out)
   if (g_unichar_validate (character))
     g_string_append_unichar (out, character);
   else
-    cf_lexer_fail (self, backslash, _("this escape does not spell a Unicode character"));
+    cf_lexer_fail (self, backslash, _ ("this escape does not spell a Unicode character"));
   return at;
 }
 
@@ -274,7 +273,7 @@ cf_lexer_read_text (CfLexer *self, const char **position, char quote, const char
       g_string_append_c (text, *at++);
 
   if (!*at)
-    cf_lexer_fail (self, *position - 1, _("this text has no closing %c"), quote);
+    cf_lexer_fail (self, *position - 1, _ ("this text has no closing %c"), quote);
   *closed = *at == quote || self->error;
   *position = at + (*at == quote);
   return cf_string_new (text->str, (gssize) text->len);

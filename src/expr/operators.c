@@ -169,7 +169,7 @@ cf_apply_binary (CfEvaluation *evaluation, CfToken symbol, CfValue a, CfValue b)
       return CF_BOOLEAN (compare (evaluation, a, b) >= 0);
     case CF_TOKEN_IN:
       if (!cf_value_is_container (b))
-        return cf_fail_type (evaluation, evaluation->site->b, b, _("an object or a list"));
+        return cf_fail_type (evaluation, evaluation->site->b, b, _ ("an object or a list"));
       return CF_BOOLEAN (cf_has_property (evaluation, b, a));
     default:
       break;

@@ -31,11 +31,10 @@ static void
 fail_unknown (CfParser *self, const char *position, const char *kind, const CfSuggestion *guess)
 {
   if (guess->best)
-    cf_lexer_fail (&self->lexer, position,
-                   _("“%s” is not a known %s; did you mean “%s”?"), guess->typed, kind,
-                      guess->best);
+    cf_lexer_fail (&self->lexer, position, _ ("“%s” is not a known %s; did you mean “%s”?"),
+                   guess->typed, kind, guess->best);
   else
-    cf_lexer_fail (&self->lexer, position, _("“%s” is not a known %s"), guess->typed, kind);
+    cf_lexer_fail (&self->lexer, position, _ ("“%s” is not a known %s"), guess->typed, kind);
 }
 
 static void
@@ -53,13 +52,13 @@ fail_unknown_name (CfParser *self, const char *position, const char *name)
 
   if (g_str_equal (name, "new") || g_str_equal (name, "Date"))
     cf_lexer_fail (&self->lexer, position,
-                   _("there is no “%s” here; for dates, use $now, $date() and its relatives"),
-                      name);
+                   _ ("there is no “%s” here; for dates, use $now, $date() and its relatives"),
+                   name);
 
   for (guint i = 0; i < G_N_ELEMENTS (roots); i++)
     cf_suggestion_consider (&guess, roots[i].name);
   suggest_from (&guess, cf_global_tables);
-  fail_unknown (self, position, name[0] == '$' ? _("root or helper") : _("name"), &guess);
+  fail_unknown (self, position, name[0] == '$' ? _ ("root or helper") : _ ("name"), &guess);
 }
 
 static CfSyntax *
@@ -119,15 +118,14 @@ static CfSyntax *
 require_value (CfParser *self, CfSyntax *node)
 {
   if (node->kind == CF_SYNTAX_FUNCTION)
-    cf_lexer_fail (&self->lexer, node->start,
-                   _("%s is a function; call it, as in %s(…)"), cf_syntax_get_source (node),
-                      cf_syntax_get_source (node));
+    cf_lexer_fail (&self->lexer, node->start, _ ("%s is a function; call it, as in %s(…)"),
+                   cf_syntax_get_source (node), cf_syntax_get_source (node));
   else if (node->kind == CF_SYNTAX_PATTERN)
     cf_lexer_fail (&self->lexer, node->start,
-                   _("a regular expression must be used at once, as in /a/.test(text) or "
-                     "text.match(/a/)"));
+                   _ ("a regular expression must be used at once, as in /a/.test(text) or "
+                      "text.match(/a/)"));
   else if (node->kind == CF_SYNTAX_ROOT && node->reference.root == CF_ROOT_SECRET)
-    cf_lexer_fail (&self->lexer, node->start, _("name the secret, as in $secret.TOKEN"));
+    cf_lexer_fail (&self->lexer, node->start, _ ("name the secret, as in $secret.TOKEN"));
   return node;
 }
 
@@ -146,8 +144,8 @@ static CfSyntax *
 parse_call (CfParser *self, CfSyntax *function)
 {
   if (function->kind != CF_SYNTAX_FUNCTION)
-    cf_lexer_fail (&self->lexer, function->start,
-                   _("%s is not a function"), cf_syntax_get_source (function));
+    cf_lexer_fail (&self->lexer, function->start, _ ("%s is not a function"),
+                   cf_syntax_get_source (function));
   else
     function->kind = CF_SYNTAX_CALL;
   return cf_parse_items (self, function, parse_argument, ')');
@@ -175,7 +173,7 @@ parse_method (CfParser *self, CfSyntax *receiver, CfSyntax *key)
         suggest_from (&guess, cf_method_tables[i]);
       if (g_strcmp0 (guess.best, name) == 0)
         guess.best = NULL;
-      fail_unknown (self, key->start, _("method"), &guess);
+      fail_unknown (self, key->start, _ ("method"), &guess);
     }
   if (receiver->kind != CF_SYNTAX_PATTERN)
     require_value (self, receiver);
@@ -216,7 +214,7 @@ static CfSyntax *
 parse_member (CfParser *self, CfSyntax *object, gboolean dotted, gboolean optional)
 {
   if (dotted && !cf_lexer_is_word (&self->lexer))
-    cf_lexer_fail_expecting (&self->lexer, _("a property’s name"));
+    cf_lexer_fail_expecting (&self->lexer, _ ("a property’s name"));
 
   CfSyntax *key = cf_parse_key (self);
   gboolean named = key->kind == CF_SYNTAX_CONSTANT && key->value.type == CF_VALUE_STRING;

@@ -35,10 +35,10 @@ parse_local (CfParser *self)
   CfSyntax *node = cf_parser_begin (self, CF_SYNTAX_LOCAL);
 
   if (self->lexer.token != CF_TOKEN_NAME)
-    cf_lexer_fail_expecting (&self->lexer, _("a parameter’s name"));
+    cf_lexer_fail_expecting (&self->lexer, _ ("a parameter’s name"));
   else if (self->local_count == CF_MAX_LOCALS)
-    cf_lexer_fail (&self->lexer, node->start,
-                   _("more than %d parameters are in use at once"), CF_MAX_LOCALS);
+    cf_lexer_fail (&self->lexer, node->start, _ ("more than %d parameters are in use at once"),
+                   CF_MAX_LOCALS);
   else
     {
       node->value = cf_lexer_get_word (&self->lexer);
@@ -107,8 +107,8 @@ cf_parse_arrow (CfParser *self)
   cf_lexer_accept (&self->lexer, CF_TOKEN_ARROW);
   if (self->lexer.token == '{')
     cf_lexer_fail (&self->lexer, self->lexer.start,
-                   _("a function is one expression, with no statements; to give an object, put it "
-                     "in parentheses: x => ({ … })"));
+                   _ ("a function is one expression, with no statements; to give an object, put it "
+                      "in parentheses: x => ({ … })"));
   node->b = cf_parse_expression (self);
   self->local_count = node->slot;
   return cf_parser_finish (self, node);

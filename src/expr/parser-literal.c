@@ -100,7 +100,7 @@ cf_parse_key (CfParser *self)
   if (lexer->token == '"' || lexer->token == '\'' || lexer->token == CF_TOKEN_NUMBER)
     return cf_parse_primary (self);
   if (!cf_lexer_is_word (lexer))
-    cf_lexer_fail_expecting (lexer, _("a key"));
+    cf_lexer_fail_expecting (lexer, _ ("a key"));
   return cf_parser_take_constant (self, cf_lexer_get_word (lexer));
 }
 
@@ -161,7 +161,7 @@ cf_parse_primary (CfParser *self)
     case '{':
       return cf_parse_items (self, cf_parser_begin (self, CF_SYNTAX_OBJECT), parse_member, '}');
     default:
-      cf_lexer_fail_expecting (&self->lexer, _("a value"));
+      cf_lexer_fail_expecting (&self->lexer, _ ("a value"));
       return cf_parser_begin (self, CF_SYNTAX_CONSTANT);
     }
 }

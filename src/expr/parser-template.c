@@ -24,7 +24,7 @@ cf_parse_hole (CfParser *self, const char **position)
   cf_lexer_resume (lexer, *position + 2);
   hole->a = cf_parse_expression (self);
   if (lexer->token != '}' || *lexer->end != '}')
-    cf_lexer_fail_expecting (lexer, _("“}}”"));
+    cf_lexer_fail_expecting (lexer, _ ("“}}”"));
   lexer->code = outer_code;
 
   *position = lexer->previous_end = lexer->error ? lexer->text_end : lexer->end + 1;
@@ -48,7 +48,7 @@ parse_json_member (CfParser *self)
   CfSyntax *pair = cf_parser_begin (self, CF_SYNTAX_PAIR);
 
   if (token == '[')
-    cf_lexer_fail_expecting (&self->lexer, _("a key"));
+    cf_lexer_fail_expecting (&self->lexer, _ ("a key"));
   if (token == '"' || token == '\'' || opens_hole (self->lexer.start))
     pair->a = parse_json (self);
   else
@@ -72,7 +72,7 @@ parse_json_scalar (CfParser *self)
   if (negative
       || !(cf_lexer_is (lexer, "true") || cf_lexer_is (lexer, "false")
            || cf_lexer_is (lexer, "null")))
-    cf_lexer_fail_expecting (lexer, _("a JSON value or a {{ hole }}"));
+    cf_lexer_fail_expecting (lexer, _ ("a JSON value or a {{ hole }}"));
   return cf_parse_primary (self);
 }
 
@@ -113,7 +113,7 @@ parse_whole_json (CfParser *self)
 
   CfSyntax *node = parse_json (self);
   if (self->lexer.token != CF_TOKEN_END)
-    cf_lexer_fail_expecting (&self->lexer, _("the end of the JSON"));
+    cf_lexer_fail_expecting (&self->lexer, _ ("the end of the JSON"));
   return node;
 }
 
@@ -131,13 +131,13 @@ parse_whole_expression (CfParser *self)
       /* As text, `{{ a }} > 5` would be true whatever it held. */
       if (lexer->token != CF_TOKEN_END)
         cf_lexer_fail (lexer, lexer->start,
-                       _("put the whole expression inside one pair of {{ }}"));
+                       _ ("put the whole expression inside one pair of {{ }}"));
       return hole;
     }
 
   CfSyntax *hole = cf_parser_wrap (self, CF_SYNTAX_HOLE, cf_parse_expression (self));
   if (lexer->token != CF_TOKEN_END)
-    cf_lexer_fail_expecting (lexer, _("an operator or the end"));
+    cf_lexer_fail_expecting (lexer, _ ("an operator or the end"));
   return cf_parser_finish (self, hole);
 }
 
@@ -181,7 +181,7 @@ cf_parse_template (CfTree *tree, CfTemplateKind kind, GError **error)
   const char *invalid;
 
   if (!g_utf8_validate (tree->text, -1, &invalid))
-    cf_lexer_fail (&parser.lexer, invalid, _("the text is not valid UTF-8"));
+    cf_lexer_fail (&parser.lexer, invalid, _ ("the text is not valid UTF-8"));
   else if (kind == CF_TEMPLATE_JSON)
     tree->root = parse_whole_json (&parser);
   else if (kind == CF_TEMPLATE_EXPRESSION)

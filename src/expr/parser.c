@@ -12,8 +12,8 @@ static void
 fail_too_deep (CfParser *self)
 {
   cf_lexer_fail (&self->lexer, self->lexer.start,
-                 _("the expression is nested or chained more than %d deep; split it into steps"),
-                    CF_MAX_SYNTAX_DEPTH);
+                 _ ("the expression is nested or chained more than %d deep; split it into steps"),
+                 CF_MAX_SYNTAX_DEPTH);
 }
 
 CfSyntax *
@@ -89,7 +89,7 @@ parse_unary (CfParser *self)
   cf_lexer_next (&self->lexer);
   node->a = cf_parser_nest (self, parse_unary);
   if (self->lexer.token == CF_TOKEN_POWER)
-    cf_lexer_fail (&self->lexer, node->start, _("add parentheses to say what “**” raises"));
+    cf_lexer_fail (&self->lexer, node->start, _ ("add parentheses to say what “**” raises"));
   return cf_parser_finish (self, node);
 }
 
@@ -155,7 +155,7 @@ parse_binary (CfParser *self, guint loosest)
       cf_lexer_next (&self->lexer);
       node->b = parse_binary (self, precedence + 1);
       if (mixes_nullish (node, node->a) || mixes_nullish (node, node->b))
-        cf_lexer_fail (&self->lexer, position, _("add parentheses to mix “??” with “||” or “&&”"));
+        cf_lexer_fail (&self->lexer, position, _ ("add parentheses to mix “??” with “||” or “&&”"));
       cf_parser_finish (self, node);
     }
   return node;

@@ -151,7 +151,7 @@ find_closing_slash (const char *at)
 static CfPattern *
 refuse (GError **error, const char *cause)
 {
-  g_set_error (error, CF_EXPR_ERROR, CF_EXPR_ERROR_SYNTAX, _("bad regular expression: %s"), cause);
+  g_set_error (error, CF_EXPR_ERROR, CF_EXPR_ERROR_SYNTAX, _ ("bad regular expression: %s"), cause);
   return NULL;
 }
 
@@ -162,12 +162,12 @@ cf_pattern_read (const char **position, GError **error)
   const char *end = find_closing_slash (start);
 
   if (!end)
-    return refuse (error, _("it has no closing “/”"));
+    return refuse (error, _ ("it has no closing “/”"));
 
   g_autofree char *flags = g_strndup (end + 1, strspn (end + 1, "gimsuy"));
   *position = end + 1 + strlen (flags);
   if (g_ascii_isalnum (**position))
-    return refuse (error, _("its flags may be g, i, m, s, u and y"));
+    return refuse (error, _ ("its flags may be g, i, m, s, u and y"));
 
   g_autoptr (GString) source = g_string_new (NULL);
   g_auto (CfValue) names = cf_list_new (0);
@@ -181,7 +181,7 @@ cf_pattern_read (const char **position, GError **error)
   translate (&translation, start, end);
   g_string_append_c (source, ')');
   if (translation.open_groups < 0)
-    return refuse (error, _("a “)” has no “(” before it"));
+    return refuse (error, _ ("a “)” has no “(” before it"));
 
   g_autoptr (GError) fault = NULL;
   GRegex *regex = g_regex_new (

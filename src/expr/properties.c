@@ -61,8 +61,8 @@ cf_read_property (CfEvaluation *evaluation, CfSyntax *owner, CfValue object, CfV
       {
         g_autofree char *text = cf_value_dup_text (name);
         return cf_raise (evaluation, CF_EXPR_ERROR_KEY_NOT_FOUND,
-                         _("%s is %s, so its property “%s” cannot be read"),
-                            cf_syntax_get_source (owner), cf_value_describe_type (object), text);
+                         _ ("%s is %s, so its property “%s” cannot be read"),
+                         cf_syntax_get_source (owner), cf_value_describe_type (object), text);
       }
     default:
       return CF_UNDEFINED;
@@ -88,7 +88,7 @@ cf_to_list (CfEvaluation *evaluation, CfSyntax *source, CfValue value)
     return cf_value_ref (value);
   if (value.type != CF_VALUE_STRING)
     {
-      cf_fail_type (evaluation, source, value, _("a list"));
+      cf_fail_type (evaluation, source, value, _ ("a list"));
       return list;
     }
 

@@ -56,8 +56,8 @@ find_in_window (CfSearch *self)
 
   gboolean found = match_ahead (self, &error);
   if (error)
-    cf_fail (self->evaluation, _("the regular expression needs too much work on this text; avoid "
-                                 "a repetition inside another, as in (a+)+"));
+    cf_fail (self->evaluation, _ ("the regular expression needs too much work on this text; avoid "
+                                  "a repetition inside another, as in (a+)+"));
   if (!found || !g_match_info_fetch_pos (self->info, 0, &start, &end))
     return FALSE;
 

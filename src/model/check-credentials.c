@@ -57,6 +57,7 @@ cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting, con
 
   if ((literal && is_credential (self, setting, param)) || has_url_password (param->text))
     cf_checker_warn (self, "WARN_CREDENTIAL", site,
-                     _("“%s” has a credential written out, for anyone with the file to read. Write {{ $secret.NAME }} in its place and set CATCHFLOW_SECRET_NAME."),
-                        param->name);
+                     _ ("“%s” has a credential written out, for anyone with the file to read. "
+                        "Write {{ $secret.NAME }} in its place and set CATCHFLOW_SECRET_NAME."),
+                     param->name);
 }

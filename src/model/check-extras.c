@@ -12,8 +12,9 @@ cf_check_markup (CfChecker *self, CfSite site, const CfParam *param)
     if (item->name)
       {
         cf_checker_error (self, "VAL_SETTING", site,
-                          _("“%s” holds the XML element <%s>, which is no part of its text. Write < as &lt;, or put the text in <![CDATA[ ]]>."),
-                             param->name, item->name);
+                          _ ("“%s” holds the XML element <%s>, which is no part of its text. Write "
+                             "< as &lt;, or put the text in <![CDATA[ ]]>."),
+                          param->name, item->name);
         return;
       }
 }
@@ -32,11 +33,11 @@ check_unknown (CfChecker *self, CfSite site, const CfKept *kept, CfKeptPlace pla
         cf_suggestion_consider (&spelling, known[i]);
       if (g_strcmp0 (spelling.best, item->name) == 0)
         cf_checker_error (self, "VAL_SETTING", site,
-                          _("<%s> is given more than once. Keep only one."), item->name);
+                          _ ("<%s> is given more than once. Keep only one."), item->name);
       else if (spelling.best)
         cf_checker_warn (self, "WARN_IGNORED_XML", site,
-                         _("“%s” means nothing here and is ignored. Did you mean “%s”?"),
-                            item->name, spelling.best);
+                         _ ("“%s” means nothing here and is ignored. Did you mean “%s”?"),
+                         item->name, spelling.best);
     }
 }
 
@@ -58,14 +59,15 @@ check_retry (CfChecker *self, const CfNode *node)
 
   if (node->type && !cf_node_type_is_task (node->type))
     cf_checker_error (self, "VAL_SETTING", (CfSite){ node },
-                      _("Only a task can have a <retry>. Remove it; to repeat the body of a Try, put a Retry node in its Catch."));
+                      _ ("Only a task can have a <retry>. Remove it; to repeat the body of a Try, "
+                         "put a Retry node in its Catch."));
   for (CfRetryField field = 0; field < CF_RETRY_FIELDS; field++)
     {
       g_autoptr (GError) error = NULL;
       names[field] = cf_retry_settings[field].name;
       if (!cf_policy_read_retry (field, node->retry[field], &policy, &error))
-        cf_checker_error (self, "VAL_SETTING", (CfSite){ node, names[field] },
-                          _("To retry, %s."), error->message);
+        cf_checker_error (self, "VAL_SETTING", (CfSite){ node, names[field] }, _ ("To retry, %s."),
+                          error->message);
     }
   check_unknown (self, (CfSite){ node }, cf_kept_get_part (node->kept, CF_KEPT_RETRY),
                  CF_KEPT_ATTRIBUTE, names);
@@ -82,7 +84,7 @@ check_node (CfChecker *self, const CfNode *node)
   else if (!cf_text_is_blank (node->timeout))
     cf_checker_error (
         self, "VAL_SETTING", (CfSite){ node, cf_timeout_setting.name },
-        _("Only a task or a Try can have a timeout. Remove it, or put this node in a Try."));
+        _ ("Only a task or a Try can have a timeout. Remove it, or put this node in a Try."));
   if (node->retries)
     check_retry (self, node);
   check_unknown (self, (CfSite){ node }, node->kept, CF_KEPT_ATTRIBUTE, CF_NAMES ("timeout"));

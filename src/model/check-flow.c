@@ -7,16 +7,16 @@ check_id (CfChecker *self, const CfNode *node)
   if (!cf_id_is_valid (node->id))
     cf_checker_error (
         self, "VAL_SETTING", (CfSite){ node },
-        _("“%s” cannot be an id. Use letters, digits and _, and do not begin with a digit."),
-           node->id);
+        _ ("“%s” cannot be an id. Use letters, digits and _, and do not begin with a digit."),
+        node->id);
   if (cf_workflow_find (self->workflow, node->id) != node)
     cf_checker_error (self, "VAL_DUPLICATE_ID", (CfSite){ node },
-                      _("Another node has the id “%s”. Give each node an id of its own."),
-                         node->id);
+                      _ ("Another node has the id “%s”. Give each node an id of its own."),
+                      node->id);
   else if (!cf_structure_is_reachable (self->structure, node))
     cf_checker_warn (
         self, "WARN_UNREACHABLE", (CfSite){ node },
-        _("No path from Start reaches this node, so it never runs. Wire it in or delete it."));
+        _ ("No path from Start reaches this node, so it never runs. Wire it in or delete it."));
 }
 
 static void
@@ -31,9 +31,9 @@ report_unknown_type (CfChecker *self, const CfNode *node)
       cf_suggestion_consider (&spelling, (*type)->name);
     }
 
-  g_autofree char *advice = cf_checker_advise (&spelling, _("“catchflow nodes” lists the types."));
+  g_autofree char *advice = cf_checker_advise (&spelling, _ ("“catchflow nodes” lists the types."));
   cf_checker_error (self, "VAL_UNKNOWN_TYPE", (CfSite){ node },
-                    _("There is no node type “%s”. %s"), node->type_name, advice);
+                    _ ("There is no node type “%s”. %s"), node->type_name, advice);
 }
 
 static void
@@ -41,11 +41,12 @@ check_catch (CfChecker *self, const CfNode *node)
 {
   if (!cf_structure_get_block (self->structure, node, CF_ROLE_TRY))
     cf_checker_error (self, "VAL_CATCH_WITHOUT_TRY", (CfSite){ node },
-                      _("This Catch belongs to no Try. Wire a Try’s “catch” exit to it."));
+                      _ ("This Catch belongs to no Try. Wire a Try’s “catch” exit to it."));
   else if (!cf_node_get_target (node, "success")
            && cf_node_setting_is (node, "behavior", "continue"))
     cf_checker_warn (self, "WARN_EMPTY_CATCH", (CfSite){ node },
-                     _("This Catch is empty and continues, so it swallows every error. Add a step that reports the error, or change its behavior."));
+                     _ ("This Catch is empty and continues, so it swallows every error. Add a step "
+                        "that reports the error, or change its behavior."));
 }
 
 /* Why the node may not stand where it does, or NULL. */
@@ -58,16 +59,16 @@ judge_jump (const CfChecker *self, const CfNode *node)
   if (cf_node_get_role (node) == CF_ROLE_RETRY)
     return cf_scope_get_role (scope) == CF_ROLE_CATCH
                ? NULL
-               : _("A Retry works only directly in the body of a Catch. Move it there.");
+               : _ ("A Retry works only directly in the body of a Catch. Move it there.");
   if (cf_node_get_role (node) == CF_ROLE_STOP)
-    return around->in_finally ? _("A Stop may not cut a Finally short. Move it after the Try.")
+    return around->in_finally ? _ ("A Stop may not cut a Finally short. Move it after the Try.")
                               : NULL;
   if (!around->in_loop)
-    return _("There is no Loop around this node. Move it into the body of one.");
+    return _ ("There is no Loop around this node. Move it into the body of one.");
   if (cf_node_get_role (around->turn) == CF_ROLE_FINALLY)
-    return _("This would jump out of a Finally and cut it short. Move it after the Try.");
+    return _ ("This would jump out of a Finally and cut it short. Move it after the Try.");
   if (cf_node_get_role (around->turn) == CF_ROLE_PARALLEL)
-    return _("This would jump out of a Parallel branch. Move it after the Parallel.");
+    return _ ("This would jump out of a Parallel branch. Move it after the Parallel.");
   return NULL;
 }
 
@@ -81,14 +82,14 @@ check_role (CfChecker *self, const CfNode *node, const CfNode *start)
     case CF_ROLE_START:
       if (start && node != start)
         cf_checker_error (self, "VAL_START", (CfSite){ node },
-                          _("The workflow already begins at “%s”. Keep only one Start."),
-                             start->id);
+                          _ ("The workflow already begins at “%s”. Keep only one Start."),
+                          start->id);
       break;
     case CF_ROLE_TRY:
       if (!cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
         cf_checker_error (
             self, "VAL_TRY_WITHOUT_CATCH", (CfSite){ node },
-            _("This Try has no Catch. Wire its “catch” exit to a Catch of its own."));
+            _ ("This Try has no Catch. Wire its “catch” exit to a Catch of its own."));
       break;
     case CF_ROLE_CATCH:
       check_catch (self, node);
@@ -97,7 +98,7 @@ check_role (CfChecker *self, const CfNode *node, const CfNode *start)
       if (!cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
         cf_checker_error (
             self, "VAL_FINALLY_WITHOUT_CATCH", (CfSite){ node },
-            _("This Finally belongs to no Catch. Wire a Catch’s “finally” exit to it."));
+            _ ("This Finally belongs to no Catch. Wire a Catch’s “finally” exit to it."));
       break;
     case CF_ROLE_RETRY:
     case CF_ROLE_BREAK:
@@ -120,7 +121,8 @@ check_failure_is_handled (CfChecker *self, const CfNode *node)
   if (cf_node_type_is_task (node->type) && cf_structure_is_reachable (self->structure, node)
       && !around->guarded && !around->in_handler && !cf_node_get_target (node, "exception"))
     cf_checker_warn (self, "WARN_UNHANDLED_FAILURE", (CfSite){ node },
-                     _("Nothing handles a failure of this task. Wire its Exception exit or that of Start, or put it in a Try."));
+                     _ ("Nothing handles a failure of this task. Wire its Exception exit or that "
+                        "of Start, or put it in a Try."));
 }
 
 static void
@@ -135,8 +137,8 @@ check_depth (CfChecker *self)
         continue;
       cf_checker_error (
           self, "VAL_TOO_DEEP", (CfSite){ scope->opener },
-          _("Blocks are nested more than %d deep here. Put some of them one after another."),
-             CF_MAX_SCOPE_DEPTH);
+          _ ("Blocks are nested more than %d deep here. Put some of them one after another."),
+          CF_MAX_SCOPE_DEPTH);
       return;
     }
 }
@@ -149,7 +151,7 @@ cf_check_flow (CfChecker *self)
 
   if (!start)
     cf_checker_error (self, "VAL_START", (CfSite){ NULL },
-                      _("The workflow has no Start. Add one, and wire it to the first step."));
+                      _ ("The workflow has no Start. Add one, and wire it to the first step."));
   for (guint i = 0; i < self->workflow->nodes->len; i++)
     {
       const CfNode *node = self->workflow->nodes->pdata[i];

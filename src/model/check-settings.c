@@ -21,10 +21,10 @@ report_template (CfChecker *self, CfSite site, const CfParam *param, const GErro
   const char *code = g_error_matches (error, CF_EXPR_ERROR, CF_EXPR_ERROR_SYNTAX) ? "VAL_EXPRESSION"
                                                                                   : "VAL_SETTING";
   if (param->key)
-    cf_checker_error (self, code, site,
-                      _("In “%s”, row “%s”: %s"), param->name, param->key, error->message);
+    cf_checker_error (self, code, site, _ ("In “%s”, row “%s”: %s"), param->name, param->key,
+                      error->message);
   else
-    cf_checker_error (self, code, site, _("In “%s”: %s"), param->name, error->message);
+    cf_checker_error (self, code, site, _ ("In “%s”: %s"), param->name, error->message);
 }
 
 static CfTemplate *
@@ -53,8 +53,8 @@ check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfPar
   if (!cf_template_is_plain (parsed))
     {
       if (setting->fixed || setting->names_exit)
-        report (self, site, setting,
-                _("“%s” must be plain text. Remove the {{ }} from it."), param->name);
+        report (self, site, setting, _ ("“%s” must be plain text. Remove the {{ }} from it."),
+                param->name);
     }
   else if (!cf_template_evaluate (parsed, NULL, &value, &error))
     report_template (self, site, param, error);
@@ -62,8 +62,8 @@ check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfPar
     report (self, site, setting, "%s.", error->message);
   else if (setting->names_exit
            && g_strv_contains (cf_node_type_get_exits (site.node->type), param->text))
-    report (self, site, setting,
-            _("The exit “%s” has a meaning of its own. Choose another name."), param->text);
+    report (self, site, setting, _ ("The exit “%s” has a meaning of its own. Choose another name."),
+            param->text);
 }
 
 static void
@@ -73,8 +73,9 @@ check_variable_name (CfChecker *self, CfSite site, const char *name)
     cf_check_assignment (self, site.node, name);
   else
     cf_checker_error (self, "VAL_SETTING", site,
-                      _("“%s” cannot name a variable. Write just the name, with no braces, no leading $ and no spaces around it."),
-                         name);
+                      _ ("“%s” cannot name a variable. Write just the name, with no braces, no "
+                         "leading $ and no spaces around it."),
+                      name);
 }
 
 static void
@@ -99,9 +100,9 @@ report_unknown (CfChecker *self, CfSite site)
 
   gboolean attribute = g_str_equal (site.setting, "timeout") && cf_node_type_is_task (type);
   g_autofree char *advice = cf_checker_advise (
-      &spelling, attribute ? _("Write it as an attribute of the <node>.") : _("Remove it."));
-  cf_checker_error (self, "VAL_SETTING", site,
-                    _("%s has no setting “%s”. %s"), type->name, site.setting, advice);
+      &spelling, attribute ? _ ("Write it as an attribute of the <node>.") : _ ("Remove it."));
+  cf_checker_error (self, "VAL_SETTING", site, _ ("%s has no setting “%s”. %s"), type->name,
+                    site.setting, advice);
 }
 
 /* What a node's params say of one setting. */
@@ -128,13 +129,13 @@ check_param (CfChecker *self, const CfNode *node, const CfParam *param, Tally *t
 
   if (table && !param->key)
     cf_checker_error (self, "VAL_SETTING", site,
-                      _("“%s” is a table. Give each of its rows a key."), param->name);
+                      _ ("“%s” is a table. Give each of its rows a key."), param->name);
   else if (!table && param->key)
-    cf_checker_error (self, "VAL_SETTING", site,
-                      _("“%s” is not a table. Remove its key."), param->name);
+    cf_checker_error (self, "VAL_SETTING", site, _ ("“%s” is not a table. Remove its key."),
+                      param->name);
   else if (!table && tally->seen)
-    cf_checker_error (self, "VAL_SETTING", site,
-                      _("“%s” is given more than once. Keep only one."), param->name);
+    cf_checker_error (self, "VAL_SETTING", site, _ ("“%s” is given more than once. Keep only one."),
+                      param->name);
   else if (table)
     check_key (self, site, setting, param);
 
@@ -165,11 +166,11 @@ check_presence (CfChecker *self, const CfNode *node, const Tally *tallies, guint
 
   if (tallies[index].given && rival && rival < setting)
     cf_checker_error (self, "VAL_SETTING", site,
-                      _("“%s” and “%s” exclude each other. Keep only one."), rival->name,
-                         setting->name);
+                      _ ("“%s” and “%s” exclude each other. Keep only one."), rival->name,
+                      setting->name);
   else if (!tallies[index].given && setting->required && !setting->fallback && !rival)
-    cf_checker_error (self, "VAL_SETTING", site,
-                      _("“%s” is required. Give it a value."), setting->name);
+    cf_checker_error (self, "VAL_SETTING", site, _ ("“%s” is required. Give it a value."),
+                      setting->name);
 }
 
 static void
@@ -203,8 +204,8 @@ check_variables (CfChecker *self)
       check_variable_name (self, site, variable->name);
       if (!g_hash_table_add (seen, variable->name))
         cf_checker_error (self, "VAL_SETTING", site,
-                          _("The variable “%s” is declared more than once. Keep only one."),
-                             variable->name);
+                          _ ("The variable “%s” is declared more than once. Keep only one."),
+                          variable->name);
       check_value (self, site, &setting, variable);
       cf_check_markup (self, site, variable);
     }

@@ -100,9 +100,10 @@ judge_reference (const CfChecker *self, const CfSetting *setting, const CfRefere
 {
   if (use->root == CF_ROOT_OUTPUT && use->name && !cf_workflow_find (self->workflow, use->name))
     return g_strdup_printf (
-        _("no node has the id “%s”. After $output comes a node’s id, not its name."), use->name);
+        _ ("no node has the id “%s”. After $output comes a node’s id, not its name."), use->name);
   if (use->root == CF_ROOT_PAGE && !setting->deferred)
-    return g_strdup (_("$page exists only in the setting that finds the next page. Use $prev or $output here."));
+    return g_strdup (_ (
+        "$page exists only in the setting that finds the next page. Use $prev or $output here."));
   return NULL;
 }
 
@@ -116,11 +117,11 @@ report_reference (CfChecker *self, CfSite site, const char *text, guint start, c
     line_start = ++at;
   glong column = g_utf8_pointer_to_offset (line_start, text + start) + 1;
   if (line > 1)
-    cf_checker_error (self, "VAL_EXPRESSION", site,
-                      _("In “%s”: line %u, column %ld: %s"), site.setting, line, column, fault);
+    cf_checker_error (self, "VAL_EXPRESSION", site, _ ("In “%s”: line %u, column %ld: %s"),
+                      site.setting, line, column, fault);
   else
-    cf_checker_error (self, "VAL_EXPRESSION", site,
-                      _("In “%s”: column %ld: %s"), site.setting, column, fault);
+    cf_checker_error (self, "VAL_EXPRESSION", site, _ ("In “%s”: column %ld: %s"), site.setting,
+                      column, fault);
 }
 
 void
@@ -187,8 +188,8 @@ check_unset_read (CfChecker *self, const Variable *variable, CfSite site)
     {
       cf_checker_warn (
           self, "WARN_UNSET_VARIABLE", site,
-          _("Nothing sets the variable “%s”. Check its spelling, or declare it in the workflow."),
-             variable->name);
+          _ ("Nothing sets the variable “%s”. Check its spelling, or declare it in the workflow."),
+          variable->name);
       return;
     }
 
@@ -197,8 +198,9 @@ check_unset_read (CfChecker *self, const Variable *variable, CfSite site)
     if (lane_sets_prefix (self, lane, prefix))
       return;
   cf_checker_warn (self, "WARN_NO_EXCEPTION_HERE", site,
-                   _("“%s” is never set here. Read it inside a Catch with the prefix “%s” or inside its Finally, or copy it to another variable there."),
-                      variable->name, prefix);
+                   _ ("“%s” is never set here. Read it inside a Catch with the prefix “%s” or "
+                      "inside its Finally, or copy it to another variable there."),
+                   variable->name, prefix);
 }
 
 static gboolean
@@ -257,8 +259,9 @@ check_variable (CfChecker *self, const Variable *variable)
       if (tells_success_by_catch (self, read.site.node, blocks))
         cf_checker_warn (
             self, "WARN_CANCEL_LOOKS_LIKE_SUCCESS", read.site,
-            _("Within this Try only the Catch sets “%s”. A cancel or timeout skips the Catch, and would pass for success. Test $var.__exception_type__ != null instead."),
-               variable->name);
+            _ ("Within this Try only the Catch sets “%s”. A cancel or timeout skips the Catch, and "
+               "would pass for success. Test $var.__exception_type__ != null instead."),
+            variable->name);
     }
 }
 
@@ -292,7 +295,8 @@ check_error_reads (CfChecker *self)
       const CfSurroundings *around = cf_checker_look_around (self, get_scope (self, site.node));
       if (!around->lane && !around->in_handler && !g_hash_table_contains (after_failure, site.node))
         cf_checker_warn (self, "WARN_NO_EXCEPTION_HERE", site,
-                         _("$error is never set here. Read it in a Catch, a Finally or a Workflow Exception, or after an Exception exit."));
+                         _ ("$error is never set here. Read it in a Catch, a Finally or a Workflow "
+                            "Exception, or after an Exception exit."));
     }
 }
 

@@ -23,20 +23,20 @@ report_unknown_exit (CfChecker *self, CfSite site, const char *name, const GPtrA
       g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", (const char *) exits->pdata[i]);
     }
   g_autofree char *known = exits->len > 0 && exits->len <= MAX_LISTED_EXITS
-      ? g_strdup_printf (_("Use one of: %s."), list->str)
-      : g_strdup (_("Remove the wire."));
+                               ? g_strdup_printf (_ ("Use one of: %s."), list->str)
+                               : g_strdup (_ ("Remove the wire."));
   g_autofree char *advice = cf_checker_advise (&spelling, known);
-  cf_checker_error (self, "VAL_BAD_WIRE", site, _("This node has no exit “%s”. %s"), name, advice);
+  cf_checker_error (self, "VAL_BAD_WIRE", site, _ ("This node has no exit “%s”. %s"), name, advice);
 }
 
 static const char *
 describe_wanted_role (CfRole role)
 {
   if (role == CF_ROLE_CATCH)
-    return _("A Try’s “catch” exit leads only to a Catch. Wire it to one.");
+    return _ ("A Try’s “catch” exit leads only to a Catch. Wire it to one.");
   if (role == CF_ROLE_FINALLY)
-    return _("A Catch’s “finally” exit leads only to a Finally. Wire it to one.");
-  return _("Start’s Exception exit leads only to a Workflow Exception. Wire it to one.");
+    return _ ("A Catch’s “finally” exit leads only to a Finally. Wire it to one.");
+  return _ ("Start’s Exception exit leads only to a Workflow Exception. Wire it to one.");
 }
 
 /* Whether a wire into a Catch or Finally comes on top of the one that pairs it, or of any other. */
@@ -60,15 +60,16 @@ judge_target (Wires *self, const CfNode *node, const char *exit, const CfNode *t
   if (wanted != CF_ROLE_STEP && role != wanted)
     return describe_wanted_role (wanted);
   if (role == CF_ROLE_START)
-    return _("No wire may lead into Start. Lead it to the node after Start.");
+    return _ ("No wire may lead into Start. Lead it to the node after Start.");
   if (role == CF_ROLE_HANDLER && !g_str_equal (exit, "exception"))
-    return _("Only an Exception exit may lead into a Workflow Exception. Remove this wire.");
+    return _ ("Only an Exception exit may lead into a Workflow Exception. Remove this wire.");
   if (role == CF_ROLE_HANDLER && cf_checker_look_around_node (self->checker, node)->in_handler)
-    return _("The branch of a Workflow Exception cannot lead into a Workflow Exception. Remove this wire, or lead it to an ordinary node.");
+    return _ ("The branch of a Workflow Exception cannot lead into a Workflow Exception. Remove "
+              "this wire, or lead it to an ordinary node.");
   if (role == CF_ROLE_CATCH && is_second_wire (self, node, wanted, target))
-    return _("A Catch takes one wire, from the “catch” exit of its Try. Remove this one.");
+    return _ ("A Catch takes one wire, from the “catch” exit of its Try. Remove this one.");
   if (role == CF_ROLE_FINALLY && is_second_wire (self, node, wanted, target))
-    return _("A Finally takes one wire, from the “finally” exit of its Catch. Remove this one.");
+    return _ ("A Finally takes one wire, from the “finally” exit of its Catch. Remove this one.");
   return NULL;
 }
 
@@ -76,11 +77,11 @@ static char *
 describe_scope (const CfScope *scope)
 {
   if (!scope->opener || cf_scope_get_role (scope) == CF_ROLE_START)
-    return g_strdup (_("the main path"));
+    return g_strdup (_ ("the main path"));
   if (cf_scope_get_role (scope) == CF_ROLE_PARALLEL)
-    return g_strdup_printf (_("the branch “%s” of “%s”"), scope->exit,
-                               cf_node_get_name (scope->opener));
-  return g_strdup_printf (_("the body of “%s”"), cf_node_get_name (scope->opener));
+    return g_strdup_printf (_ ("the branch “%s” of “%s”"), scope->exit,
+                            cf_node_get_name (scope->opener));
+  return g_strdup_printf (_ ("the body of “%s”"), cf_node_get_name (scope->opener));
 }
 
 static gboolean
@@ -107,8 +108,9 @@ check_crossing (Wires *self, const CfNode *node, const char *exit, const CfNode 
   g_autofree char *other = describe_scope (from);
   self->crossed[target->index] = TRUE;
   cf_checker_error (self->checker, "VAL_WIRE_CROSSES_SCOPE", (CfSite){ target },
-                    _("This node is reached both from %s and from %s, but can live in only one. Remove the wire from the “%s” exit of “%s”."),
-                       home, other, exit, cf_node_get_name (node));
+                    _ ("This node is reached both from %s and from %s, but can live in only one. "
+                       "Remove the wire from the “%s” exit of “%s”."),
+                    home, other, exit, cf_node_get_name (node));
 }
 
 static void
@@ -118,8 +120,8 @@ check_end (Wires *self, CfSite site, const CfWire *wire)
   if (!target)
     {
       cf_checker_error (self->checker, "VAL_BAD_WIRE", site,
-                        _("The exit “%s” leads to “%s”, but no node has that id. Rewire it."),
-                           wire->exit, wire->to);
+                        _ ("The exit “%s” leads to “%s”, but no node has that id. Rewire it."),
+                        wire->exit, wire->to);
       return;
     }
 
@@ -149,7 +151,7 @@ check_node (Wires *self, const CfNode *node)
         report_unknown_exit (self->checker, site, wire->exit, exits);
       else if (earlier)
         cf_checker_error (self->checker, "VAL_BAD_WIRE", site,
-                          _("The exit “%s” has more than one wire. Keep only one."), wire->exit);
+                          _ ("The exit “%s” has more than one wire. Keep only one."), wire->exit);
       else
         g_hash_table_insert (taken, wire->exit, wire);
       check_end (self, site, wire);

@@ -47,7 +47,7 @@ cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *for
 char *
 cf_checker_advise (const CfSuggestion *spelling, const char *advice)
 {
-  return spelling->best ? g_strdup_printf (_("Did you mean “%s”?"), spelling->best)
+  return spelling->best ? g_strdup_printf (_ ("Did you mean “%s”?"), spelling->best)
                         : g_strdup (advice);
 }
 

@@ -94,7 +94,7 @@ cf_editor_new_blank (CfRegistry registry)
   workflow->id = g_strdup_printf ("wf_%08x", g_random_int ());
 
   CfNode *start = cf_node_new (registry, "start", "Start");
-  start->name = start->type ? g_strdup (_(start->type->title)) : NULL;
+  start->name = start->type ? g_strdup (_ (start->type->title)) : NULL;
   start->placed = TRUE;
   cf_workflow_add (workflow, start);
   return cf_editor_new (workflow);

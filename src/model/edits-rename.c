@@ -71,14 +71,14 @@ static gboolean
 check_id (CfEditor *editor, const CfNode *node, const char *id, GError **error)
 {
   if (!node)
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no such node."));
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no such node."));
   else if (!cf_id_is_valid (id))
     g_set_error_literal (
         error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-        _("An id is made of letters, digits and _, and does not start with a digit."));
+        _ ("An id is made of letters, digits and _, and does not start with a digit."));
   else if (cf_editor_find (editor, id) && !g_str_equal (id, node->id))
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                 _("Another node has the id “%s”. Choose a different one."), id);
+                 _ ("Another node has the id “%s”. Choose a different one."), id);
   else
     return TRUE;
   return FALSE;

@@ -24,7 +24,7 @@ make_fresh_node (const CfWorkflow *workflow, const CfNodeType *type)
     g_hash_table_add (names, (char *) cf_node_get_name (workflow->nodes->pdata[i]));
 
   g_autofree char *stem = make_id_stem (type->title);
-  const char *title = _(type->title);
+  const char *title = _ (type->title);
   for (guint n = 1;; n++)
     {
       g_autofree char *id = n == 1 ? g_strdup (stem) : g_strdup_printf ("%s%u", stem, n);

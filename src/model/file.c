@@ -45,7 +45,7 @@ cf_workflow_load (const char *path, CfRegistry registry, GError **error)
   int number = read_file (path, text);
   if (number == 0)
     return cf_workflow_parse (text->str, (gssize) text->len, path, registry, error);
-  fail (error, path, number, _("cannot be read"), NULL);
+  fail (error, path, number, _ ("cannot be read"), NULL);
   return NULL;
 }
 
@@ -124,20 +124,20 @@ replace (const char *target, const char *text, const GStatBuf *old)
 gboolean
 cf_workflow_save (const CfWorkflow *self, const char *path, GError **error)
 {
-  const char *action = _("cannot be saved");
+  const char *action = _ ("cannot be saved");
   g_autofree char *text = cf_workflow_print (self);
   g_autofree char *target = follow_links (path);
   GStatBuf old;
 
   if (strlen (text) > CF_MAX_FILE_BYTES || self->nodes->len > CF_MAX_NODES)
     return fail (error, path, EFBIG, action,
-                 _("the workflow is too large to open again; split it"));
+                 _ ("the workflow is too large to open again; split it"));
 
   gboolean exists = g_stat (target, &old) == 0;
   if (exists ? eaccess (target, W_OK) != 0 : errno != ENOENT)
     return fail (error, path, errno, action, NULL);
   if (exists && !S_ISREG (old.st_mode))
-    return fail (error, path, EINVAL, action, _("it is not an ordinary file"));
+    return fail (error, path, EINVAL, action, _ ("it is not an ordinary file"));
 
   int number = replace (target, text, exists ? &old : NULL);
   return number == 0 || fail (error, path, number, action, NULL);

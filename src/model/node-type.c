@@ -18,12 +18,12 @@ const char *
 cf_category_get_title (CfCategory category)
 {
   static const char *const titles[] = {
-    [CF_CATEGORY_TASKS] = N_("Tasks"), [CF_CATEGORY_FAILURES] =
-                                            N_("Failures"), [CF_CATEGORY_FLOW] =
-                                                                 N_("Flow"), [CF_CATEGORY_DATA] =
-                                                                                  N_("Data"),
-                                                                 };
-  return _(titles[category]);
+    [CF_CATEGORY_TASKS] = N_ ("Tasks"),
+    [CF_CATEGORY_FAILURES] = N_ ("Failures"),
+    [CF_CATEGORY_FLOW] = N_ ("Flow"),
+    [CF_CATEGORY_DATA] = N_ ("Data"),
+  };
+  return _ (titles[category]);
 }
 
 gboolean
@@ -133,16 +133,16 @@ describe_kind (const CfSetting *setting)
   switch (setting->kind)
     {
     case CF_SETTING_BOOLEAN:
-      return g_strdup (_("true or false"));
+      return g_strdup (_ ("true or false"));
     case CF_SETTING_COUNT:
-      return g_strdup_printf (_("a whole number from 1 to %d"), G_MAXINT);
+      return g_strdup_printf (_ ("a whole number from 1 to %d"), G_MAXINT);
     case CF_SETTING_DURATION:
-      return g_strdup (_("a duration such as 250ms, 2s, 5m or 1h"));
+      return g_strdup (_ ("a duration such as 250ms, 2s, 5m or 1h"));
     case CF_SETTING_NAME:
-      return g_strdup (_("a name with no braces, no leading $ and no spaces around it"));
+      return g_strdup (_ ("a name with no braces, no leading $ and no spaces around it"));
     default:
       choices = g_strjoinv (", ", (char **) setting->choices);
-      return g_strdup_printf (_("one of %s"), choices);
+      return g_strdup_printf (_ ("one of %s"), choices);
     }
 }
 
@@ -162,11 +162,11 @@ cf_setting_convert (const CfSetting *setting, CfValue *value, GError **error)
     }
 
   g_autofree char *wanted = describe_kind (setting);
-  g_autofree char *found =
-      scalar && strlen (text) <= MAX_QUOTED_BYTES ? g_strdup_printf (_("“%s”"), text)
-                                                  : g_strdup (cf_value_describe_type (*value));
+  g_autofree char *found = scalar && strlen (text) <= MAX_QUOTED_BYTES
+                               ? g_strdup_printf (_ ("“%s”"), text)
+                               : g_strdup (cf_value_describe_type (*value));
   g_set_error (error, CF_EXPR_ERROR,
                cf_value_is_nullish (*value) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
-               _("“%s” must be %s, not %s"), setting->name, wanted, found);
+               _ ("“%s” must be %s, not %s"), setting->name, wanted, found);
   return FALSE;
 }

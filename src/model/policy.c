@@ -4,53 +4,53 @@
 
 const CfSetting cf_timeout_setting = {
   "timeout",
-  N_("Timeout"), CF_SETTING_DURATION,
-      N_("How long one attempt may take before it fails with a TimeoutException. 0 is no limit."),
-          .example = "30s", .fixed = TRUE,
-  };
+  N_ ("Timeout"),
+  CF_SETTING_DURATION,
+  N_ ("How long one attempt may take before it fails with a TimeoutException. 0 is no limit."),
+  .example = "30s",
+  .fixed = TRUE,
+};
 
 const CfSetting cf_run_timeout_setting = {
   "timeout",
-  N_("Run timeout"), CF_SETTING_DURATION,
-      N_("How long the whole run may take. Each pending Finally still runs afterwards."),
-          .example = "5m", .fixed = TRUE,
-  };
+  N_ ("Run timeout"),
+  CF_SETTING_DURATION,
+  N_ ("How long the whole run may take. Each pending Finally still runs afterwards."),
+  .example = "5m",
+  .fixed = TRUE,
+};
 
 const CfSetting cf_cleanup_timeout_setting = {
   "cleanupTimeout",
-  N_("Clean-up timeout"), CF_SETTING_DURATION,
-      N_("How long the Finally blocks may take once a run is stopped or out of time."),
-          .fallback = "60s", .fixed = TRUE,
-  };
+  N_ ("Clean-up timeout"),
+  CF_SETTING_DURATION,
+  N_ ("How long the Finally blocks may take once a run is stopped or out of time."),
+  .fallback = "60s",
+  .fixed = TRUE,
+};
 
 const CfSetting cf_retry_settings[CF_RETRY_FIELDS] = {
-  [CF_RETRY_ATTEMPTS] = {
-      "attempts", N_("Attempts"), CF_SETTING_COUNT,
-                      N_("How often the task is tried, counting the first time."), .fallback = "3",
-                          .fixed = TRUE },
-      [CF_RETRY_DELAY] = {
-          "delay",
-          N_("Delay"), CF_SETTING_DURATION,
-              N_("The wait before the second attempt."), .fallback = "1s", .fixed = TRUE },
-          [CF_RETRY_FACTOR] = {
-              "factor", N_("Factor"), CF_SETTING_TEXT,
-                            N_("Each wait is this many times as long as the one before."),
-                                .fallback = "2", .fixed = TRUE, .advanced = TRUE },
-              [CF_RETRY_MAX_DELAY] = {
-                  "maxDelay", N_("Longest delay"), CF_SETTING_DURATION,
-                                  N_("The waits stop growing here."), .fallback = "1m",
-                                      .fixed = TRUE, .advanced = TRUE },
-                  [CF_RETRY_JITTER] = {
-                      "jitter",
-                      N_("Jitter"), CF_SETTING_TEXT,
-                          N_("The share of each wait that is left to chance, from 0 to 1."),
-                              .fallback = "0.1", .fixed = TRUE, .advanced = TRUE },
-                      [CF_RETRY_ON] = {
-                          "on", N_("Retry on"), CF_SETTING_TEXT,
-                                    N_("Error types, error codes or HTTP statuses, with commas between them. Left empty, a "
-       "failure is retried when that is safe and may help."),
-                                        .example = "TimeoutException, 503", .fixed = TRUE },
-                      };
+  [CF_RETRY_ATTEMPTS] = { "attempts", N_ ("Attempts"), CF_SETTING_COUNT,
+                          N_ ("How often the task is tried, counting the first time."),
+                          .fallback = "3", .fixed = TRUE },
+  [CF_RETRY_DELAY] = { "delay", N_ ("Delay"), CF_SETTING_DURATION,
+                       N_ ("The wait before the second attempt."), .fallback = "1s",
+                       .fixed = TRUE },
+  [CF_RETRY_FACTOR] = { "factor", N_ ("Factor"), CF_SETTING_TEXT,
+                        N_ ("Each wait is this many times as long as the one before."),
+                        .fallback = "2", .fixed = TRUE, .advanced = TRUE },
+  [CF_RETRY_MAX_DELAY] = { "maxDelay", N_ ("Longest delay"), CF_SETTING_DURATION,
+                           N_ ("The waits stop growing here."), .fallback = "1m", .fixed = TRUE,
+                           .advanced = TRUE },
+  [CF_RETRY_JITTER] = { "jitter", N_ ("Jitter"), CF_SETTING_TEXT,
+                        N_ ("The share of each wait that is left to chance, from 0 to 1."),
+                        .fallback = "0.1", .fixed = TRUE, .advanced = TRUE },
+  [CF_RETRY_ON] = { "on", N_ ("Retry on"), CF_SETTING_TEXT,
+                    N_ ("Error types, error codes or HTTP statuses, with commas between them. Left "
+                        "empty, a "
+                        "failure is retried when that is safe and may help."),
+                    .example = "TimeoutException, 503", .fixed = TRUE },
+};
 
 static gboolean
 read_whole (const CfSetting *setting, const char *text, gint64 *number, GError **error)
@@ -126,16 +126,16 @@ cf_policy_read_retry (CfRetryField field, const char *text, CfPolicy *policy, GE
       return read_whole (setting, text, &policy->max_delay, error);
     case CF_RETRY_FACTOR:
       return read_fraction (text, 1, DBL_MAX, &policy->factor)
-             || refuse (error, _("“factor” must be a number, 1 or more"));
+             || refuse (error, _ ("“factor” must be a number, 1 or more"));
     case CF_RETRY_JITTER:
       return read_fraction (text, 0, 1, &policy->jitter)
-             || refuse (error, _("“jitter” must be a number from 0 to 1"));
+             || refuse (error, _ ("“jitter” must be a number from 0 to 1"));
     default:
       g_strfreev (policy->on);
       policy->on = text ? split_words (text) : NULL;
       return !text || policy->on
-             || refuse (error, _("“on” must be error types, error codes or HTTP statuses with "
-                                 "commas between them"));
+             || refuse (error, _ ("“on” must be error types, error codes or HTTP statuses with "
+                                  "commas between them"));
     }
 }
 

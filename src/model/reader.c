@@ -180,9 +180,9 @@ read_node (CfWorkflow *workflow, xmlNode *element, GError **error)
   int line = cf_xml_get_line (element);
 
   if (!id)
-    return cf_xml_fail (error, workflow->path, line, _("this <node> has no id attribute"));
+    return cf_xml_fail (error, workflow->path, line, _ ("this <node> has no id attribute"));
   if (!type)
-    return cf_xml_fail (error, workflow->path, line, _("the node “%s” has no type attribute"), id);
+    return cf_xml_fail (error, workflow->path, line, _ ("the node “%s” has no type attribute"), id);
 
   CfNode *node = cf_node_new (workflow->registry, id, type);
   node->name = g_strdup (cf_xml_get (element, "name"));
@@ -261,15 +261,16 @@ check_root (const xmlNode *root, const char *path, GError **error)
       g_autofree char *name = dup_name (root->ns, root->name);
       return cf_xml_fail (
           error, path, line,
-          _("this is not a Catchflow workflow: it begins with <%s>, not <workflow>"), name);
+          _ ("this is not a Catchflow workflow: it begins with <%s>, not <workflow>"), name);
     }
   if (version && g_ascii_strtod (version, NULL) > CF_FORMAT_VERSION)
     return cf_xml_fail (error, path, line,
-                        _("the file has format version %s, and this Catchflow reads version %d; open it with a newer Catchflow"),
-                           version, CF_FORMAT_VERSION);
+                        _ ("the file has format version %s, and this Catchflow reads version %d; "
+                           "open it with a newer Catchflow"),
+                        version, CF_FORMAT_VERSION);
   if (g_strcmp0 (version, G_STRINGIFY (CF_FORMAT_VERSION)) != 0)
-    return cf_xml_fail (error, path, line,
-                        _("<workflow> needs the attribute version=\"%d\""), CF_FORMAT_VERSION);
+    return cf_xml_fail (error, path, line, _ ("<workflow> needs the attribute version=\"%d\""),
+                        CF_FORMAT_VERSION);
   return TRUE;
 }
 

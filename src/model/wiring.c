@@ -58,24 +58,24 @@ refuse_pairing (const CfWiring *self, const CfNode *target)
   gboolean taken = g_hash_table_contains (self->entered, target);
 
   if (self->partner == CF_ROLE_CATCH && role != CF_ROLE_CATCH)
-    return _("This exit pairs the Try with a Catch. Steps go after the Catch.");
+    return _ ("This exit pairs the Try with a Catch. Steps go after the Catch.");
   if (self->partner == CF_ROLE_FINALLY && role != CF_ROLE_FINALLY)
-    return _("This exit pairs the Catch with a Finally. Steps go after the Finally.");
+    return _ ("This exit pairs the Catch with a Finally. Steps go after the Finally.");
   if (self->partner == CF_ROLE_HANDLER && role != CF_ROLE_HANDLER)
-    return _("Start’s Exception exit leads only to a Workflow Exception.");
+    return _ ("Start’s Exception exit leads only to a Workflow Exception.");
 
   if (role == CF_ROLE_START)
-    return _("Nothing leads into Start. Wire to the step after it.");
+    return _ ("Nothing leads into Start. Wire to the step after it.");
   if (role == CF_ROLE_HANDLER && !self->is_exception)
-    return _("Only an Exception exit leads to a Workflow Exception.");
+    return _ ("Only an Exception exit leads to a Workflow Exception.");
   if (role == CF_ROLE_CATCH && self->partner != role)
-    return _("A Catch is wired from its Try. Failures inside the Try reach it by themselves.");
+    return _ ("A Catch is wired from its Try. Failures inside the Try reach it by themselves.");
   if (role == CF_ROLE_FINALLY && self->partner != role)
-    return _("A Finally is wired from its Catch, and then runs however the Try ends.");
+    return _ ("A Finally is wired from its Catch, and then runs however the Try ends.");
   if (role == CF_ROLE_CATCH && taken)
-    return _("This Catch is taken. Each Try needs one of its own.");
+    return _ ("This Catch is taken. Each Try needs one of its own.");
   if (role == CF_ROLE_FINALLY && taken)
-    return _("This Finally is taken. Each Catch needs one of its own.");
+    return _ ("This Finally is taken. Each Catch needs one of its own.");
   return NULL;
 }
 
@@ -85,18 +85,19 @@ refuse_leaps (CfLeap leaps, const CfRegion *region)
   CfLeap barred = leaps & region->barred;
 
   if (barred & CF_LEAP_HANDLER)
-    return _("A Workflow Exception’s branch cannot lead to a Workflow Exception. Use a Try there.");
+    return _ (
+        "A Workflow Exception’s branch cannot lead to a Workflow Exception. Use a Try there.");
   if (barred & CF_LEAP_RETRY)
-    return _("Retry works only directly inside a Catch.");
+    return _ ("Retry works only directly inside a Catch.");
   if (barred & CF_LEAP_STOP)
-    return _("A Finally always runs to its end, so Stop cannot be inside it.");
+    return _ ("A Finally always runs to its end, so Stop cannot be inside it.");
   if (!barred)
     return NULL;
   if (region->barrier == CF_ROLE_FINALLY)
-    return _("A Finally always runs to its end, so Break and Continue cannot leave it.");
+    return _ ("A Finally always runs to its end, so Break and Continue cannot leave it.");
   if (region->barrier == CF_ROLE_PARALLEL)
-    return _("Break and Continue cannot leave a Parallel branch.");
-  return _("Break and Continue work only inside a Loop.");
+    return _ ("Break and Continue cannot leave a Parallel branch.");
+  return _ ("Break and Continue work only inside a Loop.");
 }
 
 static const char *
@@ -109,19 +110,21 @@ explain_crossing (const CfRegion *source, const CfRegion *target)
     case CF_ROLE_TRY:
     case CF_ROLE_CATCH:
     case CF_ROLE_FINALLY:
-      return _("A wire cannot leave its lane. To go on, use the Try’s After exit.");
+      return _ ("A wire cannot leave its lane. To go on, use the Try’s After exit.");
     case CF_ROLE_LOOP:
-      return _("A wire cannot leave a Loop, which repeats by itself. To go on, use its Done exit.");
+      return _ (
+          "A wire cannot leave a Loop, which repeats by itself. To go on, use its Done exit.");
     case CF_ROLE_PARALLEL:
-      return _("A wire cannot leave its branch. To go on, use the Parallel’s Done exit.");
+      return _ ("A wire cannot leave its branch. To go on, use the Parallel’s Done exit.");
     case CF_ROLE_HANDLER:
-      return _("A Workflow Exception’s branch cannot rejoin the flow. To recover, use a Try.");
+      return _ ("A Workflow Exception’s branch cannot rejoin the flow. To recover, use a Try.");
     default:
       break;
     }
   if (cf_node_get_role (target->opener) == CF_ROLE_HANDLER)
-    return _("This step belongs to a Workflow Exception’s branch. Wire an Exception exit to that.");
-  return _("This step belongs inside a block. Wire to the Try or Loop around it.");
+    return _ (
+        "This step belongs to a Workflow Exception’s branch. Wire an Exception exit to that.");
+  return _ ("This step belongs inside a block. Wire to the Try or Loop around it.");
 }
 
 static const char *
@@ -139,11 +142,11 @@ const char *
 cf_wiring_get_refusal (CfWiring *self, const CfNode *target)
 {
   if (!self->regions)
-    return _("There is no such exit.");
+    return _ ("There is no such exit.");
   if (!target)
-    return _("There is no such node.");
+    return _ ("There is no such node.");
   if (target == self->from)
-    return _("A node cannot lead to itself. To repeat it, use a Loop or retries.");
+    return _ ("A node cannot lead to itself. To repeat it, use a Loop or retries.");
 
   const char *refusal = refuse_pairing (self, target);
   if (refusal)

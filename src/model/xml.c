@@ -21,7 +21,7 @@ cf_xml_fail (GError **error, const char *path, int line, const char *format, ...
   va_end (arguments);
 
   g_autofree char *message =
-      g_strdup_printf ("%s:%d: %s", path ? path : _("Untitled"), MAX (line, 1), cause);
+      g_strdup_printf ("%s:%d: %s", path ? path : _ ("Untitled"), MAX (line, 1), cause);
   g_autofree char *valid = g_utf8_make_valid (message, -1);
   g_set_error_literal (error, G_MARKUP_ERROR, G_MARKUP_ERROR_PARSE,
                        g_strdelimit (valid, "\r\n", ' '));
@@ -46,13 +46,13 @@ on_error (void *data, const xmlError *fault)
   gboolean at_end = parser->input && parser->input->cur >= parser->input->end;
   if (fault->code == XML_ERR_DOCUMENT_EMPTY && !at_end)
     cf_xml_fail (&parse->error, parse->path, fault->line,
-                 _("this is not XML, so it is not a Catchflow workflow"));
+                 _ ("this is not XML, so it is not a Catchflow workflow"));
   else if (at_end && fault->code != XML_ERR_TAG_NAME_MISMATCH)
     cf_xml_fail (&parse->error, parse->path, fault->line,
-                 _("the file is cut off: it ends before </workflow>"));
+                 _ ("the file is cut off: it ends before </workflow>"));
   else
-    cf_xml_fail (&parse->error, parse->path, fault->line,
-                 _("the XML is not well formed: %s"), detail);
+    cf_xml_fail (&parse->error, parse->path, fault->line, _ ("the XML is not well formed: %s"),
+                 detail);
 }
 
 static void
@@ -61,7 +61,7 @@ on_doctype (void *data, const xmlChar *name, const xmlChar *public_id, const xml
   xmlParserCtxt *parser = data;
   Parse *parse = parser->_private;
   cf_xml_fail (first_error (parse), parse->path, xmlSAX2GetLineNumber (parser),
-               _("a workflow may not have a DTD; remove the <!DOCTYPE>"));
+               _ ("a workflow may not have a DTD; remove the <!DOCTYPE>"));
   xmlStopParser (parser);
 }
 
@@ -76,10 +76,10 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
 
   if (parser->nodeNr >= CF_MAX_XML_DEPTH)
     cf_xml_fail (first_error (parse), parse->path, line,
-                 _("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
+                 _ ("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
   if (parser->nodeNr == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
     cf_xml_fail (first_error (parse), parse->path, line,
-                 _("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
+                 _ ("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
   if (parse->error)
     {
       xmlStopParser (parser);
@@ -108,11 +108,11 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   while (blanks < length && g_ascii_isspace (text[blanks]))
     blanks++;
   if (blanks == length)
-    cf_xml_fail (&parse.error, path, 1, _("the file is empty"));
+    cf_xml_fail (&parse.error, path, 1, _ ("the file is empty"));
   else if (length > CF_MAX_FILE_BYTES)
     cf_xml_fail (&parse.error, path, 1,
-                 _("the file is larger than %d MB, the most that a workflow may be"),
-                    CF_MAX_FILE_MEGABYTES);
+                 _ ("the file is larger than %d MB, the most that a workflow may be"),
+                 CF_MAX_FILE_MEGABYTES);
   if (parse.error)
     {
       g_propagate_error (error, parse.error);
@@ -134,7 +134,7 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   xmlFreeParserCtxt (parser);
 
   if (!document || !xmlDocGetRootElement (document))
-    cf_xml_fail (first_error (&parse), path, 1, _("the file cannot be read as XML"));
+    cf_xml_fail (first_error (&parse), path, 1, _ ("the file cannot be read as XML"));
   if (!document || parse.error)
     {
       g_propagate_error (error, parse.error);

@@ -23,13 +23,14 @@ summarize (const CfNode *node)
 
 const CfNodeType cf_delay_node = {
   .name = "Delay",
-  .title = N_("Delay"),
-               .help = N_("Waits before going on."), .icon = "delay",
-                           .keywords = N_("wait sleep pause"), .category = CF_CATEGORY_FLOW,
-                                           .settings = CF_SETTINGS (
-                                               { "duration",
-                                                 N_("Duration"), CF_SETTING_DURATION,
-                                                     N_("Such as 250ms, 2s, 5m or 1h."),
-                                                         .example = "2s", .required = TRUE }),
-                                               .summarize = summarize, .run = run,
-                                           };
+  .title = N_ ("Delay"),
+  .help = N_ ("Waits before going on."),
+  .icon = "delay",
+  .keywords = N_ ("wait sleep pause"),
+  .category = CF_CATEGORY_FLOW,
+  .settings =
+      CF_SETTINGS ({ "duration", N_ ("Duration"), CF_SETTING_DURATION,
+                     N_ ("Such as 250ms, 2s, 5m or 1h."), .example = "2s", .required = TRUE }),
+  .summarize = summarize,
+  .run = run,
+};

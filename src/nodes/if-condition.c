@@ -23,14 +23,16 @@ summarize (const CfNode *node)
 
 const CfNodeType cf_if_condition_node = {
   .name = "IfCondition",
-  .title = N_("Condition"),
-      .help = N_("Goes one of two ways."), .icon = "condition",
-                  .keywords = N_("if else branch test"), .category = CF_CATEGORY_FLOW,
-                                  .settings = CF_SETTINGS (
-                                      { "condition",
-                                        N_("Condition"), CF_SETTING_EXPRESSION,
-                                            N_("False, 0, empty text and null take “false”; anything else takes “true”."),
-                                                .example = "$prev.total > 100", .required = TRUE }),
-                                      .exits = CF_NAMES ("true", "false", "exception"),
-                                      .summarize = summarize, .run = run,
-                                  };
+  .title = N_ ("Condition"),
+  .help = N_ ("Goes one of two ways."),
+  .icon = "condition",
+  .keywords = N_ ("if else branch test"),
+  .category = CF_CATEGORY_FLOW,
+  .settings =
+      CF_SETTINGS ({ "condition", N_ ("Condition"), CF_SETTING_EXPRESSION,
+                     N_ ("False, 0, empty text and null take “false”; anything else takes “true”."),
+                     .example = "$prev.total > 100", .required = TRUE }),
+  .exits = CF_NAMES ("true", "false", "exception"),
+  .summarize = summarize,
+  .run = run,
+};

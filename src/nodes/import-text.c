@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define BAD_DELIMITER                                                                              \
-  N_("“delimiter” must be one character, such as a comma or a semicolon, or “tab”.")
+  N_ ("“delimiter” must be one character, such as a comma or a semicolon, or “tab”.")
 
 /* All that the reading thread touches. */
 typedef struct
@@ -125,8 +125,8 @@ on_read (GObject *source, GAsyncResult *result, gpointer task)
     }
 
   g_autofree char *shown = g_filename_display_name (import->path);
-  cf_task_fail (task, (CfFailure){ .type = get_error_type (error) },
-                _("Could not read “%s”: %s"), shown, error->message);
+  cf_task_fail (task, (CfFailure){ .type = get_error_type (error) }, _ ("Could not read “%s”: %s"),
+                shown, error->message);
 }
 
 static void
@@ -141,7 +141,7 @@ perform (CfTask *task)
   if (!parse_delimiter (delimiter, &csv.delimiter))
     {
       cf_task_fail (task, (CfFailure){ .type = "FormatException", .advice = CF_RETRY_CANNOT_HELP },
-                    "%s", _(BAD_DELIMITER));
+                    "%s", _ (BAD_DELIMITER));
       return;
     }
 
@@ -174,38 +174,43 @@ check (const CfNode *node)
 
   if (parse_delimiter (text, &delimiter) || strstr (text, "{{") != NULL)
     return NULL;
-  return g_strdup (_(BAD_DELIMITER));
+  return g_strdup (_ (BAD_DELIMITER));
 }
 
 static const CfSetting settings[] = {
-  { "path", N_("File"), CF_SETTING_PATH,
-                N_("The file to read. A relative path begins at the workflow’s folder."),
-                    .example = "orders.csv", .required = TRUE },
-    { "format", N_("Format"), CF_SETTING_CHOICE,
-                    N_("How to read it. Unless this is set, .csv and .tsv files are csv, .json files are json, and all others are text."),
-                        .choices = CF_NAMES ("text", "lines", "csv", "json") },
-      { "encoding",
-        N_("Encoding"), CF_SETTING_TEXT,
-            N_("The encoding that the file was saved in, such as Windows-1252 or UTF-16."),
-                .fallback = "UTF-8", .advanced = TRUE },
-        { "delimiter", N_("Delimiter"), CF_SETTING_TEXT,
-                           N_("The character between CSV cells, or “tab”. Unless this is set, it is the comma, semicolon, tab or bar that the header uses."),
-                               .example = ";", .advanced = TRUE },
-          { "header", N_("Has a header"), CF_SETTING_BOOLEAN,
-                          N_("Whether a CSV file names its columns. If not, they are column1, column2 and so on."),
-                              .fallback = "true", .advanced = TRUE },
-            { NULL },
-          };
+  { "path", N_ ("File"), CF_SETTING_PATH,
+    N_ ("The file to read. A relative path begins at the workflow’s folder."),
+    .example = "orders.csv", .required = TRUE },
+  { "format", N_ ("Format"), CF_SETTING_CHOICE,
+    N_ ("How to read it. Unless this is set, .csv and .tsv files are csv, .json files are json, "
+        "and all others are text."),
+    .choices = CF_NAMES ("text", "lines", "csv", "json") },
+  { "encoding", N_ ("Encoding"), CF_SETTING_TEXT,
+    N_ ("The encoding that the file was saved in, such as Windows-1252 or UTF-16."),
+    .fallback = "UTF-8", .advanced = TRUE },
+  { "delimiter", N_ ("Delimiter"), CF_SETTING_TEXT,
+    N_ ("The character between CSV cells, or “tab”. Unless this is set, it is the comma, "
+        "semicolon, tab or bar that the header uses."),
+    .example = ";", .advanced = TRUE },
+  { "header", N_ ("Has a header"), CF_SETTING_BOOLEAN,
+    N_ ("Whether a CSV file names its columns. If not, they are column1, column2 and so on."),
+    .fallback = "true", .advanced = TRUE },
+  { NULL },
+};
 
 const CfNodeType cf_import_text_node = {
   .name = "ImportText",
-  .title = N_("Import text"),
-               .help = N_("Reads a file as text, lines, CSV rows or JSON."), .icon = "import-text",
-                           .keywords = N_("read open load file csv tsv json lines spreadsheet"),
-                                           .category = CF_CATEGORY_TASKS, .settings = settings,
-                                           .output_help =
-                                               N_("The text, a list of its lines, a list of rows as objects of text cells, or the JSON value."),
-                                                   .summarize = summarize, .check = check,
-                                                   .perform = perform, .error_type = "IOException",
-                                                   .error_code = "FILE_FAILED",
-                                           };
+  .title = N_ ("Import text"),
+  .help = N_ ("Reads a file as text, lines, CSV rows or JSON."),
+  .icon = "import-text",
+  .keywords = N_ ("read open load file csv tsv json lines spreadsheet"),
+  .category = CF_CATEGORY_TASKS,
+  .settings = settings,
+  .output_help = N_ (
+      "The text, a list of its lines, a list of rows as objects of text cells, or the JSON value."),
+  .summarize = summarize,
+  .check = check,
+  .perform = perform,
+  .error_type = "IOException",
+  .error_code = "FILE_FAILED",
+};

@@ -29,16 +29,16 @@ summarize (const CfNode *node)
 
 const CfNodeType cf_log_node = {
   .name = "Log",
-  .title = N_("Log"),
-      .help = N_("Writes a line to the run’s log, and to standard error."), .icon = "log",
-          .keywords = N_("print debug message"), .category = CF_CATEGORY_DATA,
-              .settings = CF_SETTINGS (
-                  { "message", N_("Message"), CF_SETTING_TEXT,
-                                   N_("Secrets in it are hidden."), .example = "Got {{ $prev }}",
-                                       .required = TRUE, .multiline = TRUE },
-                    { "level",
-                      N_("Level"), CF_SETTING_CHOICE,
-                          N_("How much it matters."), .fallback = "info",
-                              .choices = CF_NAMES ("debug", "info", "warning", "error") }),
-                    .summarize = summarize, .run = run,
-                  };
+  .title = N_ ("Log"),
+  .help = N_ ("Writes a line to the run’s log, and to standard error."),
+  .icon = "log",
+  .keywords = N_ ("print debug message"),
+  .category = CF_CATEGORY_DATA,
+  .settings = CF_SETTINGS (
+      { "message", N_ ("Message"), CF_SETTING_TEXT, N_ ("Secrets in it are hidden."),
+        .example = "Got {{ $prev }}", .required = TRUE, .multiline = TRUE },
+      { "level", N_ ("Level"), CF_SETTING_CHOICE, N_ ("How much it matters."), .fallback = "info",
+        .choices = CF_NAMES ("debug", "info", "warning", "error") }),
+  .summarize = summarize,
+  .run = run,
+};

@@ -19,33 +19,35 @@ run (CfStep *step)
   else
     cf_step_reject (
         step, cf_value_is_nullish (items) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
-        cf_string_printf (_("Items: a Loop needs a list, but this is %s."),
-                             cf_value_describe_type (items)));
+        cf_string_printf (_ ("Items: a Loop needs a list, but this is %s."),
+                          cf_value_describe_type (items)));
 }
 
 static char *
 summarize (const CfNode *node)
 {
   g_autofree char *items = cf_summarize_setting (node, "items");
-  return items != NULL ? g_strdup_printf (_("Each of %s"), items) : NULL;
+  return items != NULL ? g_strdup_printf (_ ("Each of %s"), items) : NULL;
 }
 
 const CfNodeType cf_loop_node = {
   .name = "Loop",
-  .title = N_("Loop"),
-               .help = N_("Runs its body for each item of a list, which is there as $item and $index. Then it takes “done”."),
-                           .icon = "loop",
-                           .keywords = N_("for each repeat iterate batch"), .category = CF_CATEGORY_FLOW,
-                               .role = CF_ROLE_LOOP,
-                               .settings = CF_SETTINGS (
-                                   { "items", N_("Items"), CF_SETTING_EXPRESSION,
-                                                  N_("A list. $range(10) counts from 0 to 9."),
-                                                      .example = "$prev.orders", .required = TRUE },
-                                     { "collect",
-                                       N_("Collect"), CF_SETTING_EXPRESSION,
-                                           N_("Evaluated after each pass that ends normally. The values are the Loop’s output."),
-                                               .example = "$prev" }),
-                                     .exits = CF_NAMES ("body", "done", "exception"),
-                                     .output_help = N_("The collected list, in the order of the items. Inside the body: {item, index}."),
-                                                        .summarize = summarize, .run = run,
-                                     };
+  .title = N_ ("Loop"),
+  .help = N_ ("Runs its body for each item of a list, which is there as $item and $index. Then it "
+              "takes “done”."),
+  .icon = "loop",
+  .keywords = N_ ("for each repeat iterate batch"),
+  .category = CF_CATEGORY_FLOW,
+  .role = CF_ROLE_LOOP,
+  .settings = CF_SETTINGS (
+      { "items", N_ ("Items"), CF_SETTING_EXPRESSION, N_ ("A list. $range(10) counts from 0 to 9."),
+        .example = "$prev.orders", .required = TRUE },
+      { "collect", N_ ("Collect"), CF_SETTING_EXPRESSION,
+        N_ ("Evaluated after each pass that ends normally. The values are the Loop’s output."),
+        .example = "$prev" }),
+  .exits = CF_NAMES ("body", "done", "exception"),
+  .output_help =
+      N_ ("The collected list, in the order of the items. Inside the body: {item, index}."),
+  .summarize = summarize,
+  .run = run,
+};

@@ -19,8 +19,12 @@ run (CfStep *step)
 
 const CfNodeType cf_start_node = {
   .name = "Start",
-  .title = N_("Start"), .help = N_("Where a run begins. Wire its Exception exit to a Workflow Exception to hear of any run that fails or times out."),
-                                     .icon = "start",
-                                     .keywords = N_("begin trigger"), .category = CF_CATEGORY_FLOW,
-                                                     .role = CF_ROLE_START, .run = run,
-                                     };
+  .title = N_ ("Start"),
+  .help = N_ ("Where a run begins. Wire its Exception exit to a Workflow Exception to hear of any "
+              "run that fails or times out."),
+  .icon = "start",
+  .keywords = N_ ("begin trigger"),
+  .category = CF_CATEGORY_FLOW,
+  .role = CF_ROLE_START,
+  .run = run,
+};

@@ -26,15 +26,16 @@ summarize (const CfNode *node)
 
 const CfNodeType cf_stop_workflow_node = {
   .name = "StopWorkflow",
-  .title = N_("Stop"),
-      .help = N_("Ends the run as succeeded, after each pending Finally."), .icon = "stop",
-                  .keywords =
-                      N_("end finish return result"), .category = CF_CATEGORY_FLOW,
-                          .role = CF_ROLE_STOP,
-                          .settings = CF_SETTINGS (
-                              { "result",
-                                N_("Result"), CF_SETTING_TEXT,
-                                    N_("What the run reports. If empty, the latest output."),
-                                        .example = "{{ $var.total }}", .multiline = TRUE }),
-                              .exits = CF_NAMES ("exception"), .summarize = summarize, .run = run,
-                          };
+  .title = N_ ("Stop"),
+  .help = N_ ("Ends the run as succeeded, after each pending Finally."),
+  .icon = "stop",
+  .keywords = N_ ("end finish return result"),
+  .category = CF_CATEGORY_FLOW,
+  .role = CF_ROLE_STOP,
+  .settings = CF_SETTINGS ({ "result", N_ ("Result"), CF_SETTING_TEXT,
+                             N_ ("What the run reports. If empty, the latest output."),
+                             .example = "{{ $var.total }}", .multiline = TRUE }),
+  .exits = CF_NAMES ("exception"),
+  .summarize = summarize,
+  .run = run,
+};

@@ -57,7 +57,7 @@ check (const CfNode *node)
     }
   if (cf_node_get_setting (node, "expression") != NULL || (has_condition && !has_text))
     return NULL;
-  return g_strdup (_("Give “expression” the value to compare, or make every case a condition."));
+  return g_strdup (_ ("Give “expression” the value to compare, or make every case a condition."));
 }
 
 static char *
@@ -68,24 +68,23 @@ summarize (const CfNode *node)
 
 const CfNodeType cf_switch_node = {
   .name = "Switch",
-  .title = N_("Switch"),
-      .help = N_("Takes the exit of the first case that matches."), .icon = "switch",
-          .keywords = N_("route case match branch"), .category = CF_CATEGORY_FLOW,
-              .settings = CF_SETTINGS (
-                  { "expression", N_("Value"), CF_SETTING_EXPRESSION,
-                                      N_("What the cases are compared with, as text."),
-                                          .example = "$error.type" },
-                    { "cases", N_("Cases"), CF_SETTING_NAME,
-                                   N_("Text to equal the value, or a condition such as $item > 3, and the exit that it takes."),
-                                       .rows = CF_ROWS_CASES,
-                                       .key_title = N_("When"),
-                                                        .value_title = N_("Exit"), .fixed = TRUE,
-                                                                           .names_exit = TRUE },
-                                       { "defaultPort",
-                                         N_("Default exit"), CF_SETTING_NAME,
-                                             N_("Taken when no case matches."),
-                                                 .fallback = "default", .fixed = TRUE,
-                                                 .names_exit = TRUE }),
-                                       .exits = CF_NAMES ("exception"), .summarize = summarize,
-                                       .check = check, .run = run,
-                                   };
+  .title = N_ ("Switch"),
+  .help = N_ ("Takes the exit of the first case that matches."),
+  .icon = "switch",
+  .keywords = N_ ("route case match branch"),
+  .category = CF_CATEGORY_FLOW,
+  .settings = CF_SETTINGS (
+      { "expression", N_ ("Value"), CF_SETTING_EXPRESSION,
+        N_ ("What the cases are compared with, as text."), .example = "$error.type" },
+      { "cases", N_ ("Cases"), CF_SETTING_NAME,
+        N_ ("Text to equal the value, or a condition such as $item > 3, and the exit that it "
+            "takes."),
+        .rows = CF_ROWS_CASES, .key_title = N_ ("When"), .value_title = N_ ("Exit"), .fixed = TRUE,
+        .names_exit = TRUE },
+      { "defaultPort", N_ ("Default exit"), CF_SETTING_NAME, N_ ("Taken when no case matches."),
+        .fallback = "default", .fixed = TRUE, .names_exit = TRUE }),
+  .exits = CF_NAMES ("exception"),
+  .summarize = summarize,
+  .check = check,
+  .run = run,
+};

@@ -42,19 +42,20 @@ summarize (const CfNode *node)
 
 const CfNodeType cf_throw_node = {
   .name = "Throw",
-  .title = N_("Throw"),
-      .help = N_("Fails on purpose, with an error of your own."), .icon = "throw",
-                  .keywords = N_("raise fail error reject validate"), .category = CF_CATEGORY_FAILURES,
-                      .settings = CF_SETTINGS (
-                          { "message", N_("Message"), CF_SETTING_TEXT,
-                                           N_("What went wrong, in words fit for an alert."),
-                                               .fallback = "Validation failed", .multiline = TRUE },
-                            { "type", N_("Type"), CF_SETTING_TEXT,
-                                          N_("A Switch in the Catch can route by it."),
-                                              .fallback = "ValidationException" },
-                              { "errorCode",
-                                N_("Error code"), CF_SETTING_TEXT,
-                                    N_("A code for programs to match."),
-                                        .fallback = "VALIDATION_FAILED", .advanced = TRUE }),
-                              .exits = CF_NAMES ("exception"), .summarize = summarize, .run = run,
-                            };
+  .title = N_ ("Throw"),
+  .help = N_ ("Fails on purpose, with an error of your own."),
+  .icon = "throw",
+  .keywords = N_ ("raise fail error reject validate"),
+  .category = CF_CATEGORY_FAILURES,
+  .settings = CF_SETTINGS (
+      { "message", N_ ("Message"), CF_SETTING_TEXT,
+        N_ ("What went wrong, in words fit for an alert."), .fallback = "Validation failed",
+        .multiline = TRUE },
+      { "type", N_ ("Type"), CF_SETTING_TEXT, N_ ("A Switch in the Catch can route by it."),
+        .fallback = "ValidationException" },
+      { "errorCode", N_ ("Error code"), CF_SETTING_TEXT, N_ ("A code for programs to match."),
+        .fallback = "VALIDATION_FAILED", .advanced = TRUE }),
+  .exits = CF_NAMES ("exception"),
+  .summarize = summarize,
+  .run = run,
+};

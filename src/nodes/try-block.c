@@ -4,17 +4,19 @@
 static char *
 summarize (const CfNode *node)
 {
-  return node->timeout != NULL ? g_strdup_printf (_("Within %s"), node->timeout) : NULL;
+  return node->timeout != NULL ? g_strdup_printf (_ ("Within %s"), node->timeout) : NULL;
 }
 
 const CfNodeType cf_try_block_node = {
   .name = "TryBlock",
-  .title = N_("Try"),
-               .help = N_("Protects the steps in its lane. A failure there goes to its Catch, and its Finally runs whatever happens. The flow then goes on at “after”."),
-                           .icon = "try",
-                           .keywords =
-                               N_("protect guard error handling"),
-                                   .category = CF_CATEGORY_FAILURES, .role = CF_ROLE_TRY,
-                                   .exits = CF_NAMES ("success", "catch", "after", "exception"),
-                                   .summarize = summarize, .run = cf_step_enter_try,
-                           };
+  .title = N_ ("Try"),
+  .help = N_ ("Protects the steps in its lane. A failure there goes to its Catch, and its Finally "
+              "runs whatever happens. The flow then goes on at “after”."),
+  .icon = "try",
+  .keywords = N_ ("protect guard error handling"),
+  .category = CF_CATEGORY_FAILURES,
+  .role = CF_ROLE_TRY,
+  .exits = CF_NAMES ("success", "catch", "after", "exception"),
+  .summarize = summarize,
+  .run = cf_step_enter_try,
+};

@@ -32,9 +32,11 @@ append_to (CfStep *step, const CfRow *row, CfValue list, CfValue *item)
   if (!cf_value_is_nullish (list) && list.type != CF_VALUE_LIST)
     {
       g_autofree char *name = cf_value_dup_text (row->key);
-      cf_step_reject (step, CF_EXPR_ERROR_FAILED,
-                      cf_string_printf (_("The variable “%s” is %s, not a list, so nothing can be appended to it."),
-                          name, cf_value_describe_type (list)));
+      cf_step_reject (
+          step, CF_EXPR_ERROR_FAILED,
+          cf_string_printf (
+              _ ("The variable “%s” is %s, not a list, so nothing can be appended to it."), name,
+              cf_value_describe_type (list)));
       return FALSE;
     }
   list = list.type == CF_VALUE_LIST ? cf_value_ref (list) : cf_list_new (1);
@@ -101,45 +103,32 @@ summarize (const CfNode *node)
 
   if (appended == NULL)
     return g_steal_pointer (&set);
-  return set != NULL ? g_strdup_printf (_("%s; add to %s"), set, appended)
-                     : g_strdup_printf (_("Add to %s"), appended);
+  return set != NULL ? g_strdup_printf (_ ("%s; add to %s"), set, appended)
+                     : g_strdup_printf (_ ("Add to %s"), appended);
 }
 
 const CfNodeType cf_variable_assignment_node = {
   .name = "VariableAssignment",
-  .title = N_("Set variables"),
-      .help = N_("Stores values for later steps to read as $var.NAME. Rows apply in order, and if one fails none does."),
-          .icon = "variables",
-          .keywords = N_("assign store append list value"), .category = CF_CATEGORY_DATA,
-              .settings = CF_SETTINGS (
-                  { "set",
-                    N_("Set"), CF_SETTING_VALUE,
-                        N_("Plain 2.5, true, false and null are those values; other plain text stays text."),
-                            .rows = CF_ROWS_VARIABLES,
-                            .key_title = N_("Variable"),
-                                             .value_title =
-                                                 N_("Value") },
-                            { "append",
-                              N_("Append"),
-                                  CF_SETTING_VALUE,
-                                  N_("Adds an item to a list, which is made if there is none. These rows follow those above."),
-                                      .rows = CF_ROWS_VARIABLES,
-                                      .key_title =
-                                          N_("List"), .value_title = N_("Item") },
-                                      { "scope",
-                                        N_("Scope"),
-                                            CF_SETTING_CHOICE,
-                                            N_("A “block” variable ends with the innermost Try or Loop pass."),
-                                                .fallback =
-                                                    "workflow",
-                                                .choices =
-                                                    CF_NAMES ("workflow", "block"),
-                                                .fixed = TRUE, .advanced = TRUE },
-                                        { "secret",
-                                          N_("Secret"),
-                                              CF_SETTING_BOOLEAN,
-                                              N_("Keeps these values out of logs and reports."),
-                                                  .fallback = "false", .fixed = TRUE,
-                                                  .advanced = TRUE }),
-                                        .summarize = summarize, .run = run,
-                                      };
+  .title = N_ ("Set variables"),
+  .help = N_ ("Stores values for later steps to read as $var.NAME. Rows apply in order, and if one "
+              "fails none does."),
+  .icon = "variables",
+  .keywords = N_ ("assign store append list value"),
+  .category = CF_CATEGORY_DATA,
+  .settings = CF_SETTINGS (
+      { "set", N_ ("Set"), CF_SETTING_VALUE,
+        N_ ("Plain 2.5, true, false and null are those values; other plain text stays text."),
+        .rows = CF_ROWS_VARIABLES, .key_title = N_ ("Variable"), .value_title = N_ ("Value") },
+      { "append", N_ ("Append"), CF_SETTING_VALUE,
+        N_ ("Adds an item to a list, which is made if there is none. These rows follow those "
+            "above."),
+        .rows = CF_ROWS_VARIABLES, .key_title = N_ ("List"), .value_title = N_ ("Item") },
+      { "scope", N_ ("Scope"), CF_SETTING_CHOICE,
+        N_ ("A “block” variable ends with the innermost Try or Loop pass."), .fallback = "workflow",
+        .choices = CF_NAMES ("workflow", "block"), .fixed = TRUE, .advanced = TRUE },
+      { "secret", N_ ("Secret"), CF_SETTING_BOOLEAN,
+        N_ ("Keeps these values out of logs and reports."), .fallback = "false", .fixed = TRUE,
+        .advanced = TRUE }),
+  .summarize = summarize,
+  .run = run,
+};

@@ -61,9 +61,9 @@ summarize (const CfNode *node)
   if (summary && *summary)
     return summary;
   g_free (summary);
-  if (g_ascii_strcasecmp (cf_node_get_name (node), _(node->type->title)) == 0)
+  if (g_ascii_strcasecmp (cf_node_get_name (node), _ (node->type->title)) == 0)
     return NULL;
-  return g_strdup (_(node->type->title));
+  return g_strdup (_ (node->type->title));
 }
 
 static char *
@@ -72,12 +72,11 @@ describe_mark (const CfNodePicture *visit)
   guint64 count = visit->mark == CF_MARK_DONE ? visit->visits : visit->failures;
   const char *const words[] = {
     [CF_MARK_DONE] = NULL,
-    [CF_MARK_RUNNING] =
-        _("Running…"), [CF_MARK_HANDLED] =
-                            _("Failed, handled"), [CF_MARK_FAILED] =
-                                                       _("Failed"), [CF_MARK_INTERRUPTED] =
-                                                                         _("Interrupted"),
-                                                       };
+    [CF_MARK_RUNNING] = _ ("Running…"),
+    [CF_MARK_HANDLED] = _ ("Failed, handled"),
+    [CF_MARK_FAILED] = _ ("Failed"),
+    [CF_MARK_INTERRUPTED] = _ ("Interrupted"),
+  };
 
   if (count <= 1 || visit->mark == CF_MARK_RUNNING || visit->mark == CF_MARK_INTERRUPTED)
     return g_strdup (words[visit->mark]);

@@ -9,15 +9,15 @@ get_invitation (CfRole role)
   switch (role)
     {
     case CF_ROLE_TRY:
-      return _("Drop the steps to protect");
+      return _ ("Drop the steps to protect");
     case CF_ROLE_CATCH:
-      return _("Drop what to do on failure");
+      return _ ("Drop what to do on failure");
     case CF_ROLE_FINALLY:
-      return _("Drop the clean-up here");
+      return _ ("Drop the clean-up here");
     case CF_ROLE_LOOP:
-      return _("Drop the steps to repeat");
+      return _ ("Drop the steps to repeat");
     default:
-      return _("Drop a step here");
+      return _ ("Drop a step here");
     }
 }
 
@@ -61,7 +61,7 @@ draw_lane (CfDrawing *drawing, const CfScene *scene, const CfLane *lane)
   CfRect frame = lane->frame->rect;
   CfColor tint = cf_color_for_type (lane->head->type);
   gboolean faded = cf_scene_is_faded (scene, lane->head);
-  g_autofree char *title = g_utf8_strup (_(lane->head->type->title), -1);
+  g_autofree char *title = g_utf8_strup (_ (lane->head->type->title), -1);
 
   CF_DRAW (drawing, RECT, rect,
            .fill = faded ? CF_INK (CANVAS) : get_paper (cf_node_get_role (lane->head)),

@@ -123,9 +123,9 @@ char *
 cf_hit_describe (const CfHit *hit, const CfScene *scene)
 {
   if (hit->kind == CF_HIT_PORT && hit->port->kind == CF_PORT_EXCEPTION)
-    return g_strdup (_("Exception exit: drag it to what should happen on a failure"));
+    return g_strdup (_ ("Exception exit: drag it to what should happen on a failure"));
   if (hit->kind == CF_HIT_PORT)
-    return g_strdup_printf (_("Exit “%s”: drag it to the next step"), hit->port->exit);
+    return g_strdup_printf (_ ("Exit “%s”: drag it to the next step"), hit->port->exit);
   if (hit->kind != CF_HIT_CARD && hit->kind != CF_HIT_NOTE)
     return NULL;
 

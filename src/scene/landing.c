@@ -151,14 +151,14 @@ static const char *
 get_refusal (const CfNesting *nesting, CfRole role, gboolean in_frame)
 {
   if (role == CF_ROLE_START && cf_workflow_get_start (nesting->workflow))
-    return _("A workflow has only one Start.");
+    return _ ("A workflow has only one Start.");
   if (!in_frame)
     return NULL;
   if (role == CF_ROLE_CATCH)
-    return _("Drop a Catch on a Try that has none, or on free space.");
+    return _ ("Drop a Catch on a Try that has none, or on free space.");
   if (role == CF_ROLE_FINALLY)
-    return _("Drop a Finally on a Catch that has none, or on free space.");
-  return _("This node stands by itself. Drop it outside the frame.");
+    return _ ("Drop a Finally on a Catch that has none, or on free space.");
+  return _ ("This node stands by itself. Drop it outside the frame.");
 }
 
 static const char *

@@ -181,7 +181,7 @@ fail (const char *text, gsize offset, const char *cause, GError **error)
 
   for (gsize i = 0; i < offset; i++)
     line += text[i] == '\n';
-  g_set_error (error, CF_JSON_ERROR, 0, _("line %u: %s"), line, cause);
+  g_set_error (error, CF_JSON_ERROR, 0, _ ("line %u: %s"), line, cause);
   return FALSE;
 }
 
@@ -194,26 +194,26 @@ describe_fault (yajl_handle parser)
     const char *clue;
     const char *cause;
   } faults[] = {
-    { "comment", N_("JSON cannot have comments") },
-      { "trailing garbage", N_("more text follows the JSON value") },
-        { "object key (",
-          N_("a key in double quotes must come next. Is there a comma too many?") },
-          { "colon", N_("a colon must follow the key") },
-            { "I expect", N_("a comma or a closing bracket is missing") },
-              { "unallowed token", N_("a value is missing. Is there a comma too many?") },
-                { "malformed number", N_("a number lacks a digit") },
-                  { "inside a string", N_("a backslash in text must be written twice") },
-                    { "inside string",
-                      N_("text has no closing quote, or holds a line break, tab or escape that JSON forbids") },
-                  };
+    { "comment", N_ ("JSON cannot have comments") },
+    { "trailing garbage", N_ ("more text follows the JSON value") },
+    { "object key (", N_ ("a key in double quotes must come next. Is there a comma too many?") },
+    { "colon", N_ ("a colon must follow the key") },
+    { "I expect", N_ ("a comma or a closing bracket is missing") },
+    { "unallowed token", N_ ("a value is missing. Is there a comma too many?") },
+    { "malformed number", N_ ("a number lacks a digit") },
+    { "inside a string", N_ ("a backslash in text must be written twice") },
+    { "inside string",
+      N_ ("text has no closing quote, or holds a line break, tab or escape that JSON forbids") },
+  };
   guchar *message = yajl_get_error (parser, FALSE, NULL, 0);
-  const char *cause = N_("this is not JSON. Keys and text need double quotes, and the only bare words are true, false and null");
+  const char *cause = N_ ("this is not JSON. Keys and text need double quotes, and the only bare "
+                          "words are true, false and null");
 
   for (gsize i = 0; i < G_N_ELEMENTS (faults); i++)
     if (strstr ((char *) message, faults[i].clue) != NULL)
       cause = faults[i].cause;
   yajl_free_error (parser, message);
-  return _(cause);
+  return _ (cause);
 }
 
 static gboolean
@@ -229,8 +229,8 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
       g_autofree char *cause =
           status == yajl_status_error
               ? g_strdup (describe_fault (parser))
-              : g_strdup_printf (_("lists and objects are nested more than %d deep"),
-                                    CF_JSON_MAX_NESTING);
+              : g_strdup_printf (_ ("lists and objects are nested more than %d deep"),
+                                 CF_JSON_MAX_NESTING);
       return fail (text, MIN (yajl_get_bytes_consumed (parser), length), cause, error);
     }
 
@@ -242,8 +242,9 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
   while (length > 0 && g_ascii_isspace (text[length - 1]))
     length--;
   return fail (text, length,
-               length == 0 ? _("there is no JSON value, as the text is empty")
-                           : _("the JSON ends too soon, as if it were cut off"), error);
+               length == 0 ? _ ("there is no JSON value, as the text is empty")
+                           : _ ("the JSON ends too soon, as if it were cut off"),
+               error);
 }
 
 gboolean
@@ -260,7 +261,7 @@ cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancell
       length -= 3;
     }
   if (!g_utf8_validate_len (text, length, &invalid))
-    return fail (text, invalid - text, _("these bytes are not UTF-8 text"), error);
+    return fail (text, invalid - text, _ ("these bytes are not UTF-8 text"), error);
 
   g_autofree char *mended = replace_lone_surrogates (text, length);
   gsize starts[CF_JSON_MAX_NESTING];

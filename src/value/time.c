@@ -44,14 +44,14 @@ cf_duration_parse (const char *text, gint64 *milliseconds, GError **error)
   if (unit == 0 || end == digits || end != suffix)
     {
       g_set_error (error, CF_DURATION_ERROR, 0,
-                   _("“%s” is not a duration. Write it like 250ms, 2s, 5m or 1h"), text);
+                   _ ("“%s” is not a duration. Write it like 250ms, 2s, 5m or 1h"), text);
       return FALSE;
     }
   if (amount > (double) (DAY * 365 * MAX_DURATION_YEARS))
     {
       g_set_error (error, CF_DURATION_ERROR, 0,
-                   _("“%s” is too long. A duration is at most %d years"), text,
-                      MAX_DURATION_YEARS);
+                   _ ("“%s” is too long. A duration is at most %d years"), text,
+                   MAX_DURATION_YEARS);
       return FALSE;
     }
 

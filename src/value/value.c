@@ -168,14 +168,12 @@ cf_value_to_string (CfValue value)
 const char *
 cf_value_describe_type (CfValue value)
 {
-  static const char
-      *const
-          names[] = {
-            [CF_VALUE_UNDEFINED] = N_("undefined"), [CF_VALUE_NULL] = N_("null"),
-                                                                           [CF_VALUE_BOOLEAN] = N_("a boolean"),   [CF_VALUE_NUMBER] = N_("a number"),
-                                                                                                                                            [CF_VALUE_EXACT] = N_("a number"),      [CF_VALUE_STRING] = N_("text"),
-                                                                                                                                                                                                             [CF_VALUE_LIST] = N_("a list"),         [CF_VALUE_OBJECT] = N_("an object"),
-                                                                                                                                                                                                             };
+  static const char *const names[] = {
+    [CF_VALUE_UNDEFINED] = N_ ("undefined"), [CF_VALUE_NULL] = N_ ("null"),
+    [CF_VALUE_BOOLEAN] = N_ ("a boolean"),   [CF_VALUE_NUMBER] = N_ ("a number"),
+    [CF_VALUE_EXACT] = N_ ("a number"),      [CF_VALUE_STRING] = N_ ("text"),
+    [CF_VALUE_LIST] = N_ ("a list"),         [CF_VALUE_OBJECT] = N_ ("an object"),
+  };
 
-  return _(names[value.type]);
+  return _ (names[value.type]);
 }

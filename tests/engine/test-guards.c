@@ -105,7 +105,7 @@ static const Row rows[] = {
     .script = { { 50, 70 } },
     .wanted =
         "{'status': 'cancelled', 'path': '" INSIDE " f3 z', 'errors': [{'nodeId': 'x'}, {'nodeId': "
-                                                   "'f3'}, {'nodeId': 'f2'}, {'nodeId': 'f1'}]}" },
+        "'f3'}, {'nodeId': 'f2'}, {'nodeId': 'f1'}]}" },
   { "the-clean-up-clock-abandons", "Delay duration=1h", .cleanup = "Delay duration=1h",
     .head = "@timeout=1s @cleanupTimeout=5s",
     .wanted = "{'status': 'timed_out', 'elapsed': 6000, 'errors': [{'type': 'TimeoutException'}, "

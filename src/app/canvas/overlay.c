@@ -136,7 +136,7 @@ draw_ghost (CfDrawing *drawing, const CfLanding *landing, const CfNodeType *type
              .fill = { CF_COLOR_ACCENT, 0.4F });
   CF_DRAW (drawing, RECT, card, .radius = CF_CARD_RADIUS, .width = 2,
            .fill = { CF_COLOR_CARD, 0.94F }, .ink = { CF_COLOR_ACCENT, 0.8F });
-  cf_draw_face (drawing, card, type, _(type->title), NULL, 0.7F);
+  cf_draw_face (drawing, card, type, _ (type->title), NULL, 0.7F);
 }
 
 /* Between two cards there is no room for a ghost yet, so a bar marks the place. */

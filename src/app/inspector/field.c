@@ -115,7 +115,7 @@ static void
 add_drop_down (CfFormField *self)
 {
   GtkStringList *options =
-      gtk_string_list_new (self->setting.fallback ? NULL : CF_NAMES (_("Not set")));
+      gtk_string_list_new (self->setting.fallback ? NULL : CF_NAMES (_ ("Not set")));
 
   for (const char *const *choice = self->setting.choices; *choice; choice++)
     gtk_string_list_append (options, *choice);
@@ -130,10 +130,10 @@ add_text_controls (CfFormField *self)
   const CfSetting *setting = &self->setting;
   /* Translators: an example in an empty field */
   g_autofree char *example =
-      setting->example ? g_strdup_printf (_("e.g. %s"), setting->example) : NULL;
+      setting->example ? g_strdup_printf (_ ("e.g. %s"), setting->example) : NULL;
 
   self->input =
-      cf_text_input_new (setting, _(setting->title), example ? example : setting->fallback);
+      cf_text_input_new (setting, _ (setting->title), example ? example : setting->fallback);
   g_signal_connect_swapped (self->input, "edited", G_CALLBACK (on_edited), self);
   gtk_box_append (self->controls, GTK_WIDGET (self->input));
 
@@ -143,24 +143,24 @@ add_text_controls (CfFormField *self)
     add_drop_down (self);
   else
     return;
-  cf_widget_set_label (self->picker, _(setting->title));
+  cf_widget_set_label (self->picker, _ (setting->title));
   update_picker (self);
 }
 
 static char *
 describe (const CfSetting *setting)
 {
-  GString *text = g_string_new (setting->help ? _(setting->help) : NULL);
+  GString *text = g_string_new (setting->help ? _ (setting->help) : NULL);
 
   if (setting->fallback && setting->kind != CF_SETTING_BOOLEAN)
     {
       g_string_append (text, text->len > 0 ? " " : "");
-      g_string_append_printf (text, _("Default: %s"), setting->fallback);
+      g_string_append_printf (text, _ ("Default: %s"), setting->fallback);
     }
   if (setting->example && setting->rows != CF_ROWS_NONE)
     {
       g_string_append (text, text->len > 0 ? " " : "");
-      g_string_append_printf (text, _("Example: %s"), setting->example);
+      g_string_append_printf (text, _ ("Example: %s"), setting->example);
     }
   return g_string_free (text, FALSE);
 }
@@ -172,7 +172,7 @@ cf_form_field_new (const CfSetting *setting)
   g_autofree char *help = describe (setting);
 
   self->setting = *setting;
-  cf_label_show (self->title, _(setting->title));
+  cf_label_show (self->title, _ (setting->title));
   cf_label_show (self->help, help);
   if (setting->rows == CF_ROWS_NONE)
     {

@@ -73,7 +73,7 @@ find_input_fault (CfForm *self)
   if (cf_text_is_blank (input) || cf_json_parse (input, -1, &value, &error))
     return NULL;
   /* Translators: %s reads "line 3: cause" */
-  return g_strdup_printf (_("In %s"), error->message);
+  return g_strdup_printf (_ ("In %s"), error->message);
 }
 
 static void
@@ -142,9 +142,9 @@ append_fold (GtkBox *box)
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                     CF_FORM_SPACING, "margin-top", CF_FORM_SPACING, NULL);
   GtkWidget *fold =
-      g_object_new (GTK_TYPE_EXPANDER, "label", _("More Settings"), "child", content, NULL);
+      g_object_new (GTK_TYPE_EXPANDER, "label", _ ("More Settings"), "child", content, NULL);
 
-  cf_widget_set_label (fold, _("More Settings"));
+  cf_widget_set_label (fold, _ ("More Settings"));
   gtk_box_append (box, fold);
   return GTK_EXPANDER (fold);
 }

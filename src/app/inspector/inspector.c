@@ -96,15 +96,15 @@ show_node (CfInspector *self, const CfNode *node)
   CfForm *form = cf_node_form_new (self->editor, node);
 
   g_signal_connect_swapped (form, "renamed", G_CALLBACK (on_renamed), self);
-  show_content (self, icon,
-                node->type ? _(node->type->title) : node->type_name, GTK_WIDGET (form));
+  show_content (self, icon, node->type ? _ (node->type->title) : node->type_name,
+                GTK_WIDGET (form));
 }
 
 static void
 show_workflow (CfInspector *self)
 {
-  show_content (self, "cf-workflow-symbolic",
-                _("Workflow"), GTK_WIDGET (cf_workflow_form_new (self->editor)));
+  show_content (self, "cf-workflow-symbolic", _ ("Workflow"),
+                GTK_WIDGET (cf_workflow_form_new (self->editor)));
 }
 
 static void
@@ -114,8 +114,8 @@ show_several (CfInspector *self, guint count)
       g_dngettext (GETTEXT_PACKAGE, "%u node selected", "%u nodes selected", count), count);
 
   show_content (self, "cf-parallel-symbolic", title,
-                cf_label_new (_("Drag to move them together, or select one alone to edit it."),
-                                 "dim-label"));
+                cf_label_new (_ ("Drag to move them together, or select one alone to edit it."),
+                              "dim-label"));
   gtk_widget_set_valign (gtk_viewport_get_child (self->settings), GTK_ALIGN_START);
 }
 

@@ -5,18 +5,22 @@
 #define MAX_STRAYS 20
 
 static const CfSetting name_setting = {
-  .title = N_("Name"), .help = N_("Shown on its card and when it fails."),
-  };
+  .title = N_ ("Name"),
+  .help = N_ ("Shown on its card and when it fails."),
+};
 
 static const CfSetting id_setting = {
-  .title = N_("Id"), .kind = CF_SETTING_NAME,
-               .help = N_("How expressions and the file refer to this node."),
-               };
+  .title = N_ ("Id"),
+  .kind = CF_SETTING_NAME,
+  .help = N_ ("How expressions and the file refer to this node."),
+};
 
 static const CfSetting retries_setting = {
-  .title = N_("Retry on failure"), .kind = CF_SETTING_BOOLEAN,
-               .help = N_("Tries the task again before its failure counts."), .fixed = TRUE,
-               };
+  .title = N_ ("Retry on failure"),
+  .kind = CF_SETTING_BOOLEAN,
+  .help = N_ ("Tries the task again before its failure counts."),
+  .fixed = TRUE,
+};
 
 /* The parts that depend on more than one field. */
 typedef struct
@@ -78,9 +82,9 @@ add_strays (CfForm *form, const CfNode *node)
         .name = name,
         .title = name,
         .kind = CF_SETTING_VALUE,
-        .help = N_("Empty this setting to remove it."),
-                    .rows = param->key ? CF_ROWS_NAMES : CF_ROWS_NONE,
-        };
+        .help = N_ ("Empty this setting to remove it."),
+        .rows = param->key ? CF_ROWS_NAMES : CF_ROWS_NONE,
+      };
       if (g_hash_table_add (seen, (gpointer) name))
         cf_form_add (form, GTK_BOX (form), &stray, get_slot_kind (&stray), 0);
     }
@@ -121,7 +125,7 @@ add_output (GtkBox *box, const char *id, const char *field, const char *help)
 
   gtk_label_set_selectable (GTK_LABEL (label), TRUE);
   gtk_box_append (pair, label);
-  gtk_box_append (pair, cf_label_new (help ? _(help) : NULL, "caption dim-label"));
+  gtk_box_append (pair, cf_label_new (help ? _ (help) : NULL, "caption dim-label"));
   gtk_box_append (box, GTK_WIDGET (pair));
 }
 
@@ -131,7 +135,7 @@ show_outputs (Extras *extras, const CfNode *node)
   g_free (extras->outputs_id);
   extras->outputs_id = g_strdup (node->id);
   cf_box_clear (extras->outputs);
-  gtk_box_append (extras->outputs, cf_label_new (_("Output"), "heading"));
+  gtk_box_append (extras->outputs, cf_label_new (_ ("Output"), "heading"));
   add_output (extras->outputs, node->id, NULL, node->type->output_help);
   for (const CfOutputField *field = node->type->outputs; field && field->name; field++)
     add_output (extras->outputs, node->id, field->name, field->help);
@@ -162,7 +166,7 @@ cf_node_form_new (CfEditor *editor, const CfNode *node)
   cf_form_add (form, box, &name_setting, CF_SLOT_NAME, 0);
   if (node->type)
     {
-      gtk_box_prepend (box, cf_label_new (_(node->type->help), "dim-label"));
+      gtk_box_prepend (box, cf_label_new (_ (node->type->help), "dim-label"));
       add_settings (form, node->type);
     }
   add_strays (form, node);

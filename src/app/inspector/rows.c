@@ -45,8 +45,8 @@ static GtkWidget *
 add_input (CfRows *self, const CfSetting *setting, const char *column)
 {
   /* Translators: for screen readers, as in "Headers, row 2, Name" */
-  g_autofree char *label = g_strdup_printf (
-      _("%s, row %u, %s"), _(self->setting->title), self->inputs->len / 2 + 1, column);
+  g_autofree char *label = g_strdup_printf (_ ("%s, row %u, %s"), _ (self->setting->title),
+                                            self->inputs->len / 2 + 1, column);
   CfTextInput *input = cf_text_input_new (setting, label, column);
 
   g_signal_connect_swapped (input, "edited", G_CALLBACK (on_cell_edited), self);
@@ -71,10 +71,10 @@ build_menu (GtkMenuButton *button, gpointer position)
   guint row = GPOINTER_TO_UINT (position);
 
   if (row > 0)
-    add_menu_item (menu, _("Move _Up"), "rows.move-up", row);
+    add_menu_item (menu, _ ("Move _Up"), "rows.move-up", row);
   if (row + 1 < count_rows (self))
-    add_menu_item (menu, _("Move _Down"), "rows.move-down", row);
-  add_menu_item (menu, _("_Remove"), "rows.remove", row);
+    add_menu_item (menu, _ ("Move _Down"), "rows.move-down", row);
+  add_menu_item (menu, _ ("_Remove"), "rows.remove", row);
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
@@ -88,15 +88,15 @@ add_row_widgets (CfRows *self)
   GtkBox *cells = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
                                 "hexpand", TRUE, NULL);
   /* Translators: as in "Headers, row 2" */
-  g_autofree char *label = g_strdup_printf (_("%s, row %u"), _(setting->title), position + 1);
+  g_autofree char *label = g_strdup_printf (_ ("%s, row %u"), _ (setting->title), position + 1);
   GtkMenuButton *menu =
       g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE,
-                    "valign", GTK_ALIGN_CENTER, "tooltip-text", _("Move or Remove"), NULL);
+                    "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Move or Remove"), NULL);
 
   gtk_box_append (cells,
-                  add_input (self, &key, setting->key_title ? _(setting->key_title) : _("Name")));
+                  add_input (self, &key, setting->key_title ? _ (setting->key_title) : _ ("Name")));
   gtk_box_append (cells, add_input (self, setting,
-                                    setting->value_title ? _(setting->value_title) : _("Value")));
+                                    setting->value_title ? _ (setting->value_title) : _ ("Value")));
   gtk_widget_add_css_class (GTK_WIDGET (cells), "cells");
   cf_widget_set_label (menu, label);
   gtk_menu_button_set_create_popup_func (menu, build_menu, GUINT_TO_POINTER (position), NULL);
@@ -209,7 +209,7 @@ cf_rows_new (const CfSetting *setting)
 {
   CfRows *self = g_object_new (CF_TYPE_ROWS, NULL);
   /* Translators: for screen readers; %s is a table's title */
-  g_autofree char *label = g_strdup_printf (_("Add Row to %s"), _(setting->title));
+  g_autofree char *label = g_strdup_printf (_ ("Add Row to %s"), _ (setting->title));
 
   self->setting = setting;
   cf_widget_set_label (self->add_button, label);

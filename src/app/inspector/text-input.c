@@ -62,7 +62,7 @@ update_look (CfTextInput *self)
   gtk_entry_set_visibility (self->entry, self->revealed || !is_masked (self));
   g_object_set (self->entry, "secondary-icon-name", icon, "secondary-icon-sensitive",
                 is_masked (self), "secondary-icon-tooltip-text",
-                self->revealed ? _("Hide Text") : _("Show Text"), NULL);
+                self->revealed ? _ ("Hide Text") : _ ("Show Text"), NULL);
 }
 
 static void

@@ -80,7 +80,7 @@ static GtkWidget *
 build_heading (const char *title, CfValue value)
 {
   /* Translators: %s is "Output", "Error" or a setting's title */
-  g_autofree char *label = g_strdup_printf (_("Copy %s"), title);
+  g_autofree char *label = g_strdup_printf (_ ("Copy %s"), title);
   GtkWidget *heading = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *name = cf_label_new (title, "heading");
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "edit-copy-symbolic", "has-frame",
@@ -113,8 +113,8 @@ add_value (GtkBox *view, const char *title, CfValue value, Allowance allowance, 
   gtk_box_append (box, label);
   if (allowance.exceeded || g_utf8_strlen (text, -1) > CF_PAGE_LENGTH)
     gtk_box_insert_child_after (
-        box, cf_label_new (_("Shortened here. Copy it to get the whole."), "caption dim-label"),
-                           gtk_widget_get_prev_sibling (label));
+        box, cf_label_new (_ ("Shortened here. Copy it to get the whole."), "caption dim-label"),
+        gtk_widget_get_prev_sibling (label));
   gtk_box_append (view, GTK_WIDGET (box));
 }
 
@@ -124,14 +124,14 @@ add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
   if (settings.type != CF_VALUE_OBJECT || settings.length == 0)
     return;
 
-  gtk_box_append (view, cf_label_new (_("Settings as evaluated"), "caption-heading dim-label"));
+  gtk_box_append (view, cf_label_new (_ ("Settings as evaluated"), "caption-heading dim-label"));
   for (guint i = 0; i < settings.length; i++)
     {
       g_autofree char *name = cf_value_dup_text (settings.members[i].key);
       const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
 
-      add_value (view, setting ? _(setting->title) : name, settings.members[i].value, brief,
-                                    "value code");
+      add_value (view, setting ? _ (setting->title) : name, settings.members[i].value, brief,
+                 "value code");
     }
 }
 
@@ -141,14 +141,14 @@ cf_visit_view_new (CfValue visit, const CfNodeType *type)
   GtkBox *view = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
   CfValue error = cf_object_get (visit, "error");
 
-  add_value (view, _("Error"), cf_object_get (error, "message"), ample, "notice error");
+  add_value (view, _ ("Error"), cf_object_get (error, "message"), ample, "notice error");
   add_settings (view, cf_object_get (visit, "settings"), type);
-  add_value (view, _("Output"), cf_object_get (visit, "output"), ample, "value code");
-  add_value (view, _("Error details"), error, ample, "value code");
+  add_value (view, _ ("Output"), cf_object_get (visit, "output"), ample, "value code");
+  add_value (view, _ ("Error details"), error, ample, "value code");
 
   if (visit.type == CF_VALUE_UNDEFINED)
-    gtk_box_append (view, cf_label_new (_("The run did not reach this node."), "dim-label"));
+    gtk_box_append (view, cf_label_new (_ ("The run did not reach this node."), "dim-label"));
   else if (!gtk_widget_get_first_child (GTK_WIDGET (view)))
-    gtk_box_append (view, cf_label_new (_("It ran, and gave no output."), "dim-label"));
+    gtk_box_append (view, cf_label_new (_ ("It ran, and gave no output."), "dim-label"));
   return GTK_WIDGET (view);
 }

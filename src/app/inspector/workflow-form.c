@@ -2,20 +2,22 @@
 #include "app/inspector/form.h"
 #include "model/policy.h"
 
-static const CfSetting name_setting = { .title = N_("Name") };
+static const CfSetting name_setting = { .title = N_ ("Name") };
 
 static const CfSetting input_setting = {
-  .title = N_("Run input"), .kind = CF_SETTING_JSON,
-      .help =
-          N_("The JSON that $json holds when you run from here. It is saved with the workflow."),
-              .example = "{\"orderId\": \"A-17\"}", .multiline = TRUE,
-      };
+  .title = N_ ("Run input"),
+  .kind = CF_SETTING_JSON,
+  .help = N_ ("The JSON that $json holds when you run from here. It is saved with the workflow."),
+  .example = "{\"orderId\": \"A-17\"}",
+  .multiline = TRUE,
+};
 
 static const CfSetting variables_setting = {
-  .title = N_("Variables"), .kind = CF_SETTING_VALUE,
-               .help =
-                   N_("Set before each run, and read as $var.NAME."), .rows = CF_ROWS_VARIABLES,
-               };
+  .title = N_ ("Variables"),
+  .kind = CF_SETTING_VALUE,
+  .help = N_ ("Set before each run, and read as $var.NAME."),
+  .rows = CF_ROWS_VARIABLES,
+};
 
 CfForm *
 cf_workflow_form_new (CfEditor *editor)

@@ -19,7 +19,7 @@ refuse (CfDownload *self, GError **error)
   const char *cause = g_strerror (errno);
   g_autofree char *shown = g_filename_display_name (self->target);
 
-  return cf_network_refuse (error, _("“%s” could not be written (%s)"), shown, cause);
+  return cf_network_refuse (error, _ ("“%s” could not be written (%s)"), shown, cause);
 }
 
 static gboolean
@@ -32,7 +32,7 @@ open_draft (CfDownload *self, GError **error)
   int descriptor;
 
   if (replaces && !S_ISREG (old.st_mode))
-    return cf_network_refuse (error, _("saveTo must name a file, not a folder or a device"));
+    return cf_network_refuse (error, _ ("saveTo must name a file, not a folder or a device"));
   if (replaces && access (self->target, W_OK) != 0)
     return refuse (self, error);
 

@@ -62,7 +62,7 @@ allow_sending (void *data, char *server, char *client, int server_port, int clie
 
   if (self->sent && !cf_request_is_repeatable (&self->request))
     {
-      cf_network_refuse (&self->fault, _("the connection closed before the server answered"));
+      cf_network_refuse (&self->fault, _ ("the connection closed before the server answered"));
       return CURL_PREREQFUNC_ABORT;
     }
   self->sent = TRUE;
@@ -82,7 +82,7 @@ receive_header (char *line, size_t size, size_t length, void *data)
     }
   if (++self->header_lines <= MAX_HEADER_LINES)
     return length;
-  cf_network_refuse (&self->fault, _("the response has more than %d headers"), MAX_HEADER_LINES);
+  cf_network_refuse (&self->fault, _ ("the response has more than %d headers"), MAX_HEADER_LINES);
   return CURL_WRITEFUNC_ERROR;
 }
 
@@ -100,8 +100,8 @@ receive_body (char *bytes, size_t size, size_t length, void *data)
     g_string_append_len (self->bytes, bytes, (gssize) length);
   else
     cf_network_refuse (&self->fault,
-                       _("the response is larger than %d MiB. Set saveTo to keep it as a file"),
-                          MAX_BODY_MIB);
+                       _ ("the response is larger than %d MiB. Set saveTo to keep it as a file"),
+                       MAX_BODY_MIB);
   return self->fault == NULL ? length : CURL_WRITEFUNC_ERROR;
 }
 
@@ -133,8 +133,8 @@ explain (Exchange *self, CURLcode result, long status)
   if (result != CURLE_OK && status < 400)
     return cf_network_explain (self->transfer.handle, result, self->detail);
   if (self->reason == NULL || *g_strstrip (self->reason) == '\0')
-    return g_strdup_printf (_("the server answered %ld"), status);
-  return g_strdup_printf (_("the server answered %ld %s"), status, self->reason);
+    return g_strdup_printf (_ ("the server answered %ld"), status);
+  return g_strdup_printf (_ ("the server answered %ld %s"), status, self->reason);
 }
 
 static void
@@ -161,10 +161,10 @@ fail (Exchange *self, CURLcode result)
     }
 
   if (detour != NULL)
-    cf_task_fail (exchange_free (self), failure,
-                  _("%s failed after a redirect to %s: %s."), label, detour, cause);
+    cf_task_fail (exchange_free (self), failure, _ ("%s failed after a redirect to %s: %s."), label,
+                  detour, cause);
   else
-    cf_task_fail (exchange_free (self), failure, _("%s failed: %s."), label, cause);
+    cf_task_fail (exchange_free (self), failure, _ ("%s failed: %s."), label, cause);
 }
 
 static gboolean

@@ -36,9 +36,9 @@ choose_server (Delivery *self, GError **error)
   if (self->server == NULL)
     return FALSE;
   if (self->server->has_login)
-    return cf_network_refuse (error, _("give the login as user and password, not in the address"));
+    return cf_network_refuse (error, _ ("give the login as user and password, not in the address"));
   if (password != NULL && user == NULL)
-    return cf_network_refuse (error, _("a password needs a user"));
+    return cf_network_refuse (error, _ ("a password needs a user"));
 
   curl_easy_setopt (self->handle, CURLOPT_CURLU, self->server->parts);
   curl_easy_setopt (self->handle, CURLOPT_PROXY, "");
@@ -75,19 +75,19 @@ explain (Delivery *self)
   const CfSmtpOutcome *outcome = &self->outcome;
 
   if (outcome->result == CURLE_USE_SSL_FAILED)
-    return g_strdup (_("the server offers no TLS, and a login is never sent without it. Try its "
-                       "port 587, or smtps://"));
+    return g_strdup (_ ("the server offers no TLS, and a login is never sent without it. Try its "
+                        "port 587, or smtps://"));
   if (outcome->refusal == NULL && outcome->data_sent)
-    return g_strdup (_("the connection ended before the server confirmed the mail, which may "
-                       "still arrive"));
+    return g_strdup (_ ("the connection ended before the server confirmed the mail, which may "
+                        "still arrive"));
   if (outcome->refusal == NULL)
     return cf_network_explain (self->handle, outcome->result, self->detail);
   if (outcome->result == CURLE_LOGIN_DENIED)
-    return g_strdup_printf (_("the server rejected the login (%s)"), outcome->refusal);
+    return g_strdup_printf (_ ("the server rejected the login (%s)"), outcome->refusal);
   if (outcome->recipient != NULL)
-    return g_strdup_printf (_("the server refused the recipient %s (%s), so nobody got the mail"),
-                               outcome->recipient, outcome->refusal);
-  return g_strdup_printf (_("the server refused it (%s)"), outcome->refusal);
+    return g_strdup_printf (_ ("the server refused the recipient %s (%s), so nobody got the mail"),
+                            outcome->recipient, outcome->refusal);
+  return g_strdup_printf (_ ("the server refused it (%s)"), outcome->refusal);
 }
 
 static void
@@ -107,8 +107,8 @@ conclude (GObject *source, GAsyncResult *work, gpointer data)
       return;
     }
   cause = explain (self);
-  cf_task_fail (self->task, failure,
-                _("Sending mail through %s failed: %s."), self->server->origin, cause);
+  cf_task_fail (self->task, failure, _ ("Sending mail through %s failed: %s."),
+                self->server->origin, cause);
 }
 
 static void
@@ -133,7 +133,7 @@ cf_mail_perform (CfTask *task)
       || !cf_message_init (&self->message, task, self->handle, &error))
     {
       cf_task_fail (task, (CfFailure){ .advice = CF_RETRY_CANNOT_HELP },
-                    _("The mail was not sent: %s."), error->message);
+                    _ ("The mail was not sent: %s."), error->message);
       return;
     }
 

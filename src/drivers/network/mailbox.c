@@ -69,9 +69,9 @@ add_mailbox (GArray *mailboxes, const char *text, GError **error)
 
   if (mailbox.address == NULL)
     return cf_network_refuse (error,
-                              _("“%s” is not an address. Write ann@example.org or Ann "
-                                "<ann@example.org>, and put a name that has a comma in quotes"),
-                                 text);
+                              _ ("“%s” is not an address. Write ann@example.org or Ann "
+                                 "<ann@example.org>, and put a name that has a comma in quotes"),
+                              text);
   mailbox.name = unquote (text, named ? bracket : text);
   g_array_append_val (mailboxes, mailbox);
   return TRUE;

@@ -79,7 +79,7 @@ add_sender (CfMessage *self, CfTask *task, CURL *handle, GError **error)
   if (senders == NULL)
     return FALSE;
   if (senders->len != 1)
-    return cf_network_refuse (error, _("“from” must be exactly one address"));
+    return cf_network_refuse (error, _ ("“from” must be exactly one address"));
 
   address = g_array_index (senders, CfMailbox, 0).address;
   curl_easy_setopt (handle, CURLOPT_MAIL_FROM, address);
@@ -98,8 +98,8 @@ add_recipients (CfMessage *self, CfValue value, const char *header, GError **err
   if (mailboxes == NULL)
     return FALSE;
   if (mailboxes->len > MAX_RECIPIENTS)
-    return cf_network_refuse (error, _("a list has more than %d recipients. Send several mails"),
-                                        MAX_RECIPIENTS);
+    return cf_network_refuse (error, _ ("a list has more than %d recipients. Send several mails"),
+                              MAX_RECIPIENTS);
 
   for (guint i = 0; i < mailboxes->len; i++)
     self->recipients =
@@ -222,7 +222,7 @@ cf_message_init (CfMessage *self, CfTask *task, CURL *handle, GError **error)
       || !add_recipients (self, cf_task_get (task, "bcc"), NULL, error))
     return FALSE;
   if (self->recipients == NULL)
-    return cf_network_refuse (error, _("it has no recipient. Give an address in to, cc or bcc"));
+    return cf_network_refuse (error, _ ("it has no recipient. Give an address in to, cc or bcc"));
   add_subject (self, cf_task_get (task, "subject"));
   add_date (self);
 

@@ -57,15 +57,15 @@ cf_network_explain (CURL *handle, CURLcode result, const char *detail)
 
   curl_easy_getinfo (handle, CURLINFO_OS_ERRNO, &number);
   if (result == CURLE_COULDNT_CONNECT && number != 0)
-    return g_strdup_printf (_("the server could not be reached (%s)"), g_strerror ((int) number));
+    return g_strdup_printf (_ ("the server could not be reached (%s)"), g_strerror ((int) number));
   if (result == CURLE_COULDNT_RESOLVE_HOST)
-    return g_strdup (_("no server of that name was found"));
+    return g_strdup (_ ("no server of that name was found"));
   if (result == CURLE_GOT_NOTHING)
-    return g_strdup (_("the connection closed before the server answered"));
+    return g_strdup (_ ("the connection closed before the server answered"));
   if (cf_network_is_untrusted (result))
-    return g_strdup_printf (_("the server’s certificate could not be verified (%s). To trust a "
-                              "private authority, name its certificate file in SSL_CERT_FILE"),
-                               cause);
+    return g_strdup_printf (_ ("the server’s certificate could not be verified (%s). To trust a "
+                               "private authority, name its certificate file in SSL_CERT_FILE"),
+                            cause);
   return g_steal_pointer (&cause);
 }
 
@@ -76,9 +76,9 @@ cf_network_inspect_file (const char *path, goffset *size, char **type, GError **
   struct stat info;
 
   if (stat (path, &info) != 0 || access (path, R_OK) != 0)
-    return cf_network_refuse (error, _("“%s” could not be read (%s)"), shown, g_strerror (errno));
+    return cf_network_refuse (error, _ ("“%s” could not be read (%s)"), shown, g_strerror (errno));
   if (!S_ISREG (info.st_mode))
-    return cf_network_refuse (error, _("“%s” is not a file"), shown);
+    return cf_network_refuse (error, _ ("“%s” is not a file"), shown);
 
   *size = info.st_size;
   *type = g_content_type_guess (path, NULL, 0, NULL);

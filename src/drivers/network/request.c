@@ -48,9 +48,9 @@ add_header (CfRequest *self, const char *name, const char *value, GError **error
 {
   if (!is_token (name))
     return cf_network_refuse (
-        error, _("“%s” cannot be the name of a header. Use letters, digits and hyphens"), name);
+        error, _ ("“%s” cannot be the name of a header. Use letters, digits and hyphens"), name);
   if (strpbrk (value, "\r\n") != NULL)
-    return cf_network_refuse (error, _("the %s header cannot hold a line break"), name);
+    return cf_network_refuse (error, _ ("the %s header cannot hold a line break"), name);
 
   /* To libcurl, "Name;" is an empty header and "Name:" is none. */
   if (!is_header (name, framing_headers))
@@ -83,7 +83,7 @@ read_login (CfRequest *self, CfTask *task, GError **error)
   if (token == NULL)
     return TRUE;
   if (has_header (self, "Authorization"))
-    return cf_network_refuse (error, _("set bearerToken or an Authorization header, not both"));
+    return cf_network_refuse (error, _ ("set bearerToken or an Authorization header, not both"));
   return add_header (self, "Authorization", value, error);
 }
 
@@ -103,7 +103,7 @@ open_body_file (CfRequest *self, CfTask *task, const char *name, GError **error)
     return FALSE;
   self->body_file = fopen (path, "rbe");
   if (self->body_file == NULL)
-    return cf_network_refuse (error, _("“%s” could not be read (%s)"), name, g_strerror (errno));
+    return cf_network_refuse (error, _ ("“%s” could not be read (%s)"), name, g_strerror (errno));
   return suggest_type (self, type, error);
 }
 
@@ -148,7 +148,7 @@ cf_request_init (CfRequest *self, CfTask *task, GError **error)
   self->url = cf_url_parse (address, "http", query, error);
   if (self->url == NULL)
     {
-      self->label = g_strdup (_("The HTTP request"));
+      self->label = g_strdup (_ ("The HTTP request"));
       return FALSE;
     }
 
@@ -286,11 +286,11 @@ cf_request_redirect (CfRequest *self, long status, const char *location, GError 
 
   if (next == NULL)
     {
-      g_prefix_error_literal (error, _("a redirect was refused: "));
+      g_prefix_error_literal (error, _ ("a redirect was refused: "));
       return FALSE;
     }
   if (++self->redirects > MAX_REDIRECTS)
-    return cf_network_refuse (error, _("it was redirected more than %d times"), MAX_REDIRECTS);
+    return cf_network_refuse (error, _ ("it was redirected more than %d times"), MAX_REDIRECTS);
 
   if (becomes_get (self, status))
     {
@@ -303,9 +303,9 @@ cf_request_redirect (CfRequest *self, long status, const char *location, GError 
     {
       if (self->body != NULL || self->body_file != NULL)
         return cf_network_refuse (error,
-                                  _("it was redirected to %s, and a body is not passed on to "
-                                    "another origin. If you trust that one, use it as the URL"),
-                                     next->origin);
+                                  _ ("it was redirected to %s, and a body is not passed on to "
+                                     "another origin. If you trust that one, use it as the URL"),
+                                  next->origin);
       drop_login (self);
       remove_headers (self, harmless_headers, FALSE);
     }

@@ -71,8 +71,8 @@ decode_text (const char *type, const char *text, gsize length, CfValue *body, GE
 
   *body = cf_string_new (text, (gssize) length);
   return fault == NULL
-         || cf_network_refuse (error, _("the response is not the JSON that it claims to be (%s)"),
-                                         fault->message);
+         || cf_network_refuse (error, _ ("the response is not the JSON that it claims to be (%s)"),
+                               fault->message);
 }
 
 gboolean
@@ -96,8 +96,8 @@ cf_response_decode (CURL *handle, const GString *bytes, CfValue *body, GError **
     text = converted = g_convert (text, (gssize) length, "UTF-8", charset, NULL, &length, NULL);
   if (text == NULL || !g_utf8_validate_len (text, length, NULL))
     return cf_network_refuse (error,
-                              _("the response is not text in %s. Set saveTo to keep it as a file"),
-                                 charset && g_str_is_ascii (charset) ? charset : "UTF-8");
+                              _ ("the response is not text in %s. Set saveTo to keep it as a file"),
+                              charset && g_str_is_ascii (charset) ? charset : "UTF-8");
   return decode_text (type, text, length, body, error);
 }
 

@@ -75,8 +75,8 @@ cf_url_parse (const char *text, const char *scheme, const char *query, GError **
 
   if (!has_scheme (escaped, scheme))
     {
-      cf_network_refuse (error, _("the address must begin with %s:// or %ss:// and a server"),
-                                   scheme, scheme);
+      cf_network_refuse (error, _ ("the address must begin with %s:// or %ss:// and a server"),
+                         scheme, scheme);
       return NULL;
     }
 
@@ -89,7 +89,7 @@ cf_url_parse (const char *text, const char *scheme, const char *query, GError **
   if (result == CURLUE_OK)
     return g_steal_pointer (&self);
 
-  cf_network_refuse (error, _("the address is malformed (%s)"), curl_url_strerror (result));
+  cf_network_refuse (error, _ ("the address is malformed (%s)"), curl_url_strerror (result));
   return NULL;
 }
 

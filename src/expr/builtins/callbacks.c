@@ -114,8 +114,8 @@ reduce (CfCall *call)
   guint turn = call->count > 1 ? 0 : 1;
 
   if (turn > list.length)
-    return cf_fail (call->evaluation, _("the list is empty, so %s needs a starting value"),
-                                         call->builtin->name);
+    return cf_fail (call->evaluation, _ ("the list is empty, so %s needs a starting value"),
+                    call->builtin->name);
 
   CfValue total = cf_value_ref (turn == 0 ? call->args[1] : list.items[get_index (call, 0)]);
   for (; has_turn (call, turn); turn++)

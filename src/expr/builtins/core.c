@@ -53,8 +53,8 @@ from_entries (CfCall *call)
       CfValue entry = call->args[0].items[i];
 
       if (entry.type != CF_VALUE_LIST)
-        cf_fail (call->evaluation, _("item %u is %s, but each must be a list: [key, value]"), i,
-                                      cf_value_describe_type (entry));
+        cf_fail (call->evaluation, _ ("item %u is %s, but each must be a list: [key, value]"), i,
+                 cf_value_describe_type (entry));
       else
         cf_add_member (
             call->evaluation, &object,
@@ -140,9 +140,9 @@ range (CfCall *call)
   double count = cf_to_number (call->evaluation, call->args[0]);
 
   if (call->count > 1)
-    return cf_fail (call->evaluation, _("$range takes one number, and counts from 0"));
+    return cf_fail (call->evaluation, _ ("$range takes one number, and counts from 0"));
   if (count < 0 || count != trunc (count))
-    return cf_fail (call->evaluation, _("the count must be a whole number, 0 or more"));
+    return cf_fail (call->evaluation, _ ("the count must be a whole number, 0 or more"));
   if (!cf_allow_list (call->evaluation, count))
     return CF_UNDEFINED;
 
@@ -159,9 +159,9 @@ parse_json (CfCall *call)
   CfValue value = CF_UNDEFINED;
 
   if (call->count == 0 || call->given[0].type == CF_VALUE_UNDEFINED)
-    return cf_call_reject (call, 0, _("text"));
+    return cf_call_reject (call, 0, _ ("text"));
   if (!cf_json_parse (call->args[0].chars, call->args[0].length, &value, &error))
-    return cf_fail (call->evaluation, _("the text is not JSON (%s)"), error->message);
+    return cf_fail (call->evaluation, _ ("the text is not JSON (%s)"), error->message);
   return value;
 }
 
@@ -186,7 +186,7 @@ stringify (CfCall *call)
   g_auto (CfValue) indent = get_indent (call->args[2]);
 
   if (call->args[1].type == CF_VALUE_LIST)
-    return cf_fail (call->evaluation, _("JSON.stringify takes no list of keys here"));
+    return cf_fail (call->evaluation, _ ("JSON.stringify takes no list of keys here"));
   if (call->args[0].type == CF_VALUE_UNDEFINED)
     return CF_UNDEFINED;
   return cf_to_json (call->evaluation, call->args[0], indent);
@@ -217,7 +217,7 @@ from_codes (CfCall *call)
       if (g_unichar_validate (code))
         cf_add_text (call->evaluation, &text, bytes, g_unichar_to_utf8 (code, bytes));
       else
-        cf_fail (call->evaluation, _("argument %u is not the code of a Unicode character"), i + 1);
+        cf_fail (call->evaluation, _ ("argument %u is not the code of a Unicode character"), i + 1);
     }
   return text;
 }

@@ -76,8 +76,8 @@ read_layout (CfCall *call, const char **position, GString *literal)
       }
 
   if (g_ascii_isalpha (*at) && *at != 'T')
-    cf_fail (call->evaluation, _("the layout has a letter that is no code; write it like "
-                                 "YYYY-MM-DD HH:mm:ss, with words in [brackets]"));
+    cf_fail (call->evaluation, _ ("the layout has a letter that is no code; write it like "
+                                  "YYYY-MM-DD HH:mm:ss, with words in [brackets]"));
   *position = close ? close + 1 : at + 1;
   g_string_append_len (literal, close ? at + 1 : at, close ? close - at - 1 : 1);
   return NULL;
@@ -217,6 +217,6 @@ cf_parse_date (CfCall *call)
     }
 
   if (!zone || rest != text + call->args[0].length)
-    return cf_fail (call->evaluation, _("the text does not fit the layout"));
+    return cf_fail (call->evaluation, _ ("the text does not fit the layout"));
   return cf_instant_finish (call, assemble (fields, seen, zone));
 }

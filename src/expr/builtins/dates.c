@@ -45,8 +45,8 @@ find_unit (CfCall *call, CfValue name)
         && memcmp (name.chars, unit->name, name.length) == 0)
       return unit;
 
-  cf_fail (call->evaluation, _("the unit must be years, months, weeks, days, hours, minutes, "
-                               "seconds or milliseconds"));
+  cf_fail (call->evaluation, _ ("the unit must be years, months, weeks, days, hours, minutes, "
+                                "seconds or milliseconds"));
   return NULL;
 }
 
@@ -93,7 +93,7 @@ add (CfCall *call)
     return CF_UNDEFINED;
   if (isnan (amount) || (unit <= &units[DAY] && amount != trunc (amount)))
     return cf_fail (call->evaluation,
-                    _("the amount must be a number, and a whole one for days or longer"));
+                    _ ("the amount must be a number, and a whole one for days or longer"));
   return cf_instant_finish (call, move (instant, amount, unit));
 }
 

@@ -21,7 +21,7 @@ text_from_bytes (CfCall *call, const char *bytes, gsize length)
 {
   for (gsize at = 0; at < length; at += strnlen (bytes + at, length - at) + 1)
     if (!g_utf8_validate_len (bytes + at, strnlen (bytes + at, length - at), NULL))
-      return cf_fail (call->evaluation, _("the decoded bytes are not UTF-8 text"));
+      return cf_fail (call->evaluation, _ ("the decoded bytes are not UTF-8 text"));
   return cf_string_new (length > 0 ? bytes : "", (gssize) length);
 }
 
@@ -32,7 +32,7 @@ decode_uri_component (CfCall *call)
       g_uri_unescape_bytes (call->args[0].chars, call->args[0].length, NULL, NULL);
 
   if (!bytes)
-    return cf_fail (call->evaluation, _("a percent sign is not followed by two hex digits"));
+    return cf_fail (call->evaluation, _ ("a percent sign is not followed by two hex digits"));
   return text_from_bytes (call, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
 
@@ -51,7 +51,7 @@ encode_bytes (CfCall *call, const guchar *bytes, gsize length, CfValue encoding)
       return cf_finish_string (call->evaluation, out);
     }
   if (!for_url && !cf_string_is (encoding, "base64"))
-    return cf_fail (call->evaluation, _("the encoding must be hex, base64 or base64url"));
+    return cf_fail (call->evaluation, _ ("the encoding must be hex, base64 or base64url"));
   if (!cf_allow_text (call->evaluation, (double) length * 4 / 3))
     return CF_UNDEFINED;
 
@@ -88,7 +88,7 @@ decode_base64 (CfCall *call)
       g_string_append_c (clean, letter);
     }
   if (!valid || clean->len % 4 == 1)
-    return cf_fail (call->evaluation, _("the text is not base64"));
+    return cf_fail (call->evaluation, _ ("the text is not base64"));
 
   while (clean->len % 4 != 0)
     g_string_append_c (clean, '=');
@@ -108,7 +108,7 @@ find_algorithm (CfCall *call, GChecksumType *type)
   for (*type = 0; *type < G_N_ELEMENTS (names); ++*type)
     if (cf_string_is (call->args[0], names[*type]))
       return TRUE;
-  cf_fail (call->evaluation, _("the first argument must be md5, sha1, sha256, sha384 or sha512"));
+  cf_fail (call->evaluation, _ ("the first argument must be md5, sha1, sha256, sha384 or sha512"));
   return FALSE;
 }
 

@@ -46,7 +46,7 @@ read_object_id (CfCall *call, CfValue value)
       if (strspn (digits, "0123456789abcdef") == OBJECT_ID_LENGTH)
         return cf_string_new (digits, OBJECT_ID_LENGTH);
     }
-  return cf_call_reject (call, 0, _("an id of 24 hex digits"));
+  return cf_call_reject (call, 0, _ ("an id of 24 hex digits"));
 }
 
 static CfValue

@@ -25,7 +25,7 @@ cf_read_zone (CfCall *call, CfValue name)
   if (!zone)
     {
       cf_fail (call->evaluation,
-               _("“%s” is not a time zone; use a name such as Europe/Paris, or +02:00"), text);
+               _ ("“%s” is not a time zone; use a name such as Europe/Paris, or +02:00"), text);
       return NULL;
     }
   g_clear_pointer (&call->evaluation->site->zone, g_time_zone_unref);
@@ -80,8 +80,8 @@ cf_read_instant (CfCall *call, CfValue value, CfValue zone_name)
 
   if (!instant)
     cf_fail (call->evaluation,
-             _("this is not a date; give text such as 2025-03-15 or 2025-03-15T09:45:22Z, or Unix "
-               "milliseconds, or read another layout with $dateParse"));
+             _ ("this is not a date; give text such as 2025-03-15 or 2025-03-15T09:45:22Z, or Unix "
+                "milliseconds, or read another layout with $dateParse"));
   return instant;
 }
 
@@ -101,6 +101,6 @@ cf_instant_finish (CfCall *call, GDateTime *instant)
   g_autoptr (GDateTime) in_utc = owned ? g_date_time_to_utc (owned) : NULL;
 
   if (!in_utc)
-    return cf_fail (call->evaluation, _("there is no such date in the years 1 to 9999"));
+    return cf_fail (call->evaluation, _ ("there is no such date in the years 1 to 9999"));
   return cf_timestamp_new (cf_instant_to_milliseconds (owned));
 }

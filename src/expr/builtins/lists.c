@@ -66,7 +66,7 @@ with (CfCall *call)
   guint place;
 
   if (call->count != 2 || !find_place (call, &place))
-    return cf_fail (call->evaluation, _("with needs an index inside the list, and one new item"));
+    return cf_fail (call->evaluation, _ ("with needs an index inside the list, and one new item"));
   return exchange (call, place, place + 1, 1);
 }
 

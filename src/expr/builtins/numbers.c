@@ -44,7 +44,7 @@ get_digits (CfCall *call, int least, int *digits)
   double wanted = cf_call_get_number (call, 0, least);
 
   if (wanted < least || wanted > MAX_DIGITS)
-    cf_fail (call->evaluation, _("the number of digits must be from %d to %d"), least, MAX_DIGITS);
+    cf_fail (call->evaluation, _ ("the number of digits must be from %d to %d"), least, MAX_DIGITS);
   else
     *digits = (int) wanted;
   return !call->evaluation->error;
@@ -91,13 +91,13 @@ to_string (CfCall *call)
   double radix = cf_call_get_number (call, 0, 10);
 
   if (radix < 2 || radix > 36)
-    return cf_fail (call->evaluation, _("the base must be from 2 to 36"));
+    return cf_fail (call->evaluation, _ ("the base must be from 2 to 36"));
   if (radix == 10 || cf_is_non_finite (call->self))
     return cf_value_to_string (call->self);
 
   double number = cf_to_number (call->evaluation, call->self);
   if (number != trunc (number) || fabs (number) > MAX_SAFE_INTEGER)
-    return cf_fail (call->evaluation, _("only a whole number below 2**53 can change its base"));
+    return cf_fail (call->evaluation, _ ("only a whole number below 2**53 can change its base"));
 
   char text[TEXT_SIZE];
   char *at = text + sizeof text;

@@ -18,11 +18,11 @@ require_pattern (CfCall *call, gboolean global)
 {
   if (!call->pattern)
     cf_fail (call->evaluation,
-             _("%s needs a regular expression such as /a+/; to find plain text, use includes or "
-               "indexOf"),
-                call->builtin->name);
+             _ ("%s needs a regular expression such as /a+/; to find plain text, use includes or "
+                "indexOf"),
+             call->builtin->name);
   else if (global && !call->pattern->global)
-    cf_fail (call->evaluation, _("%s needs the g flag, as in /a+/g"), call->builtin->name);
+    cf_fail (call->evaluation, _ ("%s needs the g flag, as in /a+/g"), call->builtin->name);
   return !call->evaluation->error;
 }
 

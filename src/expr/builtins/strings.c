@@ -219,7 +219,7 @@ normalize (CfCall *call)
   for (int mode = 0; mode < (int) G_N_ELEMENTS (forms); mode++)
     if (cf_string_is (form, forms[mode]))
       return transform (call, call->self, normalize_piece, mode);
-  return cf_fail (call->evaluation, _("the form must be NFC, NFD, NFKC or NFKD"));
+  return cf_fail (call->evaluation, _ ("the form must be NFC, NFD, NFKC or NFKD"));
 }
 
 /* Letters first, then accents, then lower case before upper. The system's collation is not used,
@@ -252,7 +252,7 @@ locale_compare (CfCall *call)
   int order = 0;
 
   if (call->count > 1)
-    return cf_fail (call->evaluation, _("localeCompare takes no locale or options here"));
+    return cf_fail (call->evaluation, _ ("localeCompare takes no locale or options here"));
   for (int level = 0; level < 3 && order == 0; level++)
     {
       g_auto (CfValue) a = transform (call, call->self, make_sort_key, level);
@@ -283,7 +283,7 @@ repeat (CfCall *call)
   double times = call->args[0].number;
 
   if (times < 0 || isinf (times))
-    return cf_fail (call->evaluation, _("the count must be a finite number, 0 or more"));
+    return cf_fail (call->evaluation, _ ("the count must be a finite number, 0 or more"));
   return repeat_text (call->evaluation, call->self, times);
 }
 

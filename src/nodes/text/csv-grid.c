@@ -30,8 +30,8 @@ cf_csv_check_size (gsize cells, guint line, GError **error)
   return cells <= CF_CSV_MAX_CELLS
          || cf_text_fail (
              error, line,
-             _("the table has more than %d million cells. Split it into smaller files"),
-                CF_CSV_MAX_CELLS / 1000000);
+             _ ("the table has more than %d million cells. Split it into smaller files"),
+             CF_CSV_MAX_CELLS / 1000000);
 }
 
 static void
@@ -83,7 +83,8 @@ feed (Reader *self, struct csv_parser *parser, const char *text, gsize length,
         continue;
       if (parser->quoted)
         return cf_text_fail (error, self->line,
-                             _("a quoted cell has no closing quote, or has text after it. Close it, and write a quote inside it twice"));
+                             _ ("a quoted cell has no closing quote, or has text after it. Close "
+                                "it, and write a quote inside it twice"));
 
       /* A quote in an unquoted cell, as in 5" nail, is only text. */
       csv_set_opts (parser, CSV_REPALL_NL);
@@ -94,7 +95,7 @@ feed (Reader *self, struct csv_parser *parser, const char *text, gsize length,
   return csv_fini (parser, on_cell, on_row_end, self) == 0
          || cf_text_fail (
              error, self->line,
-             _("a quote is never closed. Close it, or check whether the file was cut off"));
+             _ ("a quote is never closed. Close it, or check whether the file was cut off"));
 }
 
 gboolean

@@ -102,8 +102,9 @@ check_widths (const CfCsvGrid *grid, guint top, char delimiter, GError **error)
         continue;
       shown = delimiter == '\t' ? g_strdup ("\\t") : g_strndup (&delimiter, 1);
       return cf_text_fail (error, row->line,
-                           _("this row has %u cells, but the header on line %u has %u. Put quotes around a cell that holds “%s”, or set “delimiter”"),
-                              row->width, header->line, header->width, shown);
+                           _ ("this row has %u cells, but the header on line %u has %u. Put quotes "
+                              "around a cell that holds “%s”, or set “delimiter”"),
+                           row->width, header->line, header->width, shown);
     }
   return TRUE;
 }

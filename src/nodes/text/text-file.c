@@ -21,7 +21,7 @@ cf_text_fail (GError **error, gsize line, const char *format, ...)
   va_start (arguments, format);
   g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  g_set_error (error, CF_TEXT_ERROR, 0, _("line %u: %s"), (guint) line, cause);
+  g_set_error (error, CF_TEXT_ERROR, 0, _ ("line %u: %s"), (guint) line, cause);
   return FALSE;
 }
 
@@ -47,8 +47,8 @@ check_size (gsize size, GError **error)
 {
   if (size > MAX_SIZE)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                 _("it is larger than the limit of %d MB. Split it into smaller files"),
-                    CF_TEXT_FILE_MAX_MEGABYTES);
+                 _ ("it is larger than the limit of %d MB. Split it into smaller files"),
+                 CF_TEXT_FILE_MAX_MEGABYTES);
   return size <= MAX_SIZE;
 }
 
@@ -63,8 +63,8 @@ read_all (int file, GString *bytes, GCancellable *cancellable, GError **error)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
                            S_ISDIR (status.st_mode)
-                           ? _("it is a folder, not a file")
-                           : _("it is a pipe or a device, not an ordinary file"));
+                               ? _ ("it is a folder, not a file")
+                               : _ ("it is a pipe or a device, not an ordinary file"));
       return FALSE;
     }
 
@@ -90,8 +90,9 @@ static gboolean
 fail_to_decode (const char *good, gsize length, const char *encoding, GError **error)
 {
   return cf_text_fail (error, cf_text_count_breaks (good, length) + 1,
-                       _("this is not %s text. Set “encoding” to the one that the file was saved in, such as Windows-1252 or UTF-16"),
-                          encoding);
+                       _ ("this is not %s text. Set “encoding” to the one that the file was saved "
+                          "in, such as Windows-1252 or UTF-16"),
+                       encoding);
 }
 
 static gboolean
@@ -106,8 +107,9 @@ convert (GString *text, const char *encoding, GError **error)
   if (g_error_matches (fault, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
     {
       g_set_error (error, CF_TEXT_ERROR, 0,
-                   _("“%s” is not a known encoding. Set “encoding” to one such as UTF-8, Windows-1252 or UTF-16"),
-                      encoding);
+                   _ ("“%s” is not a known encoding. Set “encoding” to one such as UTF-8, "
+                      "Windows-1252 or UTF-16"),
+                   encoding);
       return FALSE;
     }
   if (converted == NULL || taken < text->len)
@@ -131,7 +133,8 @@ check_characters (const GString *text, const char *encoding, GError **error)
   if (*invalid != '\0')
     return fail_to_decode (text->str, invalid - text->str, encoding, error);
   return cf_text_fail (error, cf_text_count_breaks (text->str, invalid - text->str) + 1,
-                       _("there is a NUL character. Remove it or, if the file was saved as UTF-16, set “encoding” to that"));
+                       _ ("there is a NUL character. Remove it or, if the file was saved as "
+                          "UTF-16, set “encoding” to that"));
 }
 
 static void
