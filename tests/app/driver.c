@@ -4,6 +4,10 @@
 #include "app/window-private.h"
 #include "support/sketch.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 static GtkApplication *application;
 
 void
@@ -245,9 +249,22 @@ driver_answer (Driver *self, const char *title, const char *button)
   leave_dialog (self, title);
 }
 
-void
-driver_choose_file (Driver *self, const char *title, const char *path)
+/* GTK's file chooser leaks, with stacks too short to suppress. So leaks are looked for just before
+ * the first one opens, instead of at exit. */
+static void
+check_leaks_now (void)
 {
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check ();
+#endif
+}
+
+void
+driver_choose_file (Driver *self, const char *keys, const char *title, const char *path)
+{
+  check_leaks_now ();
+  driver_press (keys);
+
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (driver_await_dialog (title));
   gboolean saving = gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE;
   GtkWidget *accept = gtk_window_get_default_widget (GTK_WINDOW (chooser));

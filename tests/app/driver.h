@@ -46,7 +46,8 @@ void driver_pick (Driver *self, const char *label, const char *option);
 /* Waits for the dialog with this heading or title, and gives it the focus. */
 GtkWindow *driver_await_dialog (const char *title);
 void driver_answer (Driver *self, const char *title, const char *button);
-void driver_choose_file (Driver *self, const char *title, const char *path);
+/* `keys` open the chooser. What this test program leaks from then on goes unnoticed. */
+void driver_choose_file (Driver *self, const char *keys, const char *title, const char *path);
 
 /* Presses F5, and waits for the run to end. */
 void driver_run (Driver *self);

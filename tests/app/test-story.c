@@ -67,15 +67,13 @@ draw_alert (Driver *driver, MailServer *mail)
 static void
 save_and_reopen (Driver *driver)
 {
-  driver_press ("ctrl+s");
-  driver_choose_file (driver, "Save Workflow", driver->path);
+  driver_choose_file (driver, "ctrl+s", "Save Workflow", driver->path);
   AWAIT (!cf_editor_is_modified (driver_get_editor (driver)));
   driver_press ("ctrl+w");
   AWAIT (driver->window == NULL);
 
   driver_new_window (driver);
-  driver_press ("ctrl+o");
-  driver_choose_file (driver, "Open Workflow", driver->path);
+  driver_choose_file (driver, "ctrl+o", "Open Workflow", driver->path);
   AWAIT (driver_get_node (driver, "emailOut"));
 }
 
