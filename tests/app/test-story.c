@@ -153,7 +153,7 @@ test_story (Driver *driver)
   draw_alert (driver, mail);
   save_and_reopen (driver);
   desktop_expect ("Problems", "^No problems$");
-  desktop_photograph ("drawn");
+  desktop_photograph ("tutorial");
 
   /* The file is not there yet. */
   driver_run (driver);
