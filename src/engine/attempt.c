@@ -6,26 +6,36 @@
 #include <math.h>
 
 void
+cf_attempt_start_timer (CfStrand *strand)
+{
+  gint64 timeout = strand->op->policy.timeout;
+
+  strand->timed_out = FALSE;
+  if (timeout > 0)
+    strand->timer = cf_run_start_timer (strand->run, CF_WAIT_STRAND_TIMER, strand, timeout);
+}
+
+void
 cf_attempt_start (CfStrand *strand)
 {
-  CfRun *run = strand->run;
-  const CfOp *op = strand->op;
-  CfRequest request = { strand->execution->program, op, strand->settings };
+  CfRequest request = { .settings = strand->settings };
 
+  if (strand->op->type->joins_transactions)
+    request.transactions = cf_transaction_join (strand);
   strand->attempt++;
-  strand->timed_out = FALSE;
-  strand->task = cf_run_add_wait (run, CF_WAIT_TASK, strand);
-  if (op->policy.timeout > 0)
-    strand->timer = cf_run_start_timer (run, CF_WAIT_STRAND_TIMER, strand, op->policy.timeout);
-  cf_strand_wait (strand, CF_STRAND_TASK);
-  run->world->start_task (run->world, strand->task, &request);
+  cf_attempt_start_timer (strand);
+  cf_run_start_task (strand, request);
 }
 
 void
 cf_attempt_time_out (CfStrand *strand)
 {
   strand->timed_out = TRUE;
-  strand->run->world->cancel_task (strand->run->world, strand->task);
+  if (strand->callee != NULL)
+    cf_execution_interrupt (strand->callee, TRUE,
+                            _ ("The step that called this workflow timed out."));
+  else
+    strand->run->world->cancel_task (strand->run->world, strand->task);
 }
 
 static CfValue
@@ -55,7 +65,7 @@ end_interrupted (CfStrand *strand, CfOutcome outcome)
 {
   CfCompletion *interruption = &strand->completion;
 
-  if (outcome.failed && outcome.advice == CF_RETRY_MAY_HARM)
+  if (outcome.kind == CF_OUTCOME_FAILED && outcome.advice == CF_RETRY_MAY_HARM)
     {
       CfValue message = cf_object_get (interruption->value, "message");
       cf_object_set (&interruption->value, "message",
@@ -112,12 +122,25 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
 {
   cf_run_cancel_timer (strand->run, &strand->timer);
   cf_strand_wake (strand);
+  strand->execution->had_effect |= outcome.advice == CF_RETRY_MAY_HARM;
+  strand->execution->last_advice = outcome.advice;
+  if (strand->top->kind == CF_FRAME_SETTLE)
+    {
+      cf_transaction_end (strand, outcome);
+      return;
+    }
   if (strand->completion.way != CF_WAY_END)
     {
       end_interrupted (strand, outcome);
       return;
     }
-  if (!outcome.failed)
+  if (outcome.kind == CF_OUTCOME_PART)
+    {
+      cf_value_replace (&strand->part, outcome.value);
+      strand->state = CF_STRAND_RESUME;
+      return;
+    }
+  if (outcome.kind == CF_OUTCOME_DONE)
     {
       cf_step_finish (strand, outcome.value);
       return;

@@ -181,6 +181,7 @@ pair_try (CfProgram *program, CfOp *op)
   g_autofree char *prefix = cf_value_dup_text (cf_op_get_constant (catch, "errorVariablePrefix"));
 
   op->to_finally = to_finally->to != NULL ? to_finally : NULL;
+  op->transaction = cf_op_get_constant (op, "transaction").boolean;
   while (!cf_string_is (cf_op_get_constant (catch, "behavior"), behaviors[op->behavior]))
     op->behavior++;
   find_exception_slots (program, prefix, op->exception_variables);

@@ -158,6 +158,8 @@ cf_step_read_root (CfStep *step, CfRoot root)
       return read_error (step->top);
     case CF_ROOT_CTX:
       return read_ctx (step);
+    case CF_ROOT_PAGE:
+      return cf_value_ref (step->part);
     case CF_ROOT_NOW:
       return cf_timestamp_new (step->run->world->read_clock (step->run->world));
     default:

@@ -108,17 +108,22 @@ start_cleanup_clock (CfExecution *self)
                                       self->program->cleanup_timeout);
 }
 
-static void
-interrupt (CfExecution *self, gboolean timed_out, const char *reason)
+void
+cf_execution_interrupt (CfExecution *self, gboolean timed_out, const char *reason)
 {
+  if (self->interrupted || self->status != CF_STATUS_RUNNING)
+    return;
   self->interrupted = TRUE;
   start_cleanup_clock (self);
   cf_strand_interrupt (self->root, (CfInterruption){ CF_WAY_CANCEL, timed_out, .reason = reason });
 }
 
-static void
-abandon (CfExecution *self)
+void
+cf_execution_abandon (CfExecution *self)
 {
+  if (self->status != CF_STATUS_RUNNING)
+    return;
+  cf_execution_interrupt (self, FALSE, _ ("The run was cancelled."));
   self->abandoning = TRUE;
   cf_run_cancel_timer (self->root->run, &self->timer);
   cf_strand_interrupt (self->root, (CfInterruption){ CF_WAY_CANCEL, .echo = TRUE,
@@ -128,12 +133,10 @@ abandon (CfExecution *self)
 void
 cf_execution_cancel (CfExecution *self)
 {
-  if (self->status != CF_STATUS_RUNNING)
-    return;
   if (++self->cancels > 1)
-    abandon (self);
-  else if (!self->interrupted)
-    interrupt (self, FALSE, _ ("The run was cancelled."));
+    cf_execution_abandon (self);
+  else
+    cf_execution_interrupt (self, FALSE, _ ("The run was cancelled."));
 }
 
 void
@@ -142,13 +145,13 @@ cf_execution_end_timer (CfExecution *self)
   self->timer = 0;
   if (self->interrupted)
     {
-      abandon (self);
+      cf_execution_abandon (self);
       return;
     }
 
   g_autofree char *limit = cf_duration_print (self->timeout);
   g_autofree char *reason = g_strdup_printf (_ ("The run did not finish within %s."), limit);
-  interrupt (self, TRUE, reason);
+  cf_execution_interrupt (self, TRUE, reason);
 }
 
 static CfStatus
@@ -161,6 +164,13 @@ find_status (const CfCompletion *completion)
   return completion->timed_out ? CF_STATUS_TIMED_OUT : CF_STATUS_CANCELLED;
 }
 
+/* By a person, or by a workflow that called this one: then not even an alert is waited for. */
+static gboolean
+is_given_up (const CfExecution *self)
+{
+  return self->cancels > 1 || (self->caller != NULL && self->caller->execution->abandoning);
+}
+
 void
 cf_execution_leave (CfStrand *strand, CfCompletion completion)
 {
@@ -169,7 +179,7 @@ cf_execution_leave (CfStrand *strand, CfCompletion completion)
   CfStatus status = find_status (&completion);
 
   if ((status == CF_STATUS_FAILED || status == CF_STATUS_TIMED_OUT) && last_resort->to != NULL
-      && !self->handler_ran && self->cancels < 2)
+      && !self->handler_ran && !is_given_up (self))
     {
       /* A clean-up that hung is the failure most in need of an alert, so that gets its own time. */
       if (self->abandoning)
@@ -187,4 +197,6 @@ cf_execution_leave (CfStrand *strand, CfCompletion completion)
   cf_completion_clear (&completion);
   cf_run_cancel_timer (strand->run, &self->timer);
   cf_strand_wait (strand, CF_STRAND_JOIN);
+  if (self->caller != NULL)
+    cf_strand_wake_now (self->caller);
 }

@@ -1,5 +1,6 @@
-/* Loops. A fork's strands take its items in order, one pass at a time each, while the strand that
- * forked waits to join them. Its `completion` gathers how they ended. */
+/* Loops and Parallels. A Loop's strands take its items in order, one pass at a time each; a
+ * Parallel has a strand for each branch. The strand that forked waits to join them, and its
+ * `completion` gathers how they ended. */
 #include "engine/machine.h"
 
 void
@@ -8,8 +9,29 @@ cf_fork_free (CfFork *fork)
   while (fork->strands.head != NULL)
     cf_strand_free (g_queue_pop_head_link (&fork->strands)->data);
   cf_values_free (fork->results, fork->items.length);
+  cf_locals_clear (&fork->handed);
   cf_value_unref (fork->items);
   g_free (fork);
+}
+
+/* Forking is no wait, so the new strands go before any other. Returns the first of them. */
+static GList *
+open_fork (CfStrand *parent, CfFork *fork, guint n_strands)
+{
+  cf_strand_push (parent, CF_FRAME_FORK, parent->op)->fork = fork;
+  cf_strand_set_output (parent, CF_UNDEFINED);
+  if (n_strands == 0)
+    cf_strand_leave (parent, CF_COMPLETION (CF_WAY_END));
+  else
+    cf_strand_wait (parent, CF_STRAND_JOIN);
+
+  for (guint i = 0; i < n_strands; i++)
+    {
+      CfStrand *strand = cf_strand_new (parent->run, parent->execution, parent);
+      g_queue_push_head_link (&fork->strands, &strand->sibling_link);
+      cf_strand_wake_now (strand);
+    }
+  return fork->strands.head;
 }
 
 void
@@ -24,24 +46,65 @@ cf_step_enter_loop (CfStep *step, CfValue items, guint concurrency, guint collec
       fork->collect = collect;
       fork->results = g_new0 (CfValue, items.length);
     }
-  cf_strand_push (step, CF_FRAME_FORK, step->op)->fork = fork;
-  cf_strand_set_output (step, CF_UNDEFINED);
-  if (items.length == 0)
-    {
-      cf_strand_leave (step, CF_COMPLETION (CF_WAY_END));
-      return;
-    }
 
-  /* Forking is no wait, so the new strands go before any other. Each begins as if it had just
-   * ended a pass, and so takes an item only when its turn comes. */
-  cf_strand_wait (step, CF_STRAND_JOIN);
-  for (guint i = MIN (concurrency, items.length); i > 0; i--)
+  /* Each begins as if it had just ended a pass, and so takes an item only when its turn comes. */
+  for (GList *link = open_fork (step, fork, MIN (concurrency, items.length)); link != NULL;
+       link = link->next)
     {
-      CfStrand *strand = cf_strand_new (step->run, step->execution, step);
+      CfStrand *strand = link->data;
       strand->base->item = CF_NO_SLOT;
       cf_strand_leave (strand, CF_COMPLETION (CF_WAY_CONTINUE));
-      g_queue_push_head_link (&fork->strands, &strand->sibling_link);
-      cf_strand_wake_now (strand);
+    }
+}
+
+static int
+compare_exit_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp ((*(const CfExit *const *) a)->name, (*(const CfExit *const *) b)->name);
+}
+
+void
+cf_step_enter_parallel (CfStep *step)
+{
+  g_autoptr (GPtrArray) exits = g_ptr_array_new ();
+  CfFork *fork = g_new0 (CfFork, 1);
+
+  for (CfExit *exit = step->op->exits; exit < step->op->exits + step->op->n_exits; exit++)
+    if (exit->opens_scope && exit->to != NULL)
+      g_ptr_array_add (exits, exit);
+  g_ptr_array_sort (exits, compare_exit_names);
+  fork->items = cf_list_new (exits->len);
+  fork->results = g_new0 (CfValue, exits->len);
+  cf_strand_clear_outputs (step, step->op);
+
+  for (GList *link = open_fork (step, fork, exits->len); link != NULL; link = link->next)
+    {
+      CfStrand *strand = link->data;
+      const CfExit *exit = exits->pdata[fork->next];
+      cf_list_append (&fork->items, cf_string_new (exit->name, -1));
+      strand->base->item = fork->next++;
+      strand->prev = cf_value_ref (step->prev);
+      cf_strand_follow (strand, exit);
+    }
+}
+
+/* Its outputs, and the variables that it set for the block around the Parallel, outlive a branch.
+ */
+static void
+hand_over (CfStrand *branch, CfFork *fork)
+{
+  const CfOp *parallel = branch->base->op;
+
+  fork->results[branch->base->item] = cf_value_ref (branch->prev);
+  for (guint i = parallel->first_inner; i < parallel->end_inner; i++)
+    if (branch->outputs[i].type != CF_VALUE_UNDEFINED)
+      cf_value_replace (&branch->parent->outputs[i], cf_value_steal (&branch->outputs[i]));
+  while (branch->base->locals != NULL)
+    {
+      CfLocal *local = branch->base->locals;
+      branch->base->locals = local->next;
+      local->next = fork->handed;
+      fork->handed = local;
     }
 }
 
@@ -52,7 +115,7 @@ begin_pass (CfStrand *strand, CfFork *fork)
   const CfOp *loop = frame->op;
 
   frame->item = fork->next++;
-  cf_frame_clear_locals (frame);
+  cf_locals_clear (&frame->locals);
   cf_value_clear (&frame->error);
   cf_strand_clear_outputs (strand, loop);
   cf_value_replace (&strand->prev, cf_value_ref (strand->parent->prev));
@@ -119,6 +182,8 @@ cf_fork_leave_branch (CfStrand *strand, CfCompletion completion)
 {
   CfFork *fork = strand->base->parent->fork;
 
+  if (!cf_frame_is_pass (strand->base))
+    hand_over (strand, fork);
   if (completion.way == CF_WAY_END && fork->collect != NULL && !collect (strand, fork))
     return;
   if (completion.way <= CF_WAY_CONTINUE && !fork->closed && fork->next < fork->items.length)
@@ -138,6 +203,28 @@ gather (CfFork *fork)
   return gathered;
 }
 
+static CfValue
+gather_branches (CfFork *fork)
+{
+  CfValue gathered = cf_object_new (fork->next);
+
+  for (guint i = 0; i < fork->next; i++)
+    cf_object_put (&gathered, cf_value_ref (fork->items.items[i]),
+                   cf_value_steal (&fork->results[i]));
+  return gathered;
+}
+
+static void
+adopt_variables (CfStrand *strand, CfLocal *local)
+{
+  if (local == NULL)
+    return;
+  adopt_variables (strand, local->next);
+  if (local->value.type != CF_VALUE_UNDEFINED)
+    cf_value_replace (cf_step_locate_variable (strand, local->slot, TRUE),
+                      cf_value_steal (&local->value));
+}
+
 void
 cf_fork_join (CfStrand *strand, CfCompletion completion)
 {
@@ -145,8 +232,10 @@ cf_fork_join (CfStrand *strand, CfCompletion completion)
 
   if (completion.way == CF_WAY_BREAK)
     completion.way = CF_WAY_END;
-  if (completion.way == CF_WAY_END && fork->collect != NULL)
-    cf_strand_set_output (strand, gather (fork));
+  if (completion.way == CF_WAY_END
+      && (fork->collect != NULL || strand->op->type->role == CF_ROLE_PARALLEL))
+    cf_strand_set_output (strand, fork->collect != NULL ? gather (fork) : gather_branches (fork));
+  adopt_variables (strand, fork->handed);
   cf_strand_pop (strand);
   cf_strand_come_out (strand, strand->op, completion);
 }

@@ -46,13 +46,14 @@ static void
 end_try (CfStrand *strand, CfCompletion completion)
 {
   CfExecution *execution = strand->execution;
-  const CfFrame *frame = strand->top;
+  CfFrame *frame = strand->top;
   const CfOp *op = frame->op;
   CfTryEnd end = { op->index, frame->attempt, frame->path };
 
   execution->tallies[op->index].paths[frame->path]++;
   if (execution->tries != NULL)
     g_array_append_val (execution->tries, end);
+  completion = cf_completion_meet (execution, completion, cf_completion_take (&frame->deferred));
   cf_strand_pop (strand);
   cf_strand_come_out (strand, op, completion);
 }
@@ -116,6 +117,13 @@ cf_guard_leave_body (CfStrand *strand, CfCompletion completion)
   CfFrame *frame = strand->top;
 
   cf_run_cancel_timer (strand->run, &frame->timer);
+  if (frame->transaction != 0)
+    {
+      frame->kind = CF_FRAME_SETTLE;
+      frame->pending = completion;
+      cf_transaction_settle (strand, completion.way < CF_WAY_ERROR);
+      return;
+    }
   if (completion.way == CF_WAY_TIMEOUT && completion.depth == frame->depth)
     completion.way = CF_WAY_ERROR;
   if (completion.way != CF_WAY_ERROR)
@@ -130,6 +138,20 @@ cf_guard_leave_body (CfStrand *strand, CfCompletion completion)
   cf_value_replace (&frame->caught, cf_value_ref (completion.value));
   cf_value_replace (&frame->error, cf_value_ref (completion.value));
   cf_strand_follow (strand, frame->op->to_catch);
+}
+
+/* After a commit the Try has succeeded, so an interruption that waited for it goes on waiting. */
+void
+cf_guard_leave_settled (CfStrand *strand, CfCompletion completion)
+{
+  CfExecution *execution = strand->execution;
+  CfFrame *frame = strand->top;
+
+  completion = cf_completion_meet (execution, cf_completion_take (&frame->pending), completion);
+  if (completion.way >= CF_WAY_ERROR)
+    completion = cf_completion_meet (execution, completion, cf_completion_take (&frame->deferred));
+  frame->transaction = 0;
+  cf_guard_leave_body (strand, completion);
 }
 
 static CfValue
@@ -222,7 +244,6 @@ cf_guard_leave_finally (CfStrand *strand, CfCompletion completion)
     report_abandoned (strand);
   completion =
       cf_completion_supersede (execution, cf_completion_take (&frame->pending), completion);
-  completion = cf_completion_meet (execution, completion, cf_completion_take (&frame->deferred));
   cf_value_replace (&strand->prev, cf_value_steal (&frame->prev));
   end_try (strand, completion);
 }

@@ -12,6 +12,7 @@ struct CfTask
   GCancellable *cancellable; /* made when first asked for */
   CfOutcome outcome;
   gboolean ended;
+  gboolean harmless;
 };
 
 typedef struct

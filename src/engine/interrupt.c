@@ -1,12 +1,13 @@
 /* Cancels and timeouts: how they reach a strand, and what they must wait for. */
 #include "engine/machine.h"
 
-/* Nothing from outside interrupts a Finally, and only what outranks its halt interrupts a
- * Workflow Exception's branch. */
+/* Nothing from outside interrupts a Finally or a commit, and only what outranks its halt interrupts
+ * a Workflow Exception's branch. */
 gboolean
 cf_frame_shields (const CfFrame *frame, CfWay way)
 {
-  return frame->kind == CF_FRAME_FINALLY || (frame->kind == CF_FRAME_HANDLER && way <= CF_WAY_HALT);
+  return frame->kind == CF_FRAME_FINALLY || frame->kind == CF_FRAME_SETTLE
+         || (frame->kind == CF_FRAME_HANDLER && way <= CF_WAY_HALT);
 }
 
 static CfFrame *
@@ -64,7 +65,11 @@ cf_strand_interrupt (CfStrand *self, CfInterruption interruption)
   if (self->state >= CF_STRAND_SLEEP || self->state == CF_STRAND_RUN)
     self->execution->tallies[self->op->index].interrupted = TRUE;
   cf_run_cancel_timer (self->run, &self->timer);
-  if (self->state != CF_STRAND_TASK)
+  if (self->state == CF_STRAND_CALL && self->execution->abandoning)
+    cf_execution_abandon (self->callee);
+  else if (self->state == CF_STRAND_CALL)
+    cf_execution_interrupt (self->callee, interruption.timed_out, interruption.reason);
+  else if (self->state != CF_STRAND_TASK)
     {
       self->state = CF_STRAND_LEAVE;
       cf_strand_wake (self);
@@ -73,26 +78,40 @@ cf_strand_interrupt (CfStrand *self, CfInterruption interruption)
     self->run->world->cancel_task (self->run->world, self->task);
 }
 
+/* Whether the end of that wait, or with NULL a cancel, is aimed at the whole of this execution. */
+static gboolean
+is_aimed_at (const CfWait *cause, const CfExecution *execution)
+{
+  if (cause == NULL)
+    return execution->caller == NULL;
+  return cause->kind == CF_WAIT_EXECUTION_TIMER && cause->strand->execution == execution;
+}
+
 gboolean
 cf_run_would_interrupt (CfRun *self, CfTicket timer, CfTicket task)
 {
   const CfWait *cause = g_hash_table_lookup (self->waits, &timer);
   const CfWait *victim = g_hash_table_lookup (self->waits, &task);
   const CfStrand *strand = victim != NULL ? victim->strand : g_queue_peek_head (&self->ready);
-  const CfExecution *execution = self->execution;
+  CfWaitKind kind = cause != NULL ? cause->kind : CF_WAIT_EXECUTION_TIMER;
+  gboolean shielded = FALSE;
 
-  if (cause != NULL && cause->kind == CF_WAIT_STRAND_TIMER)
-    return cause->strand == strand;
-
-  gboolean is_try = cause != NULL && cause->kind == CF_WAIT_TRY_TIMER;
-  if (!is_try && execution->interrupted)
-    return cause != NULL || execution->cancels > 0;
-  for (const CfFrame *frame = strand->top; frame != NULL; frame = frame->parent)
+  for (; strand != NULL; strand = strand->execution->caller)
     {
-      if (is_try && frame == cause->frame)
-        return TRUE;
-      if (cf_frame_shields (frame, is_try ? CF_WAY_TIMEOUT : CF_WAY_CANCEL))
-        return FALSE;
+      const CfExecution *execution = strand->execution;
+
+      if (kind == CF_WAIT_STRAND_TIMER && cause->strand == strand)
+        return !shielded;
+      for (const CfFrame *frame = strand->top; frame != NULL; frame = frame->parent)
+        {
+          if (kind == CF_WAIT_TRY_TIMER && frame == cause->frame)
+            return !shielded;
+          shielded |=
+              cf_frame_shields (frame, kind == CF_WAIT_TRY_TIMER ? CF_WAY_TIMEOUT : CF_WAY_CANCEL);
+        }
+      if (is_aimed_at (cause, execution))
+        return execution->interrupted ? cause != NULL || execution->cancels > 0 : !shielded;
+      shielded |= execution->interrupted;
     }
-  return !is_try;
+  return FALSE;
 }

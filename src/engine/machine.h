@@ -53,7 +53,8 @@ struct CfLocal
 typedef enum
 {
   CF_FRAME_ROOT,
-  CF_FRAME_BODY, /* a Try's frame is each of these three in turn */
+  CF_FRAME_BODY,   /* a Try's frame is each of these four in turn */
+  CF_FRAME_SETTLE, /* its transaction is ending */
   CF_FRAME_CATCH,
   CF_FRAME_FINALLY,
   CF_FRAME_HANDLER,
@@ -63,12 +64,13 @@ typedef enum
 
 typedef struct
 {
-  CfValue items;    /* a Loop's, or the indexes of a Parallel's exits */
+  CfValue items;    /* a Loop's, or the names of a Parallel's branches */
   CfValue *results; /* by item, if they are collected */
   const CfField *collect;
   guint next;
   gboolean closed; /* no more passes begin */
   GQueue strands;
+  CfLocal *handed; /* block variables of the branches that have ended, the latest first */
 } CfFork;
 
 struct CfFrame
@@ -88,6 +90,7 @@ struct CfFrame
   gboolean catch_ran;
   CfExecutionPath path;
   CfTicket timer;
+  CfTicket transaction; /* its id, once a task has joined it */
 
   CfFork *fork;
   guint item; /* of a branch */
@@ -95,13 +98,15 @@ struct CfFrame
 
 typedef enum
 {
-  CF_STRAND_ENTER, /* `next` is about to begin */
-  CF_STRAND_RUN,   /* `op` has begun, and has yet to do its work */
-  CF_STRAND_ROUTE, /* `completion` has come out of `op`, which may have an exit for it */
-  CF_STRAND_LEAVE, /* `completion` is leaving the top frame's scope */
-  CF_STRAND_SLEEP, /* from here on it waits, and `completion` holds any interruption */
+  CF_STRAND_ENTER,  /* `next` is about to begin */
+  CF_STRAND_RUN,    /* `op` has begun, and has yet to do its work */
+  CF_STRAND_RESUME, /* `op` goes on with what its task handed back */
+  CF_STRAND_ROUTE,  /* `completion` has come out of `op`, which may have an exit for it */
+  CF_STRAND_LEAVE,  /* `completion` is leaving the top frame's scope */
+  CF_STRAND_SLEEP,  /* from here on it waits, and `completion` holds any interruption */
   CF_STRAND_BACK_OFF,
   CF_STRAND_TASK,
+  CF_STRAND_CALL, /* for a sub-workflow */
   CF_STRAND_JOIN,
 } CfStrandState;
 
@@ -124,6 +129,10 @@ struct CfStep
   GList ready_link;   /* in the run's queue; `data` is NULL while it is not */
 
   CfValue settings; /* of the task in hand */
+  CfValue transactions;
+  CfValue part;
+  CfValue memo;
+  CfExecution *callee;
   guint attempt;
   gboolean timed_out;
   CfTicket task;
@@ -142,6 +151,10 @@ struct CfExecution
 {
   CfProgram *program;
   CfStrand *root;
+  CfStrand *caller; /* of a sub-workflow */
+  guint depth;
+  gboolean had_effect;
+  CfRetryAdvice last_advice;
   CfValue id;
   CfValue input;
   CfValue *variables;
@@ -189,22 +202,26 @@ struct CfRun
   CfWorld *world;
   CfRedactor *redactor;
   CfExecution *execution;
-  GQueue ready;      /* the head is the strand whose turn it is */
-  GHashTable *waits; /* ticket to CfWait */
+  GQueue ready;        /* the head is the strand whose turn it is */
+  GHashTable *waits;   /* ticket to CfWait */
+  GHashTable *callees; /* path to the sub-workflow last compiled from it */
   CfTicket last_ticket;
   gboolean yielding; /* an expression gave way, so the driver has something to deliver */
 };
 
 /* run.c */
-CfTicket cf_run_add_wait (CfRun *run, CfWaitKind kind, CfStrand *strand);
+
 CfTicket cf_run_start_timer (CfRun *run, CfWaitKind kind, CfStrand *strand, gint64 milliseconds);
 void cf_run_cancel_timer (CfRun *run, CfTicket *timer);
+void cf_run_start_task (CfStrand *strand, CfRequest request); /* of its `op`, and waits for it */
 
 /* execution.c */
 CfExecution *cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options,
                                GError **error);
 void cf_execution_free (CfExecution *self);
 void cf_execution_cancel (CfExecution *self);
+void cf_execution_interrupt (CfExecution *self, gboolean timed_out, const char *reason);
+void cf_execution_abandon (CfExecution *self);
 void cf_execution_end_timer (CfExecution *self);
 void cf_execution_leave (CfStrand *strand, CfCompletion completion);
 
@@ -220,7 +237,7 @@ void cf_strand_follow (CfStrand *self, const CfExit *exit);
 void cf_strand_set_output (CfStrand *self, CfValue output);
 void cf_strand_clear_outputs (CfStrand *self, const CfOp *block);
 CfStrand *cf_strand_find_busy (CfStrand *self);
-void cf_frame_clear_locals (CfFrame *frame);
+void cf_locals_clear (CfLocal **locals);
 void cf_values_free (CfValue *values, guint count);
 
 static inline gboolean
@@ -280,6 +297,7 @@ gboolean cf_frame_shields (const CfFrame *frame, CfWay way);
 
 /* guard.c */
 void cf_guard_leave_body (CfStrand *strand, CfCompletion completion);
+void cf_guard_leave_settled (CfStrand *strand, CfCompletion completion);
 void cf_guard_leave_catch (CfStrand *strand, CfCompletion completion);
 void cf_guard_leave_finally (CfStrand *strand, CfCompletion completion);
 void cf_guard_time_out (CfStrand *strand, CfFrame *frame);
@@ -292,5 +310,14 @@ void cf_fork_free (CfFork *fork);
 
 /* attempt.c */
 void cf_attempt_start (CfStrand *strand);
+void cf_attempt_start_timer (CfStrand *strand);
 void cf_attempt_time_out (CfStrand *strand);
 void cf_attempt_end (CfStrand *strand, CfOutcome outcome);
+
+/* transaction.c */
+CfTransactions cf_transaction_join (CfStrand *strand); /* the strand holds its `ids` */
+void cf_transaction_settle (CfStrand *strand, gboolean commit);
+void cf_transaction_end (CfStrand *strand, CfOutcome outcome);
+
+/* call.c */
+void cf_call_end (CfStrand *caller);

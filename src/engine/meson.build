@@ -1,6 +1,8 @@
 core_sources += files(
   'attempt.c',
+  'call.c',
   'compile.c',
+  'transaction.c',
   'completion.c',
   'environment.c',
   'execution.c',

@@ -88,6 +88,7 @@ struct CfOp
   const CfExit *to_catch;
   const CfExit *to_finally; /* NULL if it has no Finally */
   CfBehavior behavior;
+  gboolean transaction;
   guint exception_variables[CF_EXCEPTION_VARIABLES];
 };
 

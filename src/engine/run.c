@@ -18,6 +18,7 @@ cf_run_free (CfRun *self)
 {
   g_clear_pointer (&self->execution, cf_execution_free);
   g_hash_table_unref (self->waits);
+  g_clear_pointer (&self->callees, g_hash_table_unref);
   cf_redactor_free (self->redactor);
   g_free (self);
 }
@@ -56,6 +57,10 @@ tick (CfStrand *strand)
     cf_strand_unwind (strand);
   else if (strand->state == CF_STRAND_ROUTE)
     cf_strand_route (strand);
+  else if (strand->state == CF_STRAND_RESUME)
+    strand->op->type->resume (strand);
+  else if (strand->state == CF_STRAND_CALL)
+    cf_call_end (strand);
   else if (strand->op->type->run != NULL)
     strand->op->type->run (strand);
   else
@@ -74,8 +79,8 @@ cf_run_advance (CfRun *self, guint most_ticks)
   return self->execution->status == CF_STATUS_RUNNING ? CF_RUN_WAITING : CF_RUN_FINISHED;
 }
 
-CfTicket
-cf_run_add_wait (CfRun *run, CfWaitKind kind, CfStrand *strand)
+static CfTicket
+add_wait (CfRun *run, CfWaitKind kind, CfStrand *strand)
 {
   CfWait *wait = g_new (CfWait, 1);
 
@@ -96,7 +101,7 @@ take_wait (CfRun *self, CfTicket ticket)
 CfTicket
 cf_run_start_timer (CfRun *run, CfWaitKind kind, CfStrand *strand, gint64 milliseconds)
 {
-  CfTicket ticket = cf_run_add_wait (run, kind, strand);
+  CfTicket ticket = add_wait (run, kind, strand);
 
   run->world->start_timer (run->world, ticket, milliseconds);
   return ticket;
@@ -113,6 +118,19 @@ cf_run_cancel_timer (CfRun *run, CfTicket *timer)
 }
 
 void
+cf_run_start_task (CfStrand *strand, CfRequest request)
+{
+  CfRun *run = strand->run;
+
+  request.program = strand->execution->program;
+  request.op = strand->op;
+  request.depth = strand->execution->depth;
+  strand->task = add_wait (run, CF_WAIT_TASK, strand);
+  cf_strand_wait (strand, CF_STRAND_TASK);
+  run->world->start_task (run->world, strand->task, &request);
+}
+
+void
 cf_run_end_task (CfRun *self, CfTicket ticket, CfOutcome outcome)
 {
   cf_attempt_end (take_wait (self, ticket).strand, outcome);
@@ -122,7 +140,7 @@ static void
 end_strand_timer (CfStrand *strand)
 {
   strand->timer = 0;
-  if (strand->state == CF_STRAND_TASK)
+  if (strand->state == CF_STRAND_TASK || strand->state == CF_STRAND_CALL)
     cf_attempt_time_out (strand);
   else if (strand->state == CF_STRAND_BACK_OFF)
     cf_attempt_start (strand);

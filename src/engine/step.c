@@ -197,9 +197,34 @@ cf_step_run_task (CfStep *step)
         return;
       cf_list_append (&settings, cf_value_steal (&value));
     }
-  cf_value_replace (&step->settings, cf_value_steal (&settings));
+  cf_value_clear (&step->memo);
+  cf_step_repeat_task (step, cf_value_steal (&settings));
+}
+
+void
+cf_step_repeat_task (CfStep *step, CfValue settings)
+{
+  cf_value_replace (&step->settings, settings);
   step->attempt = 0;
   cf_attempt_start (step);
+}
+
+CfValue
+cf_step_get_part (CfStep *step)
+{
+  return step->part;
+}
+
+CfValue
+cf_step_get_settings (CfStep *step)
+{
+  return step->settings;
+}
+
+CfValue *
+cf_step_get_memo (CfStep *step)
+{
+  return &step->memo;
 }
 
 void

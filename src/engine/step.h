@@ -18,6 +18,11 @@ const CfProgram *cf_step_get_program (CfStep *step);
 void cf_step_keep_secret (CfStep *step, CfValue secret);
 void cf_step_log (CfStep *step, const char *level, CfValue message);
 
+/* For `resume`. Each is borrowed. */
+CfValue cf_step_get_part (CfStep *step);     /* what `perform` handed back, which is also $page */
+CfValue cf_step_get_settings (CfStep *step); /* the list that it was performed with */
+CfValue *cf_step_get_memo (CfStep *step);    /* undefined at first, and kept for this visit */
+
 /* Ways on. Values are taken. */
 void cf_step_finish (CfStep *step, CfValue output); /* by `success`; undefined for no output */
 void cf_step_take_exit (CfStep *step, const char *exit);
@@ -25,12 +30,16 @@ void cf_step_fail (CfStep *step, CfValue type, CfValue code, CfValue message);
 void cf_step_reject (CfStep *step, CfExprError fault, CfValue message); /* as an expression would */
 void cf_step_sleep (CfStep *step, gint64 milliseconds);
 void cf_step_run_task (CfStep *step); /* evaluates every setting, then performs it with retries */
+void cf_step_repeat_task (CfStep *step, CfValue settings); /* with retries and a timeout anew */
+/* Runs the workflow that `xml` spells, as the rest of this attempt. Borrows its arguments. */
+void cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input);
 
 void cf_step_enter_try (CfStep *step);
 void cf_step_enter_catch (CfStep *step);
 void cf_step_enter_finally (CfStep *step);
 void cf_step_retry (CfStep *step, guint attempts);
 void cf_step_enter_loop (CfStep *step, CfValue items, guint concurrency, guint collect_setting);
+void cf_step_enter_parallel (CfStep *step);
 void cf_step_break (CfStep *step);
 void cf_step_continue (CfStep *step);
 void cf_step_stop (CfStep *step, CfValue result);

@@ -50,6 +50,10 @@ cf_strand_free (CfStrand *self)
   cf_completion_clear (&self->completion);
   cf_value_unref (self->prev);
   cf_value_unref (self->settings);
+  cf_value_unref (self->transactions);
+  cf_value_unref (self->part);
+  cf_value_unref (self->memo);
+  g_clear_pointer (&self->callee, cf_execution_free);
   g_free (self);
 }
 
@@ -69,12 +73,12 @@ cf_strand_push (CfStrand *self, CfFrameKind kind, const CfOp *op)
 }
 
 void
-cf_frame_clear_locals (CfFrame *frame)
+cf_locals_clear (CfLocal **locals)
 {
-  while (frame->locals != NULL)
+  while (*locals != NULL)
     {
-      CfLocal *local = frame->locals;
-      frame->locals = local->next;
+      CfLocal *local = *locals;
+      *locals = local->next;
       cf_value_unref (local->value);
       g_free (local);
     }
@@ -87,7 +91,7 @@ cf_strand_pop (CfStrand *self)
 
   self->top = frame->parent;
   g_clear_pointer (&frame->fork, cf_fork_free);
-  cf_frame_clear_locals (frame);
+  cf_locals_clear (&frame->locals);
   cf_completion_clear (&frame->pending);
   cf_completion_clear (&frame->deferred);
   cf_value_unref (frame->error);

@@ -29,10 +29,34 @@ end (CfTask *self, CfOutcome outcome)
   g_queue_push_tail (&self->host->ended, self);
 }
 
+static CfRetryAdvice
+advise_on_success (const CfTask *self)
+{
+  return self->harmless ? CF_RETRY_MAY_HELP : CF_RETRY_MAY_HARM;
+}
+
 void
 cf_task_succeed (CfTask *self, CfValue output)
 {
-  end (self, (CfOutcome){ .value = output });
+  end (self, (CfOutcome){ CF_OUTCOME_DONE, output, advise_on_success (self) });
+}
+
+void
+cf_task_hand_back (CfTask *self, CfValue part)
+{
+  end (self, (CfOutcome){ CF_OUTCOME_PART, part, advise_on_success (self) });
+}
+
+void
+cf_task_mark_harmless (CfTask *self)
+{
+  self->harmless = TRUE;
+}
+
+const CfTransactions *
+cf_task_get_transactions (CfTask *self)
+{
+  return &self->request.transactions;
 }
 
 void
@@ -52,7 +76,7 @@ cf_task_fail (CfTask *self, CfFailure failure, const char *format, ...)
                  cf_string_new (failure.type != NULL ? failure.type : type->error_type, -1));
   cf_object_set (&fields, "errorCode", cf_string_new (type->error_code, -1));
   cf_object_set (&fields, "message", cf_string_new (valid, -1));
-  end (self, (CfOutcome){ TRUE, fields, failure.advice, failure.retry_after });
+  end (self, (CfOutcome){ CF_OUTCOME_FAILED, fields, failure.advice, failure.retry_after });
 }
 
 GCancellable *

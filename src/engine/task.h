@@ -33,6 +33,11 @@ typedef struct
 void cf_task_succeed (CfTask *self, CfValue output); /* takes it; undefined for no output */
 void cf_task_fail (CfTask *self, CfFailure failure, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
+/* Or this, for a type with a `resume` function, which gets `part`. Takes it. */
+void cf_task_hand_back (CfTask *self, CfValue part);
+/* Before success: it changed nothing, so a sub-workflow that fails later may be retried. */
+void cf_task_mark_harmless (CfTask *self);
+
 /* Fires on a timeout or a cancel. The task then ends as soon as its work has stopped, and its
  * `advice` says whether that work may have taken effect. It may end inside the handler. */
 GCancellable *cf_task_get_cancellable (CfTask *self);
@@ -48,3 +53,18 @@ typedef struct
 } CfShared;
 
 gpointer cf_task_get_shared (CfTask *self, const CfShared *shared);
+
+/* The open transactions of the Trys around a task that `joins_transactions`, outermost first. The
+ * task is in those from `first_own` on: a transaction, then its savepoints. Those before are a
+ * calling workflow's, or are around a Workflow Exception's branch, and cannot end before the task.
+ *
+ * A Try whose body has started such a task is itself performed when that body is left, to end
+ * the last of these. It is never cancelled, unless the clean-up is abandoned. */
+typedef struct
+{
+  CfValue ids; /* a list of numbers, or undefined */
+  guint first_own;
+  gboolean commit; /* for a Try */
+} CfTransactions;
+
+const CfTransactions *cf_task_get_transactions (CfTask *self);

@@ -83,9 +83,13 @@ void
 cf_strand_unwind (CfStrand *self)
 {
   static void (*const leave[]) (CfStrand *, CfCompletion) = {
-    [CF_FRAME_ROOT] = cf_execution_leave,     [CF_FRAME_BODY] = cf_guard_leave_body,
-    [CF_FRAME_CATCH] = cf_guard_leave_catch,  [CF_FRAME_FINALLY] = cf_guard_leave_finally,
-    [CF_FRAME_HANDLER] = leave_handler,       [CF_FRAME_FORK] = cf_fork_join,
+    [CF_FRAME_ROOT] = cf_execution_leave,
+    [CF_FRAME_BODY] = cf_guard_leave_body,
+    [CF_FRAME_SETTLE] = cf_guard_leave_settled,
+    [CF_FRAME_CATCH] = cf_guard_leave_catch,
+    [CF_FRAME_FINALLY] = cf_guard_leave_finally,
+    [CF_FRAME_HANDLER] = leave_handler,
+    [CF_FRAME_FORK] = cf_fork_join,
     [CF_FRAME_BRANCH] = cf_fork_leave_branch,
   };
 

@@ -13,17 +13,27 @@ typedef struct
   const CfProgram *program;
   const CfOp *op;
   CfValue settings; /* evaluated, in the order of the type's settings */
+  CfTransactions transactions;
+  guint depth; /* how many sub-workflows deep */
 } CfRequest;
+
+typedef enum
+{
+  CF_OUTCOME_DONE,
+  CF_OUTCOME_FAILED,
+  CF_OUTCOME_PART, /* for the type's `resume` */
+} CfOutcomeKind;
 
 typedef struct
 {
-  gboolean failed;
-  CfValue value; /* the output; or the failure's type, message and details */
-  CfRetryAdvice advice;
+  CfOutcomeKind kind;
+  CfValue value;        /* the output; or the failure's type, message and details */
+  CfRetryAdvice advice; /* after a success too, where it says whether anything changed */
   gint64 retry_after;
 } CfOutcome;
 
-/* None of these calls back into the run, but for cf_run_would_interrupt(). */
+/* A request and its values last until its task is answered. None of these calls back into the run,
+ * but for cf_run_would_interrupt(). */
 typedef struct CfWorld CfWorld;
 struct CfWorld
 {

@@ -114,6 +114,9 @@ typedef struct
 
   /* A task does its work in the world (engine/task.h), and takes `timeout` and <retry>. */
   void (*perform) (CfTask *task);
+  /* Goes on, inside the engine, with what `perform` handed back. */
+  void (*resume) (CfStep *step);
+  gboolean joins_transactions;
   const char *error_type; /* its usual one */
   const char *error_code;
   const char *timeout; /* its default, or NULL for none */

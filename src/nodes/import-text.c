@@ -102,16 +102,6 @@ read_on_thread (GTask *work, gpointer source, gpointer import, GCancellable *can
     g_task_return_error (work, error);
 }
 
-static const char *
-get_error_type (const GError *error)
-{
-  if (error->domain != G_IO_ERROR)
-    return "FormatException";
-  if (error->code == G_IO_ERROR_NOT_FOUND || error->code == G_IO_ERROR_NOT_DIRECTORY)
-    return "FileNotFoundException";
-  return "IOException";
-}
-
 static void
 on_read (GObject *source, GAsyncResult *result, gpointer task)
 {
@@ -120,13 +110,14 @@ on_read (GObject *source, GAsyncResult *result, gpointer task)
 
   if (g_task_propagate_boolean (G_TASK (result), &error))
     {
+      cf_task_mark_harmless (task);
       cf_task_succeed (task, cf_value_steal (&import->output));
       return;
     }
 
   g_autofree char *shown = g_filename_display_name (import->path);
-  cf_task_fail (task, (CfFailure){ .type = get_error_type (error) }, _ ("Could not read “%s”: %s"),
-                shown, error->message);
+  cf_task_fail (task, (CfFailure){ .type = cf_text_file_get_error_type (error) },
+                _ ("Could not read “%s”: %s"), shown, error->message);
 }
 
 static void

@@ -4,18 +4,25 @@
 enum
 {
   SETTING_ITEMS,
-  SETTING_COLLECT
+  SETTING_COLLECT,
+  SETTING_CONCURRENCY
 };
+
+#define MOST_PASSES_AT_ONCE 10000
 
 static void
 run (CfStep *step)
 {
   g_auto (CfValue) items = CF_UNDEFINED;
 
-  if (!cf_step_evaluate (step, SETTING_ITEMS, &items))
+  CfValue concurrency;
+
+  if (!cf_step_evaluate (step, SETTING_ITEMS, &items)
+      || !cf_step_evaluate (step, SETTING_CONCURRENCY, &concurrency))
     return;
   if (items.type == CF_VALUE_LIST)
-    cf_step_enter_loop (step, cf_value_steal (&items), 1, SETTING_COLLECT);
+    cf_step_enter_loop (step, cf_value_steal (&items),
+                        (guint) MIN (concurrency.number, MOST_PASSES_AT_ONCE), SETTING_COLLECT);
   else
     cf_step_reject (
         step, cf_value_is_nullish (items) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,
@@ -44,7 +51,10 @@ const CfNodeType cf_loop_node = {
         .example = "$prev.orders", .required = TRUE },
       { "collect", N_ ("Collect"), CF_SETTING_EXPRESSION,
         N_ ("Evaluated after each pass that ends normally. The values are the Loop’s output."),
-        .example = "$prev" }),
+        .example = "$prev" },
+      { "concurrency", N_ ("At once"), CF_SETTING_COUNT,
+        N_ ("How many passes may be under way together. They take turns wherever one waits."),
+        .fallback = "1" }),
   .exits = CF_NAMES ("body", "done", "exception"),
   .output_help =
       N_ ("The collected list, in the order of the items. Inside the body: {item, index}."),

@@ -13,6 +13,8 @@ core_sources += files(
   'loop.c',
   'registry.c',
   'retry.c',
+  'parallel.c',
+  'sub-workflow.c',
   'start.c',
   'stop-workflow.c',
   'summary.c',

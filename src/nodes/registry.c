@@ -6,6 +6,7 @@
   X (import_text) \
   X (http_request) \
   X (email_smtp) \
+  X (sub_workflow) \
   X (try_block) \
   X (catch_block) \
   X (finally_block) \
@@ -16,6 +17,7 @@
   X (if_condition) \
   X (switch) \
   X (loop) \
+  X (parallel) \
   X (break) \
   X (continue) \
   X (delay) \

@@ -16,6 +16,10 @@ const CfNodeType cf_try_block_node = {
   .keywords = N_ ("protect guard error handling"),
   .category = CF_CATEGORY_FAILURES,
   .role = CF_ROLE_TRY,
+  .settings = CF_SETTINGS ({ "transaction", N_ ("Transaction"), CF_SETTING_BOOLEAN,
+                             N_ ("Its SQL tasks take effect together: committed if the lane "
+                                 "succeeds, and rolled back before the Catch if not."),
+                             .fallback = "false", .fixed = TRUE }),
   .exits = CF_NAMES ("success", "catch", "after", "exception"),
   .summarize = summarize,
   .run = cf_step_enter_try,

@@ -102,6 +102,47 @@ static const Case cases[] = {
     "start Start >l\nl Loop items=$range(5) collect=«$item * 10» body>s\ns Switch expression=$item "
     "cases[1]=skip cases[3]=out skip>c out>b\nc Continue\nb Break",
     "{'result': [0, 20]}" },
+  { "loop/concurrent-passes-collect-in-order",
+    "start Start >l\nl Loop items=[30,10,20,5] concurrency=2 collect=$item body>a\na Delay "
+    "duration=«{{ $item }}ms» >b\nb Log message=«{{ $item }}»",
+    "{'result': [30, 10, 20, 5], 'log': ['10', '30', '20', '5'], 'elapsed': 35}" },
+  { "loop/break-ends-the-other-passes",
+    "start Start >l\nl Loop items=[50,10,1] concurrency=2 body>t done>z\nt TryBlock >a catch>c\na "
+    "Delay duration=«{{ $item }}ms» >b\nb Break\nc CatchBlock finally>f\nf FinallyBlock\nz Log "
+    "message=done",
+    "{'status': 'succeeded', 'errors': [], 'tries': 't:try_success t:cancelled', 'elapsed': 10, "
+    "'log': ['done']}" },
+  { "loop/a-workflow-exception-lets-begun-passes-finish",
+    "start Start >l\nl Loop items=[10,20,30] concurrency=2 body>a\na Delay duration=«{{ $item "
+    "}}ms» >q\nq IfCondition condition=«$item == 10» true>x false>b\nx Throw exception>h\nb Log "
+    "message=«{{ $item }}»\nh WorkflowException >w\nw Delay duration=1s",
+    "{'status': 'failed', 'log': ['20']}" },
+  { "parallel/joins",
+    "start Start >p\np Parallel b>slow a>quick done>z\nslow Delay duration=1s >two\ntwo ImportText "
+    "path=ok >peek\npeek Log message=«{{ $output.quick }}»\nquick ImportText path=ok\nz "
+    "StopWorkflow result=«{{ [$prev, $output.two, $output.quick] }}»",
+    "{'path': 'start p quick slow two peek z', 'log': [''], 'result': [{'a': 'done', 'b': 'done'}, "
+    "'done', 'done']}" },
+  { "parallel/block-variables-wait-for-the-join",
+    "start Start >t\nt TryBlock >p catch>c after>out\nc CatchBlock\np Parallel a>set b>peek "
+    "done>z\nset VariableAssignment scope=block set[v]=1\npeek Log message=«{{ $var.v }}»\nz Log "
+    "message=«{{ $var.v }}»\nout Log message=«{{ $var.v }}»",
+    "{'log': ['', '1', '']}" },
+  { "parallel/waits-for-a-sibling-to-clean-up",
+    "start Start >p\np Parallel a>t b>x exception>z\nt TryBlock >w catch>c\nw ImportText "
+    "path=write\nc CatchBlock finally>f\nf FinallyBlock >d\nd Delay duration=1s >y\ny Throw "
+    "message=later\nx Throw message=first\nz Log message=«{{ $error.message }}»",
+    "{'status': 'succeeded', 'log': ['first'], 'elapsed': 1001, 'errors': [{'nodeId': 'w', "
+    "'message': '/unknown/'}, {'message': 'later'}]}" },
+  { "parallel/stop-in-a-dismissed-branch-wins",
+    "start Start >p\np Parallel a>t b>w exception>z\nt TryBlock >x catch>c\nx Throw "
+    "message=fatal\nc CatchBlock behavior=stop >d\nd Delay duration=1h\nw Delay duration=1s >y\ny "
+    "Throw message=minor\nz Log message=handled",
+    "{'status': 'failed', 'log': [], 'errors': [{'message': 'fatal'}, {'message': 'minor'}]}" },
+  { "parallel/a-try-times-out-around-it",
+    "start Start >o\no TryBlock @timeout=1s >p catch>oc\noc CatchBlock\np Parallel a>t b>d\nt "
+    "TryBlock >w catch>c\nc CatchBlock\nw ImportText path=hang\nd Delay duration=1h",
+    "{'status': 'succeeded', 'tries': 't:timed_out o:catch_handled', 'errors': []}" },
   { "loop/empty", "start Start >l\nl Loop items=[] collect=$item body>a\na Throw",
     "{'status': 'succeeded', 'result': []}" },
   { "loop/hides-its-outputs",

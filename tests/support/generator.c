@@ -86,8 +86,23 @@ describe_loop (Generator *self, Place place)
   in_body.may_jump = TRUE;
   g_autofree char *body = wire_chain (self, "body", in_body);
   g_autofree char *done = wire_chain (self, "done", place);
-  return g_strdup_printf ("Loop items=$range(%u)%s%s%s", pick (self, 4),
-                          PICK (self, "", " collect=$prev"), body, done);
+  guint items = pick (self, 4);
+  const char *extra =
+      PICK (self, "", " collect=$prev", " concurrency=2", " concurrency=3 collect=$prev");
+  return g_strdup_printf ("Loop items=$range(%u)%s%s%s", items, extra, body, done);
+}
+
+static char *
+describe_parallel (Generator *self, Place place)
+{
+  Place in_branch = go_inside (place);
+
+  in_branch.may_jump = FALSE;
+  g_autofree char *left = wire_chain (self, "left", in_branch);
+  g_autofree char *middle = wire_chain (self, "middle", in_branch);
+  g_autofree char *right = wire_chain (self, "right", in_branch);
+  g_autofree char *done = wire_chain (self, "done", place);
+  return g_strconcat ("Parallel", left, middle, right, done, NULL);
 }
 
 static char *
@@ -128,7 +143,7 @@ choose_jump (Generator *self, Place place)
 static char *
 add_chain (Generator *self, Place place)
 {
-  guint choice = pick (self, place.depth < DEEPEST && self->count < 60 ? 12 : 6);
+  guint choice = pick (self, place.depth < DEEPEST && self->count < 60 ? 14 : 6);
   guint number = ++self->count;
   g_autofree char *words = NULL;
   char letter = 'n';
@@ -153,6 +168,8 @@ add_chain (Generator *self, Place place)
     words = describe_condition (self, place);
   else if (choice == 7)
     words = describe_loop (self, place);
+  else if (choice < 10)
+    words = describe_parallel (self, place);
   else
     {
       letter = 't';

@@ -78,7 +78,8 @@ static CfOutcome
 perform (Simulation *self, const char *path)
 {
   gboolean hopeless = g_str_equal (path, "hopeless");
-  CfOutcome outcome = { TRUE, .advice = hopeless ? CF_RETRY_CANNOT_HELP : CF_RETRY_MAY_HELP };
+  CfOutcome outcome = { CF_OUTCOME_FAILED,
+                        .advice = hopeless ? CF_RETRY_CANNOT_HELP : CF_RETRY_MAY_HELP };
 
   if (g_str_equal (path, "ok")
       || (g_str_has_prefix (path, "flaky/")

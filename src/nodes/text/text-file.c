@@ -170,3 +170,13 @@ cf_text_file_read (const char *path, const char *encoding, GCancellable *cancell
   tidy (text);
   return g_steal_pointer (&text);
 }
+
+const char *
+cf_text_file_get_error_type (const GError *error)
+{
+  if (error->domain != G_IO_ERROR)
+    return "FormatException";
+  if (error->code == G_IO_ERROR_NOT_FOUND || error->code == G_IO_ERROR_NOT_DIRECTORY)
+    return "FileNotFoundException";
+  return "IOException";
+}

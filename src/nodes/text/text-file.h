@@ -15,3 +15,6 @@ gsize cf_text_count_breaks (const char *text, gsize length);
 /* The text has no byte-order mark and no NUL, and each CRLF has become LF. */
 GString *cf_text_file_read (const char *path, const char *encoding, GCancellable *cancellable,
                             GError **error);
+
+/* The type of exception for a fault in reading or parsing a file. */
+const char *cf_text_file_get_error_type (const GError *error);
