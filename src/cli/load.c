@@ -26,7 +26,7 @@ cf_load_program (const char *file, const char *const *overrides)
   g_autoptr (CfWorkflow) workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
   CfProgram *program = workflow != NULL ? cf_program_new (workflow, overrides, &error) : NULL;
 
-  if (g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
+  if (workflow != NULL && g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
     print_errors (workflow);
   else if (error != NULL)
     cf_complain ("%s", error->message);

@@ -54,6 +54,7 @@ typedef struct
   gboolean fixed;      /* plain text only: no holes */
   gboolean secret;     /* a credential: redacted, and a warning if written out */
   gboolean names_exit; /* each value is an exit of the node */
+  gboolean connection; /* one that `probe` needs */
   gboolean multiline;
   gboolean advanced; /* folded away in the inspector until it is set */
   gboolean deferred; /* a task's setting that the node evaluates later, by itself */
@@ -117,6 +118,9 @@ typedef struct
   /* Goes on, inside the engine, with what `perform` handed back. */
   void (*resume) (CfStep *step);
   gboolean joins_transactions;
+  /* For Test connection: connects and logs in with the `connection` settings alone, the others
+   * being undefined, and changes nothing. Its output is a sentence about what answered. */
+  void (*probe) (CfTask *task);
   const char *error_type; /* its usual one */
   const char *error_code;
   const char *timeout; /* its default, or NULL for none */
