@@ -10,7 +10,7 @@
 
 typedef enum
 {
-  CF_CHANGE_LAYOUT = 1 << 0,    /* positions */
+  CF_CHANGE_LAYOUT = 1 << 0,    /* positions and notes */
   CF_CHANGE_SETTINGS = 1 << 1,  /* names and settings, of nodes or of the workflow */
   CF_CHANGE_STRUCTURE = 1 << 2, /* nodes, exits or wires came or went */
 } CfChange;

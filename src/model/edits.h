@@ -30,6 +30,13 @@ void cf_edit_set_timeout (CfEditor *editor, const char *id, const char *text);
 void cf_edit_set_retries (CfEditor *editor, const char *id, gboolean retries);
 void cf_edit_set_retry (CfEditor *editor, const char *id, CfRetryField field, const char *text);
 
+/* A note is named by its serial, and `serials` is a set of them. */
+guint cf_edit_add_note (CfEditor *editor, int x, int y);
+void cf_edit_set_note_text (CfEditor *editor, guint serial, const char *text);
+void cf_edit_set_note_width (CfEditor *editor, guint serial, int width);
+void cf_edit_move_notes (CfEditor *editor, GHashTable *serials, int dx, int dy);
+void cf_edit_delete_notes (CfEditor *editor, GHashTable *serials);
+
 typedef enum
 {
   CF_WORKFLOW_ID,

@@ -1,6 +1,7 @@
 core_deps += dependency('libxml-2.0', include_type: 'system')
 core_sources += files(
   'editor.c',
+  'edits-notes.c',
   'edits-rename.c',
   'edits-settings.c',
   'edits.c',
@@ -15,6 +16,7 @@ core_sources += files(
   'kept.c',
   'node-type.c',
   'node.c',
+  'note.c',
   'policy.c',
   'reader.c',
   'regions.c',

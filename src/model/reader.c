@@ -2,6 +2,7 @@
  * is left for the checks. */
 #include "model/file.h"
 #include "model/kept.h"
+#include "model/note.h"
 #include "model/policy.h"
 #include "model/xml.h"
 
@@ -231,12 +232,29 @@ read_position (CfWorkflow *workflow, xmlNode *element)
   return TRUE;
 }
 
+static gboolean
+read_note (CfWorkflow *workflow, xmlNode *element)
+{
+  const char *width = cf_xml_get (element, "width");
+  CfNote note = { .width = CF_NOTE_WIDTH };
+  if (!read_coordinate (cf_xml_get (element, "x"), &note.x)
+      || !read_coordinate (cf_xml_get (element, "y"), &note.y)
+      || (width && !read_coordinate (width, &note.width)))
+    return FALSE;
+
+  note.kept = keep_head (element, CF_NAMES ("x", "y", "width"));
+  note.text = read_text (element, &note.kept);
+  cf_notes_append (workflow->notes, note);
+  return TRUE;
+}
+
 static void
 read_layout (CfWorkflow *workflow, xmlNode *element)
 {
   CfKept *kept = keep_head (element, NULL);
   for (xmlNode *child = element->children; child; child = child->next)
-    if (!cf_xml_is (child, "at") || !read_position (workflow, child))
+    if (!(cf_xml_is (child, "at") && read_position (workflow, child))
+        && !(cf_xml_is (child, "note") && read_note (workflow, child)))
       keep_child (&kept, child);
   keep_remarks (&kept, CF_KEPT_LAST, element->last);
   cf_kept_set_part (&workflow->kept, CF_KEPT_LAYOUT, kept);

@@ -1,5 +1,7 @@
 #include "model/swap.h"
 
+#include "model/note.h"
+
 #define EVERY_CHANGE (CF_CHANGE_LAYOUT | CF_CHANGE_SETTINGS | CF_CHANGE_STRUCTURE)
 
 typedef enum
@@ -8,6 +10,7 @@ typedef enum
   SWAP_PRESENCE,
   SWAP_TEXT,
   SWAP_VARIABLES,
+  SWAP_NOTES,
 } Kind;
 
 struct CfSwap
@@ -54,12 +57,18 @@ cf_swap_new_variables (GArray **variables, GArray *other)
   return swap_new (SWAP_VARIABLES, variables, other);
 }
 
+CfSwap *
+cf_swap_new_notes (GArray **notes, GArray *other)
+{
+  return swap_new (SWAP_NOTES, notes, other);
+}
+
 void
 cf_swap_free (CfSwap *self)
 {
   if (self->kind == SWAP_TEXT)
     g_free (self->other);
-  else if (self->kind == SWAP_VARIABLES)
+  else if (self->kind == SWAP_VARIABLES || self->kind == SWAP_NOTES)
     g_array_unref (self->other);
   else if (self->other)
     cf_node_free (self->other);
@@ -161,6 +170,8 @@ cf_swap_compare (const CfSwap *self)
       return same_text (*(char **) self->part, self->other) ? 0 : CF_CHANGE_SETTINGS;
     case SWAP_VARIABLES:
       return same_params (*(GArray **) self->part, self->other) ? 0 : CF_CHANGE_SETTINGS;
+    case SWAP_NOTES:
+      return cf_notes_equal (*(GArray **) self->part, self->other) ? 0 : CF_CHANGE_LAYOUT;
     default:
       return EVERY_CHANGE;
     }
@@ -208,7 +219,7 @@ exchange_nodes (CfWorkflow *workflow, CfNode *node, CfNode *other)
 void
 cf_swap_apply (CfSwap *self, CfWorkflow *workflow, GHashTable *ids)
 {
-  if (self->kind == SWAP_TEXT || self->kind == SWAP_VARIABLES)
+  if (self->kind != SWAP_NODE && self->kind != SWAP_PRESENCE)
     {
       exchange_pointers (self->part, &self->other);
       return;

@@ -1,6 +1,6 @@
 #include "model/workflow.h"
 
-#include "model/kept.h"
+#include "model/note.h"
 
 gboolean
 cf_id_is_valid (const char *id)
@@ -16,6 +16,7 @@ cf_workflow_new (CfRegistry registry)
   CfWorkflow *self = g_new0 (CfWorkflow, 1);
   self->registry = registry;
   self->variables = cf_params_new ();
+  self->notes = cf_notes_new ();
   self->nodes = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_node_free);
   self->nodes_by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
@@ -33,6 +34,7 @@ cf_workflow_free (CfWorkflow *self)
   g_free (self->cleanup_timeout);
   g_free (self->input);
   g_array_unref (self->variables);
+  g_array_unref (self->notes);
   g_hash_table_unref (self->nodes_by_id);
   g_ptr_array_unref (self->nodes);
   cf_kept_unref (self->kept);

@@ -67,6 +67,7 @@ typedef struct
   GArray *variables; /* CfParam */
   GPtrArray *nodes;  /* CfNode, in no set order */
   GHashTable *nodes_by_id;
+  GArray *notes; /* CfNote (model/note.h), in the order of the file */
   int line;
   CfKept *kept;
 } CfWorkflow;

@@ -1,6 +1,7 @@
 /* From a workflow to its canonical XML. */
 #include "model/file.h"
 #include "model/kept.h"
+#include "model/note.h"
 #include "model/policy.h"
 #include "model/xml.h"
 
@@ -91,31 +92,45 @@ end_leaf (Element *element)
   end (element);
 }
 
-/* Writes an element that holds text. What stood inside the text stays there until the text is
- * edited, and then moves above the element. */
-static void
-write_text_element (GString *out, const char *name, const CfParam *param, const CfKept *kept,
-                    guint depth)
+/* What stood inside an element's text stays there until the text is edited, and then moves above
+ * the element. Attributes follow, then end_with_text(). */
+static Element
+begin_for_text (GString *out, const char *name, const char *text, const CfKept *kept, guint depth)
 {
-  const char *text = param->text ? param->text : "";
-  gboolean unedited = kept && g_strcmp0 (kept->text, text) == 0;
+  if (kept && g_strcmp0 (kept->text, text) != 0)
+    write_kept (out, kept, CF_KEPT_IN_TEXT, depth);
+  return begin (out, name, kept, depth);
+}
+
+static void
+end_with_text (const Element *element, const char *text)
+{
+  gboolean unedited = element->kept && g_strcmp0 (element->kept->text, text) == 0;
+  GString *out = element->out;
   gsize written = 0;
 
-  if (!unedited)
-    write_kept (out, kept, CF_KEPT_IN_TEXT, depth);
-  Element element = begin (out, name, kept, depth);
-  cf_xml_append_attribute (out, "name", param->name);
-  cf_xml_append_attribute (out, "key", param->key);
-  end_attributes (&element);
+  end_attributes (element);
   for (const CfKeptItem *item = NULL;
-       unedited && (item = cf_kept_next (kept, CF_KEPT_IN_TEXT, item));)
+       unedited && (item = cf_kept_next (element->kept, CF_KEPT_IN_TEXT, item));)
     {
       cf_xml_append_text (out, text + written, item->offset - written);
       g_string_append (out, item->xml);
       written = item->offset;
     }
   cf_xml_append_text (out, text + written, strlen (text + written));
-  g_string_append_printf (out, "</%s>\n", name);
+  g_string_append_printf (out, "</%s>\n", element->name);
+}
+
+static void
+write_text_element (GString *out, const char *name, const CfParam *param, const CfKept *kept,
+                    guint depth)
+{
+  const char *text = param->text ? param->text : "";
+  Element element = begin_for_text (out, name, text, kept, depth);
+
+  cf_xml_append_attribute (out, "name", param->name);
+  cf_xml_append_attribute (out, "key", param->key);
+  end_with_text (&element, text);
 }
 
 /* Settings follow their type's order. Rows that set variables may build on one another, so they
@@ -222,6 +237,14 @@ write_position (GString *out, const CfNode *node)
 }
 
 static void
+write_note (GString *out, const CfNote *note)
+{
+  Element element = begin_for_text (out, "note", note->text, note->kept, 2);
+  g_string_append_printf (out, " x=\"%d\" y=\"%d\" width=\"%d\"", note->x, note->y, note->width);
+  end_with_text (&element, note->text);
+}
+
+static void
 write_layout (GString *out, const CfWorkflow *self, const GPtrArray *nodes)
 {
   gsize start = out->len;
@@ -234,6 +257,8 @@ write_layout (GString *out, const CfWorkflow *self, const GPtrArray *nodes)
       if (node->placed && cf_workflow_find (self, node->id) == node)
         write_position (out, node);
     }
+  for (guint i = 0; i < self->notes->len; i++)
+    write_note (out, &g_array_index (self->notes, CfNote, i));
   write_unknown_children (&element);
   if (!element.kept && out->len == element.content)
     g_string_truncate (out, start);

@@ -26,6 +26,9 @@ cf_color_get_rgb (CfColor color, gboolean dark)
     [CF_COLOR_CATCH_LANE] = { 0xfdf4e2, 0x2d2820 },
     [CF_COLOR_FINALLY_LANE] = { 0xe8f6ed, 0x202b26 },
     [CF_COLOR_FLOW_LANE] = { 0xf4edfb, 0x2a2433 },
+    [CF_COLOR_NOTE_PAPER] = { 0xfdf9d8, 0x363425 },
+    [CF_COLOR_NOTE_EDGE] = { 0xe8dfa4, 0x524e34 },
+    [CF_COLOR_NOTE_TEXT] = { 0x4a4426, 0xe6e1c2 },
   };
   return palette[color][dark ? 1 : 0];
 }

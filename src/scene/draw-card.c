@@ -195,7 +195,7 @@ cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 }
 
 void
-cf_draw_note (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
+cf_draw_message (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 {
   const CfNodePicture *visit = cf_scene_get_visit (scene, item->node);
   gboolean handled = visit->mark == CF_MARK_HANDLED;

@@ -7,6 +7,7 @@
 #define CF_BADGE_RADIUS 9.0
 
 void cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item);
+void cf_draw_message (CfDrawing *drawing, const CfScene *scene, const CfItem *item);
 void cf_draw_note (CfDrawing *drawing, const CfScene *scene, const CfItem *item);
 void cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item);
 void cf_draw_wire (CfDrawing *drawing, const CfScene *scene, const CfItem *item);

@@ -65,7 +65,7 @@ cf_drawing_add (CfDrawing *self, CfShape shape)
   for (guint i = 0; i < shape.path.length; i++)
     shape.path.points[i] = localize (self, shape.path.points[i]);
   if (shape.text)
-    shape.text = copy_as_one_line (shape.text);
+    shape.text = shape.prose ? g_strdup (shape.text) : copy_as_one_line (shape.text);
   g_array_append_val (self->shapes, shape);
 }
 
@@ -160,7 +160,8 @@ shapes_equal (const CfShape *a, const CfShape *b)
          && inks_equal (a->fill, b->fill) && a->width == b->width && a->radius == b->radius
          && a->square_top == b->square_top && a->square_bottom == b->square_bottom
          && a->dash == b->dash && g_strcmp0 (a->text, b->text) == 0 && a->size == b->size
-         && a->bold == b->bold && a->wraps == b->wraps && a->align == b->align;
+         && a->bold == b->bold && a->wraps == b->wraps && a->prose == b->prose
+         && a->align == b->align;
 }
 
 gboolean

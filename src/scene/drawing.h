@@ -9,6 +9,8 @@
 #define CF_DASH_SHARE 0.6     /* of each period that is inked */
 #define CF_TEXT_PADDING 0.7   /* beside text that has a fill, as a share of its size */
 #define CF_FAR_TEXT_SIZE 24.0 /* the smallest that shows with CF_DETAIL_SHAPES */
+#define CF_PROSE_LEADING 1.4  /* from line to line, as a share of the size */
+#define CF_MAX_PROSE_CHARACTERS 4000
 
 typedef enum
 {
@@ -42,6 +44,7 @@ typedef struct
   double size;
   gboolean bold;  /* it may also shrink a little, to fit */
   gboolean wraps; /* onto as many lines as fit */
+  gboolean prose; /* it wraps from the top, keeps its line breaks, and may shrink to fit */
   CfAlign align;
 } CfShape;
 

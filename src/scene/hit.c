@@ -78,6 +78,10 @@ probe_item (Probe *probe, const CfItem *item)
                    cf_nesting_get_place (cf_scene_get_nesting (probe->scene), item->node)->box);
       probe_ports (probe, item->node);
       break;
+    case CF_ITEM_NOTE:
+      if (cf_rect_contains (item->rect, probe->point) && probe->best.kind <= CF_HIT_NOTE)
+        probe->best = (CfHit){ CF_HIT_NOTE, .lane = probe->best.lane, .note = item->note };
+      break;
     case CF_ITEM_WIRE:
       probe_wire (probe, item);
       break;
@@ -87,9 +91,9 @@ probe_item (Probe *probe, const CfItem *item)
         offer (probe, CF_HIT_CARD, item->node, NULL, 0);
       probe_ports (probe, item->node);
       break;
-    case CF_ITEM_NOTE:
+    case CF_ITEM_MESSAGE:
       if (cf_rect_contains (item->rect, probe->point))
-        offer (probe, CF_HIT_NOTE, item->node, NULL, 0);
+        offer (probe, CF_HIT_MESSAGE, item->node, NULL, 0);
       break;
     }
 }
@@ -126,7 +130,7 @@ cf_hit_describe (const CfHit *hit, const CfScene *scene)
     return g_strdup (_ ("Exception exit: drag it to what should happen on a failure"));
   if (hit->kind == CF_HIT_PORT)
     return g_strdup_printf (_ ("Exit “%s”: drag it to the next step"), hit->port->exit);
-  if (hit->kind != CF_HIT_CARD && hit->kind != CF_HIT_NOTE)
+  if (hit->kind != CF_HIT_CARD && hit->kind != CF_HIT_MESSAGE)
     return NULL;
 
   const CfNodePicture *visit = cf_scene_get_visit (scene, hit->node);

@@ -9,9 +9,10 @@ typedef enum
   CF_HIT_NOTHING,
   CF_HIT_LANE,
   CF_HIT_TITLE, /* the strip at the top of a lane */
+  CF_HIT_NOTE,
   CF_HIT_WIRE,
   CF_HIT_WIRE_END,
-  CF_HIT_NOTE,
+  CF_HIT_MESSAGE,
   CF_HIT_CARD,
   CF_HIT_PORT,
 } CfHitKind;
@@ -22,6 +23,7 @@ typedef struct
   const CfNode *node; /* for a lane or its title, the lane's head */
   const CfPort *port; /* of a port, a wire or its end */
   const CfLane *lane; /* the innermost under the point, whatever else was hit */
+  const CfNote *note;
 } CfHit;
 
 /* Ports and wires are hit from as far as `reach`. */

@@ -346,8 +346,8 @@ arrange (CfNesting *nesting)
     }
 }
 
-/* How far to move the new layout so that it goes on from a card that has a place, or, if cards
- * would then collide, so that it lies below them all. */
+/* How far to move the new layout so that it goes on from a card that has a place, or, if it
+ * would then cover a card or a note, so that it lies below them all. */
 static CfPoint
 find_offset (const CfWorkflow *workflow, const CfNesting *nesting)
 {
@@ -369,18 +369,26 @@ find_offset (const CfWorkflow *workflow, const CfNesting *nesting)
       g_array_append_val (taken, card);
     }
 
+  g_autoptr (GArray) sheets = g_array_new (FALSE, FALSE, sizeof (CfRect));
+  g_array_append_vals (sheets, nesting->notes, workflow->notes->len);
+  g_array_append_vals (taken, nesting->notes, workflow->notes->len);
+
+  g_autoptr (CfIndex) notes = cf_index_new (sheets);
   g_autoptr (CfIndex) index = cf_index_new (taken);
   for (guint i = 0; i < workflow->nodes->len; i++)
     if (!((CfNode *) workflow->nodes->pdata[i])->placed)
       {
         CfRect card = nesting->places[i].card;
+        CfRect box = nesting->places[i].box->rect;
 
-        top = MIN (top, card.y);
+        top = MIN (top, box.y);
+        box = (CfRect){ box.x + offset.x, box.y + offset.y, box.width, box.height };
+        collides |= cf_index_search (notes, cf_rect_grow (box, CF_GRID), NULL, NULL);
         card = (CfRect){ card.x + offset.x, card.y + offset.y, card.width, card.height };
         collides |= cf_index_search (index, cf_rect_grow (card, CF_GRID), NULL, NULL);
       }
   if (collides)
-    offset.y = cf_rect_bottom (cf_index_get_bounds (index)) + CF_ROW_GAP - top;
+    offset.y = cf_snap (cf_rect_bottom (cf_index_get_bounds (index))) + CF_ROW_GAP - top;
   return offset;
 }
 

@@ -10,6 +10,7 @@ core_sources += files(
   'landing.c',
   'layout.c',
   'nesting.c',
+  'note.c',
   'room.c',
   'route.c',
   'scene.c',

@@ -161,7 +161,10 @@ cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure)
   self->boxes = g_ptr_array_new_with_free_func (free_box);
   self->places = g_new0 (CfPlace, workflow->nodes->len);
   self->ports = g_array_new (FALSE, FALSE, sizeof (CfPort));
+  self->notes = g_new (CfRect, workflow->notes->len);
 
+  for (guint i = 0; i < workflow->notes->len; i++)
+    self->notes[i] = cf_note_measure (&g_array_index (workflow->notes, CfNote, i));
   for (guint i = 0; i < workflow->nodes->len; i++)
     {
       add_card (self, workflow->nodes->pdata[i]);
@@ -193,6 +196,7 @@ cf_nesting_free (CfNesting *self)
   g_ptr_array_unref (self->boxes);
   g_array_unref (self->ports);
   g_free (self->places);
+  g_free (self->notes);
   g_free (self);
 }
 
@@ -306,6 +310,19 @@ cf_nesting_shift (CfNesting *self, const GPtrArray *nodes, CfPoint by)
       card->y += by.y;
     }
   cf_nesting_measure (self);
+}
+
+void
+cf_nesting_shift_notes (CfNesting *self, GHashTable *serials, CfPoint by)
+{
+  const GArray *notes = self->workflow->notes;
+
+  for (guint i = 0; i < notes->len; i++)
+    if (g_hash_table_contains (serials, GUINT_TO_POINTER (g_array_index (notes, CfNote, i).serial)))
+      {
+        self->notes[i].x += by.x;
+        self->notes[i].y += by.y;
+      }
 }
 
 /* Empties `pending` without recursion, since frames nest to any depth. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/structure.h"
-#include "scene/geometry.h"
+#include "scene/note.h"
 
 typedef struct CfBox CfBox;
 
@@ -59,6 +59,7 @@ typedef struct
   GPtrArray *boxes; /* every CfBox, each before those inside it */
   CfPlace *places;  /* by node index */
   GArray *ports;    /* CfPort */
+  CfRect *notes;    /* in the order of the workflow's */
 } CfNesting;
 
 CfNesting *cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure);
@@ -69,6 +70,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfNesting, cf_nesting_free)
 void cf_nesting_measure (CfNesting *self);
 /* Moves the cards of `nodes`, an array of CfNode, and measures. */
 void cf_nesting_shift (CfNesting *self, const GPtrArray *nodes, CfPoint by);
+/* Moves the notes whose serials are in a set. */
+void cf_nesting_shift_notes (CfNesting *self, GHashTable *serials, CfPoint by);
 /* Measures one box and none of its ports, given that the boxes in it are measured. */
 void cf_nesting_measure_box (CfNesting *self, CfBox *box);
 

@@ -5,19 +5,19 @@
 enum
 {
   OVERHANG = 16, /* badges, ports and arrowheads reach this far out of an item */
-  NOTE_GAP = 9,
-  NOTE_LINE = 15,
-  NOTE_PADDING = 10,
-  NOTE_SLACK = 36,    /* of a line, lost to padding and to wrapping */
-  NOTE_CHARACTER = 6, /* about the width of one */
+  MESSAGE_GAP = 9,
+  MESSAGE_LINE = 15,
+  MESSAGE_PADDING = 10,
+  MESSAGE_SLACK = 36,    /* of a line, lost to padding and to wrapping */
+  MESSAGE_CHARACTER = 6, /* about the width of one */
 };
 
 struct CfScene
 {
   CfNesting *nesting;
   CfIndex *obstacles;
-  GArray *items; /* CfItem */
-  GArray *notes; /* CfItem */
+  GArray *items;    /* CfItem */
+  GArray *messages; /* CfItem */
   CfRoute *routes;
   CfIndex *index;       /* of `items` */
   GHashTable *problems; /* a node's id to an array of CfProblem */
@@ -28,7 +28,7 @@ static void
 add_item (CfScene *self, CfItem item)
 {
   item.number = cf_scene_count_items (self);
-  g_array_append_val (item.kind == CF_ITEM_NOTE ? self->notes : self->items, item);
+  g_array_append_val (item.kind == CF_ITEM_MESSAGE ? self->messages : self->items, item);
 }
 
 static void
@@ -42,6 +42,9 @@ add_items (CfScene *self)
       if (box->n_lanes > 0)
         add_item (self, (CfItem){ CF_ITEM_FRAME, .node = box->node, .rect = box->rect });
     }
+  for (guint i = 0; i < nesting->workflow->notes->len; i++)
+    add_item (self, (CfItem){ CF_ITEM_NOTE, .rect = nesting->notes[i],
+                              .note = &g_array_index (nesting->workflow->notes, CfNote, i) });
   for (guint i = 0; i < nesting->ports->len; i++)
     {
       const CfPort *port = &g_array_index (nesting->ports, CfPort, i);
@@ -70,7 +73,7 @@ index_items (const CfScene *self)
       const CfItem *item = &g_array_index (self->items, CfItem, i);
       CfRect rect = cf_rect_grow (item->rect, OVERHANG);
 
-      if (item->kind != CF_ITEM_WIRE
+      if (item->kind != CF_ITEM_WIRE && item->node
           && cf_nesting_get_place (self->nesting, item->node)->box->margin)
         rect.width += CF_LABEL_WIDTH;
       g_array_append_val (rects, rect);
@@ -96,7 +99,7 @@ cf_scene_new (CfNesting *nesting, const GPtrArray *problems)
   self->nesting = nesting;
   self->obstacles = cf_obstacles_new (nesting);
   self->items = g_array_new (FALSE, FALSE, sizeof (CfItem));
-  self->notes = g_array_new (FALSE, FALSE, sizeof (CfItem));
+  self->messages = g_array_new (FALSE, FALSE, sizeof (CfItem));
   self->routes = g_new (CfRoute, nesting->ports->len);
   self->problems =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
@@ -115,7 +118,7 @@ cf_scene_free (CfScene *self)
   g_hash_table_unref (self->problems);
   cf_index_free (self->index);
   g_free (self->routes);
-  g_array_unref (self->notes);
+  g_array_unref (self->messages);
   g_array_unref (self->items);
   cf_index_free (self->obstacles);
   cf_nesting_free (self->nesting);
@@ -129,32 +132,33 @@ is_card (guint entry, CfRect rect, gpointer scene)
 }
 
 /* Takes the roomiest place below or above the card that hides no other. With no room, there is
- * no note, and the message is left to the tooltip. */
+ * nothing shown, and the message is left to the tooltip. */
 static void
-add_note (CfScene *self, const CfNode *node, const char *message)
+add_message (CfScene *self, const CfNode *node, const char *message)
 {
   static const struct
   {
     double width, lines;
   } sizes[] = { { CF_CARD_WIDTH + 50, 4 }, { CF_CARD_WIDTH + 50, 2 }, { CF_CARD_WIDTH, 1 } };
   CfRect card = cf_nesting_get_place (self->nesting, node)->card;
-  double length = (double) g_utf8_strlen (message, -1) * NOTE_CHARACTER;
+  double length = (double) g_utf8_strlen (message, -1) * MESSAGE_CHARACTER;
   gboolean wire_below = cf_node_get_target (node, "exception") != NULL;
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++)
     {
       guint size = i / 2;
-      double width = CLAMP (length + NOTE_SLACK, CF_CARD_WIDTH, sizes[size].width);
-      double needed = ceil (length / (width - NOTE_SLACK));
-      double height = CLAMP (needed, 1, sizes[size].lines) * NOTE_LINE + NOTE_PADDING;
+      double width = CLAMP (length + MESSAGE_SLACK, CF_CARD_WIDTH, sizes[size].width);
+      double needed = ceil (length / (width - MESSAGE_SLACK));
+      double height = CLAMP (needed, 1, sizes[size].lines) * MESSAGE_LINE + MESSAGE_PADDING;
       gboolean above = (i % 2 == 0) == wire_below;
       CfRect rect = { cf_rect_center (card).x - width / 2,
-                      above ? card.y - NOTE_GAP - 4 - height : cf_rect_bottom (card) + NOTE_GAP,
+                      above ? card.y - MESSAGE_GAP - 4 - height
+                            : cf_rect_bottom (card) + MESSAGE_GAP,
                       width, height };
 
       if (!cf_index_search (self->obstacles, cf_rect_grow (rect, 2), is_card, self))
         {
-          add_item (self, (CfItem){ CF_ITEM_NOTE, .node = node, .rect = rect });
+          add_item (self, (CfItem){ CF_ITEM_MESSAGE, .node = node, .rect = rect });
           return;
         }
     }
@@ -168,7 +172,7 @@ cf_scene_set_picture (CfScene *self, CfPicture *picture)
   CfNodePicture *visit;
 
   self->picture = picture ? cf_picture_ref (picture) : NULL;
-  g_array_set_size (self->notes, 0);
+  g_array_set_size (self->messages, 0);
   if (!picture)
     return;
 
@@ -178,7 +182,7 @@ cf_scene_set_picture (CfScene *self, CfPicture *picture)
       {
         const CfNode *node = cf_workflow_find (self->nesting->workflow, visit->id);
         if (node)
-          add_note (self, node, visit->message);
+          add_message (self, node, visit->message);
       }
 }
 
@@ -193,15 +197,15 @@ cf_scene_get_bounds (const CfScene *self)
 {
   CfRect bounds = cf_index_get_bounds (self->index);
 
-  for (guint i = 0; i < self->notes->len; i++)
-    bounds = cf_rect_union (bounds, g_array_index (self->notes, CfItem, i).rect);
+  for (guint i = 0; i < self->messages->len; i++)
+    bounds = cf_rect_union (bounds, g_array_index (self->messages, CfItem, i).rect);
   return bounds;
 }
 
 guint
 cf_scene_count_items (const CfScene *self)
 {
-  return self->items->len + self->notes->len;
+  return self->items->len + self->messages->len;
 }
 
 CfRect
@@ -258,11 +262,11 @@ cf_scene_query (const CfScene *self, CfRect area)
 
   cf_index_search (self->index, area, gather, &query);
   g_ptr_array_sort_with_data (query.found, compare_depth, (gpointer) self);
-  for (guint i = 0; i < self->notes->len; i++)
+  for (guint i = 0; i < self->messages->len; i++)
     {
-      CfItem *note = &g_array_index (self->notes, CfItem, i);
-      if (cf_rect_overlaps (cf_rect_grow (note->rect, OVERHANG), area))
-        g_ptr_array_add (query.found, note);
+      CfItem *message = &g_array_index (self->messages, CfItem, i);
+      if (cf_rect_overlaps (cf_rect_grow (message->rect, OVERHANG), area))
+        g_ptr_array_add (query.found, message);
     }
   return query.found;
 }
@@ -271,10 +275,9 @@ CfDrawing *
 cf_scene_draw (const CfScene *self, const CfItem *item, CfRect area, CfDetail detail)
 {
   static void (*const draw[]) (CfDrawing *, const CfScene *, const CfItem *) = {
-    [CF_ITEM_FRAME] = cf_draw_frame,
-    [CF_ITEM_WIRE] = cf_draw_wire,
-    [CF_ITEM_CARD] = cf_draw_card,
-    [CF_ITEM_NOTE] = cf_draw_note,
+    [CF_ITEM_FRAME] = cf_draw_frame,     [CF_ITEM_NOTE] = cf_draw_note,
+    [CF_ITEM_WIRE] = cf_draw_wire,       [CF_ITEM_CARD] = cf_draw_card,
+    [CF_ITEM_MESSAGE] = cf_draw_message,
   };
   CfDrawing *drawing = cf_drawing_new ((CfPoint){ item->rect.x, item->rect.y }, area, detail);
 

@@ -10,19 +10,21 @@
 typedef enum
 {
   CF_ITEM_FRAME,
+  CF_ITEM_NOTE,
   CF_ITEM_WIRE,
   CF_ITEM_CARD,
-  CF_ITEM_NOTE, /* the message beside a task that failed */
+  CF_ITEM_MESSAGE, /* beside a task that failed */
 } CfItemKind;
 
 typedef struct
 {
   CfItemKind kind;
   guint number;       /* from 0, and below cf_scene_count_items() */
-  const CfNode *node; /* a frame's first head, or a wire's source */
+  const CfNode *node; /* a frame's first head, or a wire's source; NULL for a note */
   CfRect rect;
   const CfPort *port; /* of a wire */
   const CfRoute *route;
+  const CfNote *note;
 } CfItem;
 
 typedef struct CfScene CfScene;
@@ -32,7 +34,7 @@ CfScene *cf_scene_new (CfNesting *nesting, const GPtrArray *problems);
 void cf_scene_free (CfScene *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfScene, cf_scene_free)
 
-/* NULL clears it. Notes are made anew; other items stay, and may draw differently. */
+/* NULL clears it. Messages are made anew; other items stay, and may draw differently. */
 void cf_scene_set_picture (CfScene *self, CfPicture *picture);
 
 const CfNesting *cf_scene_get_nesting (const CfScene *self);

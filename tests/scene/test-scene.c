@@ -170,13 +170,13 @@ test_picture (void)
   g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "catch_handled"));
   g_assert_true (shows (scene, CF_ITEM_CARD, "fail", "Failed, handled"));
   g_assert_true (shows (scene, CF_ITEM_CARD, "crash", "Failed"));
-  g_assert_true (shows (scene, CF_ITEM_NOTE, "fail", "The card was declined"));
+  g_assert_true (shows (scene, CF_ITEM_MESSAGE, "fail", "The card was declined"));
   g_assert_true (cf_scene_is_taken (scene, cf_nesting_find_port (nesting, condition, "true")));
   g_assert_false (cf_scene_is_taken (scene, cf_nesting_find_port (nesting, condition, "false")));
   g_assert_true (cf_scene_is_faded (scene, diagram_get_box (scene, "skipped")->node));
   for (guint i = 0; i < nesting->workflow->nodes->len; i++)
-    g_assert_false (
-        cf_rect_overlaps (find_item (scene, CF_ITEM_NOTE, "crash")->rect, nesting->places[i].card));
+    g_assert_false (cf_rect_overlaps (find_item (scene, CF_ITEM_MESSAGE, "crash")->rect,
+                                      nesting->places[i].card));
 
   cf_scene_set_picture (scene, NULL);
   g_assert_false (shows (scene, CF_ITEM_FRAME, "try", "catch_handled"));

@@ -66,7 +66,7 @@ cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding)
     begin_move (self, &hit);
   else if (hit.kind == CF_HIT_WIRE)
     cf_canvas_select_wire (self, hit.port, adding);
-  else if (hit.kind == CF_HIT_NOTE)
+  else if (hit.kind == CF_HIT_MESSAGE)
     cf_canvas_select_node (self, hit.node->id, adding);
   else
     self->drag.kind = CF_DRAG_BAND;

@@ -216,11 +216,18 @@ lay_out (CfPainter *self, const CfShape *shape, double width, double size)
   pango_layout_set_width (layout, pango_units_from_double (CLAMP (width, 1, 4000)));
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
-  if (shape->wraps)
+  if (shape->prose)
+    {
+      g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+      pango_attr_list_insert (attributes, pango_attr_line_height_new_absolute (
+                                              pango_units_from_double (size * CF_PROSE_LEADING)));
+      pango_layout_set_attributes (layout, attributes);
+    }
+  if (shape->wraps || shape->prose)
     pango_layout_set_height (layout, pango_units_from_double (shape->rect.height));
   if (shape->align == CF_ALIGN_CENTER)
     pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
-  if (!shape->bold || size < shape->size || !pango_layout_is_ellipsized (layout))
+  if (!(shape->bold || shape->prose) || size < shape->size || !pango_layout_is_ellipsized (layout))
     return layout;
 
   g_object_unref (layout);
@@ -246,6 +253,8 @@ paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
       plate.rect.height = extents.height + round (padding * 1.5);
       plate.rect.y += round ((shape->rect.height - plate.rect.height) / 2);
     }
+  if (shape->prose)
+    plate.rect.height = extents.height;
   if (shape->fill.color)
     paint_rect (self, snapshot, &plate);
 
