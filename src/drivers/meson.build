@@ -5,7 +5,9 @@ drivers += {
   'network': {
     'sources': files(
       'network/download.c',
+      'network/exchange.c',
       'network/http.c',
+      'network/links.c',
       'network/mail.c',
       'network/mailbox.c',
       'network/message.c',
@@ -13,6 +15,7 @@ drivers += {
       'network/pool.c',
       'network/request.c',
       'network/response.c',
+      'network/slack.c',
       'network/smtp.c',
       'network/url.c',
     ),

@@ -170,7 +170,10 @@ evaluate_argument (CfStep *step, const CfSetting *setting, const CfArgument *arg
   if (setting->rows != CF_ROWS_NONE)
     return evaluate_rows (step, argument, value);
   if (setting->deferred)
-    return TRUE;
+    {
+      *value = argument->field.template != NULL ? CF_NULL : CF_UNDEFINED;
+      return TRUE;
+    }
   if (!cf_step_evaluate_field (step, &argument->field, value))
     return FALSE;
   if (argument->field.template != NULL)

@@ -82,17 +82,41 @@ check_url (CfEvaluation *evaluation, const GString *text, const Span *span)
 }
 
 static void
-escape_html (GString *out, CfValue text, const Span *span)
+escape_as_entities (GString *out, CfValue text, const char *signs)
 {
   static const char *const entities[G_MAXUINT8 + 1] = {
     ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;",
   };
 
   for (guint i = 0; i < text.length; i++)
-    if (entities[(guchar) text.chars[i]])
+    if (entities[(guchar) text.chars[i]] && strchr (signs, text.chars[i]))
       g_string_append (out, entities[(guchar) text.chars[i]]);
     else
       g_string_append_c (out, text.chars[i]);
+}
+
+static void
+escape_html (GString *out, CfValue text, const Span *span)
+{
+  escape_as_entities (out, text, "&<>\"'");
+}
+
+/* Slack decodes no other entity. */
+static void
+escape_slack (GString *out, CfValue text, const Span *span)
+{
+  escape_as_entities (out, text, "&<>");
+}
+
+/* In <{{ $json.url }}|label>, the first sign decides between a link and a mention. */
+static void
+check_slack (CfEvaluation *evaluation, const GString *text, const Span *span)
+{
+  const char *at = text->str + span->start;
+
+  if (span->start > 0 && span->start < span->end && at[-1] == '<' && strspn (at, "!@#") > 0)
+    refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
+            _ ("it would turn a link into a mention; write the “@”, “#” or “!” in the message"));
 }
 
 static gboolean
@@ -165,6 +189,7 @@ static const CfInsertion insertions[] = {
   { CF_TEMPLATE_JSON, .finish = finish_json },
   { CF_TEMPLATE_HEADER, .finish = finish_header },
   { CF_TEMPLATE_HTML, .escape = escape_html },
+  { CF_TEMPLATE_SLACK, .escape = escape_slack, .check = check_slack },
   { CF_TEMPLATE_PATH, .refuses_null = TRUE, .escape = copy_text, .check = check_path },
 };
 

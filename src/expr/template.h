@@ -27,6 +27,7 @@ typedef enum
   CF_TEMPLATE_JSON, /* gives the value, not its text */
   CF_TEMPLATE_HEADER,
   CF_TEMPLATE_HTML,
+  CF_TEMPLATE_SLACK,
   CF_TEMPLATE_PATH,
 } CfTemplateKind;
 

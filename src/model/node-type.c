@@ -88,6 +88,7 @@ cf_setting_parse (const CfSetting *setting, const char *text, GError **error)
     [CF_SETTING_JSON] = CF_TEMPLATE_JSON,
     [CF_SETTING_HEADER] = CF_TEMPLATE_HEADER,
     [CF_SETTING_HTML] = CF_TEMPLATE_HTML,
+    [CF_SETTING_SLACK] = CF_TEMPLATE_SLACK,
     [CF_SETTING_PATH] = CF_TEMPLATE_PATH,
   };
   gboolean converted = setting->kind >= CF_SETTING_BOOLEAN;

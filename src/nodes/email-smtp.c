@@ -33,16 +33,23 @@ perform (CfTask *task)
   cf_driver_perform (task, "network", "cf_mail_perform");
 }
 
+static void
+probe (CfTask *task)
+{
+  cf_driver_perform (task, "network", "cf_mail_probe");
+}
+
 static const CfSetting settings[] = {
   { "server", N_ ("Server"), CF_SETTING_URL,
     N_ ("An smtp:// address, which turns to TLS whenever the server offers it, or an smtps:// one, "
         "which begins with TLS."),
-    .example = "smtp://mail.example.org:587", .required = TRUE },
+    .example = "smtp://mail.example.org:587", .required = TRUE, .connection = TRUE },
   { "user", N_ ("User"), CF_SETTING_TEXT,
-    N_ ("The name to log in with. A login needs TLS, unless the server is on this computer.") },
+    N_ ("The name to log in with. A login needs TLS, unless the server is on this computer."),
+    .connection = TRUE },
   { "password", N_ ("Password"), CF_SETTING_TEXT,
     N_ ("The password to log in with. Use a secret, so that it stays out of the workflow file."),
-    .example = "{{ $secret.MAIL_PASSWORD }}", .secret = TRUE },
+    .example = "{{ $secret.MAIL_PASSWORD }}", .secret = TRUE, .connection = TRUE },
   { "from", N_ ("From"), CF_SETTING_HEADER, N_ ("The sender’s address, with or without a name."),
     .example = "Orders <orders@example.org>", .required = TRUE },
   { "to", N_ ("To"), CF_SETTING_HEADER,
@@ -78,6 +85,7 @@ const CfNodeType cf_email_smtp_node = {
   .summarize = summarize,
   .check = check,
   .perform = perform,
+  .probe = probe,
   .error_type = "MailException",
   .error_code = "MAIL_FAILED",
   .timeout = "30s",

@@ -1,5 +1,8 @@
 #include "drivers/driver.h"
+#include "engine/step.h"
 #include "model/workflow.h"
+
+extern const CfNodeType cf_http_request_node;
 
 /* The first of `stops` outside the holes, or the end of the text. */
 static const char *
@@ -43,10 +46,91 @@ summarize (const CfNode *node)
   return g_strdup_printf ("%s %.*s", verb, (int) (end - start), start);
 }
 
+static char *
+check (const CfNode *node)
+{
+  if (cf_node_get_setting (node, "nextUrl") == NULL || cf_node_get_setting (node, "saveTo") == NULL)
+    return NULL;
+  return g_strdup (_ ("“nextUrl” and “saveTo” exclude each other, as each page would replace the "
+                      "last. Keep only one."));
+}
+
 static void
 perform (CfTask *task)
 {
   cf_driver_perform (task, "network", "cf_http_perform");
+}
+
+static guint
+find_setting (const char *name)
+{
+  return cf_node_type_find_setting (&cf_http_request_node, name) - cf_http_request_node.settings;
+}
+
+/* The driver finds the page to fetch in the place of `nextUrl`. Takes `turn`. */
+static void
+fetch_page (CfStep *step, CfValue turn)
+{
+  CfValue old = cf_step_get_settings (step);
+  CfValue renewed = cf_list_new (old.length);
+  guint place = find_setting ("nextUrl");
+
+  for (guint i = 0; i < old.length; i++)
+    cf_list_append (&renewed, cf_value_ref (i == place ? turn : old.items[i]));
+  cf_value_unref (turn);
+  cf_step_repeat_task (step, renewed);
+}
+
+static CfValue
+get_evaluated (CfStep *step, const char *name)
+{
+  return cf_step_get_settings (step).items[find_setting (name)];
+}
+
+static void
+keep_page (CfStep *step, CfValue *pages)
+{
+  CfValue page = cf_step_get_part (step);
+  CfValue kept = cf_value_ref (cf_object_get (page, "body"));
+
+  if (cf_value_is_truthy (get_evaluated (step, "fullResponse")))
+    kept = CF_OBJECT ({ CF_LITERAL ("statusCode"), cf_object_get (page, "statusCode") },
+                      { CF_LITERAL ("headers"), cf_value_ref (cf_object_get (page, "headers")) },
+                      { CF_LITERAL ("body"), kept });
+  if (pages->type == CF_VALUE_UNDEFINED)
+    *pages = cf_list_new (1);
+  cf_list_append (pages, kept);
+}
+
+/* An interrupted expression brings it here again, so nothing is kept before that has a value. */
+static void
+resume (CfStep *step)
+{
+  CfValue *pages = cf_step_get_memo (step);
+  CfValue base = cf_object_get (cf_step_get_part (step), "url");
+  g_auto (CfValue) next = CF_UNDEFINED;
+
+  if (!cf_step_evaluate (step, find_setting ("nextUrl"), &next))
+    return;
+
+  keep_page (step, pages);
+  if (cf_value_is_nullish (next) || cf_string_is (next, ""))
+    cf_step_finish (step, cf_value_steal (pages));
+  else if (next.type != CF_VALUE_STRING)
+    cf_step_reject (step, CF_EXPR_ERROR_FAILED,
+                    cf_string_printf (_ ("“nextUrl” must give an address, or null after the last "
+                                         "page, not %s."),
+                                      cf_value_describe_type (next)));
+  else if (pages->length >= get_evaluated (step, "maxPages").number)
+    cf_step_fail (step, cf_string_new_static (cf_http_request_node.error_type),
+                  cf_string_new_static (cf_http_request_node.error_code),
+                  cf_string_printf (_ ("There is more after page %u. Raise “maxPages”, or make "
+                                       "“nextUrl” give null after the last page."),
+                                    pages->length));
+  else
+    fetch_page (step, CF_OBJECT ({ CF_LITERAL ("url"), cf_value_steal (&next) },
+                                 { CF_LITERAL ("base"), cf_value_ref (base) },
+                                 { CF_LITERAL ("number"), CF_NUMBER (pages->length + 1) }));
 }
 
 static const CfSetting settings[] = {
@@ -91,6 +175,13 @@ static const CfSetting settings[] = {
   { "fullResponse", N_ ("Full response"), CF_SETTING_BOOLEAN,
     N_ ("Makes the output {statusCode, headers, body} instead of the body alone."),
     .fallback = "false", .advanced = TRUE },
+  { "nextUrl", N_ ("Next page"), CF_SETTING_EXPRESSION,
+    N_ ("The address of the next page, or null after the last. It sees the latest response as "
+        "$page: {statusCode, headers, body, links, url}."),
+    .example = "$page.links.next", .advanced = TRUE, .deferred = TRUE },
+  { "maxPages", N_ ("Most pages"), CF_SETTING_COUNT,
+    N_ ("The step fails if there are more pages than this."), .fallback = "1000",
+    .advanced = TRUE },
   { NULL },
 };
 
@@ -103,9 +194,11 @@ const CfNodeType cf_http_request_node = {
   .category = CF_CATEGORY_TASKS,
   .settings = settings,
   .output_help = N_ ("The body of the response: a value if it is JSON, null if it is empty, and "
-                     "otherwise text."),
+                     "otherwise text. With a next page, a list of them."),
   .summarize = summarize,
+  .check = check,
   .perform = perform,
+  .resume = resume,
   .error_type = "HttpRequestException",
   .error_code = "HTTP_REQUEST_FAILED",
   .timeout = "30s",

@@ -15,6 +15,7 @@ core_sources += files(
   'retry.c',
   'parallel.c',
   'sub-workflow.c',
+  'slack.c',
   'start.c',
   'stop-workflow.c',
   'summary.c',

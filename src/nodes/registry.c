@@ -6,6 +6,7 @@
   X (import_text) \
   X (http_request) \
   X (email_smtp) \
+  X (slack) \
   X (sub_workflow) \
   X (try_block) \
   X (catch_block) \

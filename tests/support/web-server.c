@@ -55,3 +55,9 @@ web_server_take_mails (WebServer *self)
 {
   return server_fetch_json (self->port, "/take/mails");
 }
+
+CfValue
+web_server_take_chats (WebServer *self)
+{
+  return server_fetch_json (self->port, "/take/chats");
+}

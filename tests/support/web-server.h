@@ -22,3 +22,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WebServer, web_server_free)
 /* What arrived since the last call: ["GET /status/503", "MAIL FROM:<…>"], and [{to, data}]. */
 CfValue web_server_take_requests (WebServer *self);
 CfValue web_server_take_mails (WebServer *self);
+CfValue web_server_take_chats (WebServer *self); /* [{text, channel}], as posted to Slack */

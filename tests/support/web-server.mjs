@@ -5,7 +5,7 @@ import https from 'node:https';
 import net from 'node:net';
 import zlib from 'node:zlib';
 
-const seen = { requests: [], mails: [] };
+const seen = { requests: [], mails: [], chats: [] };
 const gathered = [];
 
 function send(response, status, value, headers = {}) {
@@ -13,9 +13,32 @@ function send(response, status, value, headers = {}) {
   response.end(JSON.stringify(value));
 }
 
+function countRequests(line) {
+  return seen.requests.filter(other => other === line).length;
+}
+
 function sendStatus(response, status, headers) {
   send(response, status, status === 200 ? { ok: true } : { reason: `status ${status}` }, headers);
 }
+
+// Slack, by its documentation. The last part of a webhook, or what follows xoxb- in a token, chooses
+// what happens: `good` works, `limited-N-S` is told N times to wait S seconds, and any other word
+// is answered as the error of that name.
+function judgeChat({ response, line }, word, message) {
+  const [, times, seconds] = word.match(/^limited-(\d+)-(\d+)$/) ?? [];
+  if (times && countRequests(line) <= Number(times)) {
+    response.setHeader('retry-after', seconds).statusCode = 429;
+    return 'ratelimited';
+  }
+  if (!times && word !== 'good') return word;
+  if (!message) return 'ok';
+  if (!message.text) return 'no_text';
+  seen.chats.push(message);
+  return 'ok';
+}
+
+const webhookStatuses = { ok: 200, ratelimited: 429, invalid_token: 403, action_prohibited: 403,
+  no_service: 404, channel_not_found: 404, channel_is_archived: 410, rollup_error: 500 };
 
 // A path is /ROUTE/N.
 const routes = {
@@ -25,7 +48,7 @@ const routes = {
   status: ({ response, n }) => sendStatus(response, n),
   // Answers 503 N times, with the query as headers, and then 200.
   flaky: ({ response, n, query, line }) =>
-    sendStatus(response, seen.requests.filter(other => other === line).length <= n ? 503 : 200,
+    sendStatus(response, countRequests(line) <= n ? 503 : 200,
       Object.fromEntries(query)),
   slow: ({ response, n }) => setTimeout(() => sendStatus(response, 200), n),
   hang: () => {},
@@ -45,6 +68,25 @@ const routes = {
   // N letters, compressed.
   gzip: ({ response, n }) =>
     response.writeHead(200, { 'content-encoding': 'gzip' }).end(zlib.gzipSync(Buffer.alloc(n, 'a'))),
+  // Page `page` of N, with a Link to the next. `at` is the origin of the second page.
+  pages({ request: { url, headers }, response, n, query }) {
+    const page = Number(query.get('page') ?? 1);
+    const next = page < n ? `${query.get('at') ?? ''}/pages/${n}?page=${page + 1}` : null;
+    send(response, 200, { page, next, url, headers }, next ? { link: `<${next}>; rel="next"` } : {});
+  },
+  // An incoming webhook: /services/T0/B0/WORD.
+  services(call) {
+    const verdict = judgeChat(call, call.request.url.split('/').pop(), JSON.parse(call.body));
+    call.response.writeHead(webhookStatuses[verdict] ?? 400, { 'content-type': 'text/html' }).end(verdict);
+  },
+  // The Web API: /slack/chat.postMessage and /slack/auth.test.
+  slack(call) {
+    const { request: { url, headers }, response, body } = call;
+    const word = headers.authorization?.match(/^Bearer xoxb-(.+)/)?.[1] ?? 'invalid_auth';
+    const isPost = url === '/slack/chat.postMessage';
+    const error = isPost || url === '/slack/auth.test' ? judgeChat(call, word, isPost && JSON.parse(body)) : 'unknown_method';
+    send(response, response.statusCode, error === 'ok' ? { ok: true, team: 'Acme', user: 'robot' } : { ok: false, error });
+  },
   // Answers nobody until N are waiting.
   gather({ response, n }) {
     if (gathered.push(response) === n) gathered.splice(0).forEach(each => sendStatus(each, 200));
@@ -91,7 +133,7 @@ function serveSmtp(socket) {
     if (verb === 'RCPT') mail.to.push(address);
     if (verb === 'DATA') inData = true;
     if (verb === 'QUIT') return isFor('silent') || isFor('rude') || socket.end('221 bye\r\n');
-    say({ MAIL: '250 ok', RCPT: '250 ok', DATA: '354 go on' }[verb] ?? '235 welcome');
+    say({ MAIL: '250 ok', RCPT: '250 ok', NOOP: '250 ok', DATA: '354 go on' }[verb] ?? '235 welcome');
   }
 
   socket.on('error', () => {}).on('data', chunk => {

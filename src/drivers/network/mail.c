@@ -6,6 +6,7 @@
 typedef struct
 {
   CfTask *task;
+  gboolean is_probe;
   CURL *handle;
   CfUrl *server;
   CfMessage message;
@@ -90,6 +91,18 @@ explain (Delivery *self)
   return g_strdup_printf (_ ("the server refused it (%s)"), outcome->refusal);
 }
 
+static CfValue
+describe_success (Delivery *self)
+{
+  const char *origin = self->server->origin;
+
+  if (!self->is_probe)
+    return CF_OBJECT ({ CF_LITERAL ("messageId"), cf_string_new (self->message.id, -1) });
+  if (self->outcome.logged_in)
+    return cf_string_printf (_ ("Logged in to %s. No mail was sent."), origin);
+  return cf_string_printf (_ ("Connected to %s without a login. No mail was sent."), origin);
+}
+
 static void
 conclude (GObject *source, GAsyncResult *work, gpointer data)
 {
@@ -102,12 +115,13 @@ conclude (GObject *source, GAsyncResult *work, gpointer data)
 
   if (self->outcome.result == CURLE_OK)
     {
-      cf_task_succeed (self->task, CF_OBJECT ({ CF_LITERAL ("messageId"),
-                                                cf_string_new (self->message.id, -1) }));
+      cf_task_succeed (self->task, describe_success (self));
       return;
     }
   cause = explain (self);
-  cf_task_fail (self->task, failure, _ ("Sending mail through %s failed: %s."),
+  cf_task_fail (self->task, failure,
+                self->is_probe ? _ ("Connecting to %s failed: %s.")
+                               : _ ("Sending mail through %s failed: %s."),
                 self->server->origin, cause);
 }
 
@@ -120,24 +134,43 @@ deliver (GTask *work, gpointer source, gpointer data, GCancellable *cancellable)
   g_task_return_boolean (work, TRUE);
 }
 
-void
-cf_mail_perform (CfTask *task)
+static void
+begin (CfTask *task, gboolean is_probe)
 {
   g_autoptr (Delivery) self = g_new0 (Delivery, 1);
   g_autoptr (GError) error = NULL;
   g_autoptr (GTask) work = NULL;
 
   self->task = task;
+  self->is_probe = is_probe;
   self->handle = cf_network_new_handle ("smtp,smtps", self->detail);
   if (!choose_server (self, &error)
-      || !cf_message_init (&self->message, task, self->handle, &error))
+      || (!is_probe && !cf_message_init (&self->message, task, self->handle, &error)))
     {
       cf_task_fail (task, (CfFailure){ .advice = CF_RETRY_CANNOT_HELP },
-                    _ ("The mail was not sent: %s."), error->message);
+                    is_probe ? _ ("No connection was made: %s.") : _ ("The mail was not sent: %s."),
+                    error->message);
       return;
     }
 
+  if (is_probe)
+    {
+      curl_easy_setopt (self->handle, CURLOPT_CUSTOMREQUEST, "NOOP");
+      curl_easy_setopt (self->handle, CURLOPT_NOBODY, 1L);
+    }
   work = g_task_new (NULL, cf_task_get_cancellable (task), conclude, self);
   g_task_set_task_data (work, g_steal_pointer (&self), NULL);
   g_task_run_in_thread (work, deliver);
+}
+
+void
+cf_mail_perform (CfTask *task)
+{
+  begin (task, FALSE);
+}
+
+void
+cf_mail_probe (CfTask *task)
+{
+  begin (task, TRUE);
 }

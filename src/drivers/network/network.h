@@ -9,6 +9,9 @@
 G_MODULE_EXPORT const char *g_module_check_init (GModule *module);
 G_MODULE_EXPORT void cf_http_perform (CfTask *task);
 G_MODULE_EXPORT void cf_mail_perform (CfTask *task);
+G_MODULE_EXPORT void cf_mail_probe (CfTask *task);
+G_MODULE_EXPORT void cf_slack_perform (CfTask *task);
+G_MODULE_EXPORT void cf_slack_probe (CfTask *task);
 
 /* A setting or a reply that cannot be used, however often the task is tried. */
 #define CF_NETWORK_ERROR (cf_network_error_quark ())

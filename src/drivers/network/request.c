@@ -73,10 +73,18 @@ read_headers (CfRequest *self, CfValue rows, GError **error)
 }
 
 static gboolean
+add_token (CfRequest *self, const char *token, GError **error)
+{
+  g_autofree char *trimmed = g_strstrip (g_strdup (token));
+  g_autofree char *value = g_strconcat ("Bearer ", trimmed, NULL);
+
+  return add_header (self, "Authorization", value, error);
+}
+
+static gboolean
 read_login (CfRequest *self, CfTask *task, GError **error)
 {
   g_autofree char *token = cf_network_dup_setting (task, "bearerToken");
-  g_autofree char *value = token ? g_strconcat ("Bearer ", g_strstrip (token), NULL) : NULL;
 
   self->user = cf_network_dup_setting (task, "user");
   self->password = cf_network_dup_setting (task, "password");
@@ -84,7 +92,7 @@ read_login (CfRequest *self, CfTask *task, GError **error)
     return TRUE;
   if (has_header (self, "Authorization"))
     return cf_network_refuse (error, _ ("set bearerToken or an Authorization header, not both"));
-  return add_header (self, "Authorization", value, error);
+  return add_token (self, token, error);
 }
 
 static gboolean
@@ -159,6 +167,19 @@ cf_request_init (CfRequest *self, CfTask *task, GError **error)
          && read_body (self, task, error);
 }
 
+gboolean
+cf_request_init_post (CfRequest *self, const char *address, const char *token, CfValue json,
+                      GError **error)
+{
+  self->method = g_strdup ("POST");
+  self->headers = g_ptr_array_new_with_free_func (g_free);
+  self->body = g_string_new (NULL);
+  cf_json_append (json, 0, self->body);
+  self->url = cf_url_parse (address, "http", NULL, error);
+  return self->url != NULL && suggest_type (self, "application/json; charset=utf-8", error)
+         && (token == NULL || add_token (self, token, error));
+}
+
 static void
 drop_body (CfRequest *self)
 {
@@ -182,7 +203,7 @@ cf_request_clear (CfRequest *self)
   g_free (self->method);
   g_free (self->label);
   g_clear_pointer (&self->url, cf_url_free);
-  g_ptr_array_unref (self->headers);
+  g_clear_pointer (&self->headers, g_ptr_array_unref);
   curl_slist_free_all (self->applied_headers);
 }
 
@@ -279,6 +300,23 @@ remove_headers (CfRequest *self, const char *const *names, gboolean named)
       g_ptr_array_remove_index (self->headers, i);
 }
 
+/* Takes `next`, unless that would carry a body to another origin. */
+static gboolean
+move (CfRequest *self, CfUrl **next)
+{
+  if (!g_str_equal ((*next)->origin, self->url->origin))
+    {
+      if (self->body != NULL || self->body_file != NULL)
+        return FALSE;
+      drop_login (self);
+      remove_headers (self, harmless_headers, FALSE);
+    }
+
+  cf_url_free (self->url);
+  self->url = g_steal_pointer (next);
+  return TRUE;
+}
+
 gboolean
 cf_request_redirect (CfRequest *self, long status, const char *location, GError **error)
 {
@@ -299,18 +337,25 @@ cf_request_redirect (CfRequest *self, long status, const char *location, GError 
       drop_body (self);
       remove_headers (self, CF_NAMES ("Content-Type", "Content-Encoding"), TRUE);
     }
-  if (!g_str_equal (next->origin, self->url->origin))
-    {
-      if (self->body != NULL || self->body_file != NULL)
-        return cf_network_refuse (error,
-                                  _ ("it was redirected to %s, and a body is not passed on to "
-                                     "another origin. If you trust that one, use it as the URL"),
-                                  next->origin);
-      drop_login (self);
-      remove_headers (self, harmless_headers, FALSE);
-    }
+  return move (self, &next)
+         || cf_network_refuse (error,
+                               _ ("it was redirected to %s, and a body is not passed on to "
+                                  "another origin. If you trust that one, use it as the URL"),
+                               next->origin);
+}
 
-  cf_url_free (self->url);
-  self->url = g_steal_pointer (&next);
-  return TRUE;
+gboolean
+cf_request_turn_page (CfRequest *self, const char *address, GError **error)
+{
+  g_autoptr (CfUrl) next = cf_url_parse (address, "http", NULL, error);
+
+  if (next == NULL)
+    return FALSE;
+  if (!next->has_login && g_str_equal (next->origin, self->url->origin))
+    cf_url_copy_login (next, self->url);
+  return move (self, &next)
+         || cf_network_refuse (error,
+                               _ ("that page is at %s, and a body is not passed on to another "
+                                  "origin. If you trust that one, use it as the URL"),
+                               next->origin);
 }

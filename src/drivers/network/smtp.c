@@ -73,6 +73,7 @@ note_reply (CfSmtpOutcome *outcome, const char *line)
 {
   gint64 code = g_ascii_strtoll (line, NULL, 10);
 
+  outcome->logged_in |= code == 235;
   outcome->data_sent |= code == 354;
   if (code >= 400 && code < 600)
     {

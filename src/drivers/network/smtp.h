@@ -7,9 +7,10 @@
 typedef struct
 {
   CURLcode result;
-  int refusal_code;   /* the 4xx or 5xx reply that ended it, or 0 */
-  char *refusal;      /* the last line of that reply */
-  char *recipient;    /* the one that was refused, or NULL */
+  int refusal_code; /* the 4xx or 5xx reply that ended it, or 0 */
+  char *refusal;    /* the last line of that reply */
+  char *recipient;  /* the one that was refused, or NULL */
+  gboolean logged_in;
   gboolean data_sent; /* the server had asked for the mail itself */
 } CfSmtpOutcome;
 

@@ -65,11 +65,18 @@ settle_origin (CfUrl *self)
   return g_str_is_ascii (typed) ? CURLUE_OK : curl_url_set (self->parts, CURLUPART_HOST, host, 0);
 }
 
+static char *
+escape (const char *text)
+{
+  g_autofree char *trimmed = g_strstrip (g_strdup (text));
+
+  return g_uri_escape_string (trimmed, ":/?#[]@!$&'()*+,;=%", FALSE);
+}
+
 CfUrl *
 cf_url_parse (const char *text, const char *scheme, const char *query, GError **error)
 {
-  g_autofree char *trimmed = g_strstrip (g_strdup (text ? text : ""));
-  g_autofree char *escaped = g_uri_escape_string (trimmed, ":/?#[]@!$&'()*+,;=%", FALSE);
+  g_autofree char *escaped = escape (text ? text : "");
   g_autoptr (CfUrl) self = g_new0 (CfUrl, 1);
   CURLUcode result;
 
@@ -99,6 +106,43 @@ cf_url_free (CfUrl *self)
   curl_url_cleanup (self->parts);
   g_free (self->origin);
   g_free (self);
+}
+
+char *
+cf_url_resolve (const char *base, const char *reference)
+{
+  g_autofree char *escaped = escape (reference);
+  CURLU *parts = curl_url ();
+  char *resolved = NULL;
+
+  if (curl_url_set (parts, CURLUPART_URL, base, 0) == CURLUE_OK
+      && curl_url_set (parts, CURLUPART_URL, escaped, 0) == CURLUE_OK)
+    resolved = dup_part (parts, CURLUPART_URL, 0);
+  curl_url_cleanup (parts);
+  /* libcurl decodes the escapes in a host name, which may give any bytes. */
+  if (resolved != NULL && !g_utf8_validate (resolved, -1, NULL))
+    g_clear_pointer (&resolved, g_free);
+  return resolved;
+}
+
+char *
+cf_url_dup_without_login (const CfUrl *self)
+{
+  g_autofree char *path = dup_part (self->parts, CURLUPART_PATH, 0);
+  g_autofree char *query = dup_part (self->parts, CURLUPART_QUERY, 0);
+
+  return g_strconcat (self->origin, path, query ? "?" : NULL, query, NULL);
+}
+
+void
+cf_url_copy_login (CfUrl *self, const CfUrl *from)
+{
+  g_autofree char *user = dup_part (from->parts, CURLUPART_USER, 0);
+  g_autofree char *password = dup_part (from->parts, CURLUPART_PASSWORD, 0);
+
+  curl_url_set (self->parts, CURLUPART_USER, user, 0);
+  curl_url_set (self->parts, CURLUPART_PASSWORD, password, 0);
+  self->has_login = from->has_login;
 }
 
 static void

@@ -16,5 +16,10 @@ CfUrl *cf_url_parse (const char *text, const char *scheme, const char *query, GE
 void cf_url_free (CfUrl *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfUrl, cf_url_free)
 
+/* The absolute form of `reference`, or NULL if it has none. */
+char *cf_url_resolve (const char *base, const char *reference);
+char *cf_url_dup_without_login (const CfUrl *self);
+void cf_url_copy_login (CfUrl *self, const CfUrl *from);
+
 /* A table setting as name=value&…, or NULL if it has no rows. */
 char *cf_url_encode_rows (CfValue rows);

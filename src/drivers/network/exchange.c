@@ -1,0 +1,172 @@
+#include "drivers/network/exchange.h"
+
+#include "drivers/network/response.h"
+
+#define MAX_BODY_MIB 128
+#define MAX_HEADER_LINES 1000
+
+static gpointer
+create_pool (void)
+{
+  return cf_pool_new ();
+}
+
+static const CfShared shared_pool = { create_pool, (GDestroyNotify) cf_pool_free };
+
+CfTask *
+cf_exchange_free (CfExchange *self)
+{
+  CfTask *task = self->task;
+
+  curl_easy_cleanup (self->transfer.handle);
+  cf_request_clear (&self->request);
+  g_string_free (self->bytes, TRUE);
+  g_clear_pointer (&self->download, cf_download_free);
+  g_clear_error (&self->fault);
+  g_free (self->reason);
+  g_free (self);
+  return task;
+}
+
+long
+cf_exchange_get_status (CfExchange *self)
+{
+  return self->sent ? cf_response_get_status (self->transfer.handle) : 0;
+}
+
+gboolean
+cf_exchange_has_success_status (CfExchange *self)
+{
+  return cf_exchange_get_status (self) / 100 == 2;
+}
+
+/* When a reused connection dies, libcurl sends the request again on a new one without asking. */
+static int
+allow_sending (void *data, char *server, char *client, int server_port, int client_port)
+{
+  CfExchange *self = data;
+
+  if (self->sent && !cf_request_is_repeatable (&self->request))
+    {
+      cf_network_refuse (&self->fault, _ ("the connection closed before the server answered"));
+      return CURL_PREREQFUNC_ABORT;
+    }
+  self->sent = TRUE;
+  return CURL_PREREQFUNC_OK;
+}
+
+static size_t
+receive_header (char *line, size_t size, size_t length, void *data)
+{
+  CfExchange *self = data;
+  const gsize before_reason = strlen ("HTTP/1.1 200 ");
+
+  if (length > before_reason && memcmp (line, "HTTP/1.", strlen ("HTTP/1.")) == 0)
+    {
+      g_free (self->reason);
+      self->reason = g_utf8_make_valid (line + before_reason, (gssize) (length - before_reason));
+    }
+  if (++self->header_lines <= MAX_HEADER_LINES)
+    return length;
+  cf_network_refuse (&self->fault, _ ("the response has more than %d headers"), MAX_HEADER_LINES);
+  return CURL_WRITEFUNC_ERROR;
+}
+
+static size_t
+receive_body (char *bytes, size_t size, size_t length, void *data)
+{
+  CfExchange *self = data;
+
+  if (self->fault != NULL)
+    return CURL_WRITEFUNC_ERROR;
+
+  if (self->download != NULL && cf_exchange_has_success_status (self))
+    cf_download_write (self->download, bytes, length, &self->fault);
+  else if (self->bytes->len + length <= (gsize) MAX_BODY_MIB << 20)
+    g_string_append_len (self->bytes, bytes, (gssize) length);
+  else
+    cf_network_refuse (&self->fault,
+                       _ ("the response is larger than %d MiB. Set saveTo to keep it as a file"),
+                       MAX_BODY_MIB);
+  return self->fault == NULL ? length : CURL_WRITEFUNC_ERROR;
+}
+
+static gboolean
+asks_to_come_back (long status)
+{
+  return status == 408 || status == 429 || status == 503;
+}
+
+static CfRetryAdvice
+advise (CfExchange *self, CURLcode result, long status)
+{
+  gboolean declined = asks_to_come_back (status) || (status >= 400 && status < 500);
+
+  if (self->performed || (self->sent && !declined && !cf_request_is_repeatable (&self->request)))
+    return CF_RETRY_MAY_HARM;
+  if (asks_to_come_back (status) || status >= 500)
+    return CF_RETRY_MAY_HELP;
+  if (status >= 300 || self->fault != NULL || cf_network_is_untrusted (result))
+    return CF_RETRY_CANNOT_HELP;
+  return CF_RETRY_MAY_HELP;
+}
+
+CfFailure
+cf_exchange_judge (CfExchange *self, CURLcode result)
+{
+  long status = cf_exchange_get_status (self);
+
+  return (CfFailure){
+    .type = status == 401 || status == 403 ? "UnauthorizedException" : NULL,
+    .advice = advise (self, result, status),
+    .retry_after = status != 0 ? cf_response_get_retry_after (self->transfer.handle) : 0,
+  };
+}
+
+char *
+cf_exchange_explain (CfExchange *self, CURLcode result)
+{
+  long status = cf_exchange_get_status (self);
+
+  if (self->fault != NULL && status < 400)
+    return g_strdup (self->fault->message);
+  if (result != CURLE_OK && status < 400)
+    return cf_network_explain (self->transfer.handle, result, self->detail);
+  if (self->reason == NULL || *g_strstrip (self->reason) == '\0')
+    return g_strdup_printf (_ ("the server answered %ld"), status);
+  return g_strdup_printf (_ ("the server answered %ld %s"), status, self->reason);
+}
+
+void
+cf_exchange_send (CfExchange *self)
+{
+  self->sent = FALSE;
+  self->header_lines = 0;
+  g_clear_pointer (&self->reason, g_free);
+  g_string_truncate (self->bytes, 0);
+  if (self->fault != NULL || self->transfer.pool == NULL)
+    {
+      self->transfer.done (&self->transfer, CURLE_FAILED_INIT);
+      return;
+    }
+  cf_request_apply (&self->request, self->transfer.handle);
+  cf_pool_start (self->transfer.pool, &self->transfer);
+}
+
+void
+cf_exchange_init (CfExchange *self, CfTask *task, void (*done) (CfTransfer *, CURLcode))
+{
+  CURL *handle = cf_network_new_handle ("http,https", self->detail);
+
+  self->task = task;
+  self->bytes = g_string_new (NULL);
+  self->transfer = (CfTransfer){ handle, cf_task_get_cancellable (task), done,
+                                 cf_task_get_shared (task, &shared_pool) };
+  curl_easy_setopt (handle, CURLOPT_PREREQFUNCTION, allow_sending);
+  curl_easy_setopt (handle, CURLOPT_PREREQDATA, self);
+  curl_easy_setopt (handle, CURLOPT_HEADERFUNCTION, receive_header);
+  curl_easy_setopt (handle, CURLOPT_HEADERDATA, self);
+  curl_easy_setopt (handle, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+  curl_easy_setopt (handle, CURLOPT_WRITEFUNCTION, receive_body);
+  curl_easy_setopt (handle, CURLOPT_WRITEDATA, self);
+}
