@@ -98,7 +98,7 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
       return;
     }
 
-  CfRunner *runner = cf_runner_start (workflow, workflow->input, &error);
+  CfRunner *runner = cf_runner_start (workflow, (CfRunnerOptions){ workflow->input }, &error);
   if (!runner)
     {
       cf_window_alert (self, _ ("Could Not Start the Run"), error->message);

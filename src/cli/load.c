@@ -20,11 +20,11 @@ print_errors (const CfWorkflow *workflow)
 }
 
 CfProgram *
-cf_load_program (const char *file, const char *const *overrides)
+cf_load_program (const char *file, CfProgramOptions options)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (CfWorkflow) workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
-  CfProgram *program = workflow != NULL ? cf_program_new (workflow, overrides, &error) : NULL;
+  CfProgram *program = workflow != NULL ? cf_program_new (workflow, options, &error) : NULL;
 
   if (workflow != NULL && g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
     print_errors (workflow);

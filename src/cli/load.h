@@ -3,6 +3,6 @@
 
 #include "engine/program.h"
 
-CfProgram *cf_load_program (const char *file, const char *const *overrides);
+CfProgram *cf_load_program (const char *file, CfProgramOptions options);
 /* JSON from a file, or from standard input for "-". With no file, the input stays undefined. */
 gboolean cf_load_input (const char *file, CfValue *input);

@@ -6,6 +6,7 @@
 
 static char *input_file;
 static char **variables;
+static char *environment;
 static char *timeout;
 static gboolean as_json;
 static gboolean trace;
@@ -19,7 +20,8 @@ run (char **arguments)
     return cf_complain ("--timeout: %s", error->message);
 
   g_auto (CfValue) input = CF_UNDEFINED;
-  g_autoptr (CfProgram) program = cf_load_program (arguments[0], (const char *const *) variables);
+  g_autoptr (CfProgram) program = cf_load_program (
+      arguments[0], (CfProgramOptions){ (const char *const *) variables, environment });
   if (program == NULL || !cf_load_input (input_file, &input))
     return CF_EXIT_INVALID;
   options.input = input;
@@ -39,6 +41,8 @@ static const GOptionEntry options[] = {
     N_ ("Read $json from a JSON file, or from standard input for -"), N_ ("FILE") },
   { "var", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &variables, N_ ("Set a variable; may be repeated"),
     N_ ("NAME=TEXT") },
+  { "env", 0, 0, G_OPTION_ARG_FILENAME, &environment,
+    N_ ("Use this environment’s variables and secrets"), N_ ("NAME") },
   { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
     N_ ("Bound the run, in place of the workflow’s own timeout"), N_ ("DURATION") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the report as JSON") },

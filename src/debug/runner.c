@@ -115,28 +115,31 @@ parse_input (const char *text, CfValue *input, GError **error)
 }
 
 static gboolean
-prepare (CfRunner *self, const CfWorkflow *workflow, const char *text, GError **error)
+prepare (CfRunner *self, const CfWorkflow *workflow, CfRunnerOptions options, GError **error)
 {
   g_auto (CfValue) input = CF_UNDEFINED;
-  if (!parse_input (text, &input, error))
+  if (!parse_input (options.input, &input, error))
     return FALSE;
 
-  g_autoptr (CfProgram) program = cf_program_new (workflow, NULL, error);
+  g_autoptr (CfProgram) program =
+      cf_program_new (workflow, (CfProgramOptions){ .environment = options.environment }, error);
   if (program == NULL)
     return FALSE;
 
+  if (options.secrets != NULL)
+    cf_host_add_secrets (self->host, options.secrets);
   self->run = cf_run_new (program, (CfRunOptions){ input, .inspect = TRUE },
                           cf_host_get_world (self->host), error);
   return self->run != NULL;
 }
 
 CfRunner *
-cf_runner_start (const CfWorkflow *workflow, const char *input, GError **error)
+cf_runner_start (const CfWorkflow *workflow, CfRunnerOptions options, GError **error)
 {
   g_autoptr (CfRunner) self = g_object_new (CF_TYPE_RUNNER, NULL);
 
   /* In a function of its own, so that this thread holds none of the run's values afterwards. */
-  if (!prepare (self, workflow, input, error))
+  if (!prepare (self, workflow, options, error))
     return NULL;
   self->picture = cf_picture_new (self->run);
   self->thread = g_thread_new ("run", drive, g_object_ref (self));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "debug/picture.h"
+#include "engine/secrets.h"
 #include "model/workflow.h"
 
 #include <gio/gio.h>
@@ -12,9 +13,16 @@
 #define CF_TYPE_RUNNER (cf_runner_get_type ())
 G_DECLARE_FINAL_TYPE (CfRunner, cf_runner, CF, RUNNER, GObject)
 
-/* `input` is JSON, or NULL or blank for {}. Fails if the input or the workflow is invalid.
+typedef struct
+{
+  const char *input;        /* JSON, or NULL or blank for {} */
+  const char *environment;  /* NULL for the default */
+  const CfSecrets *secrets; /* fetched beforehand, so that starting waits for no keyring; or NULL */
+} CfRunnerOptions;
+
+/* Fails if the input or the workflow is invalid.
  * The run keeps no pointer into the workflow, and keeps the runner alive until it has finished. */
-CfRunner *cf_runner_start (const CfWorkflow *workflow, const char *input, GError **error);
+CfRunner *cf_runner_start (const CfWorkflow *workflow, CfRunnerOptions options, GError **error);
 
 /* Cancels, which runs each pending Finally. A second call abandons them. */
 void cf_runner_stop (CfRunner *self);

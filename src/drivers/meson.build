@@ -1,5 +1,12 @@
 core_sources += files('driver.c')
 
+drivers += {
+  'keyring': {
+    'sources': files('keyring/service.c'),
+    'dependencies': dependency('libsecret-1', version: '>= 0.20', include_type: 'system'),
+  },
+}
+
 curl_dep = dependency('libcurl', version: '>= 7.87', include_type: 'system')
 drivers += {
   'network': {

@@ -35,7 +35,9 @@ compile (CfStrand *strand, const char *path, CfValue xml, GError **error)
 
   g_autoptr (CfWorkflow) workflow =
       cf_workflow_parse (xml.chars, xml.length, path, strand->execution->program->registry, error);
-  CfProgram *program = workflow != NULL ? cf_program_new (workflow, NULL, error) : NULL;
+  CfProgramOptions options = { .environment = strand->execution->program->environment,
+                               .inherited = TRUE };
+  CfProgram *program = workflow != NULL ? cf_program_new (workflow, options, error) : NULL;
   if (program != NULL)
     g_hash_table_insert (run->callees, g_strdup (path),
                          g_memdup2 (&(Callee){ cf_value_ref (xml), program }, sizeof (Callee)));

@@ -2,6 +2,7 @@
 #include "engine/program.h"
 
 #include "model/check.h"
+#include "model/environments.h"
 
 #define DEFAULT_PREFIX "__exception"
 
@@ -272,9 +273,11 @@ declare_variables (Compiler *self, const char *const *overrides)
     declare_override (self, overrides[i]);
 
   guint n_overrides = declared->len;
-  for (guint i = 0; i < self->workflow->variables->len; i++)
+  g_autoptr (GPtrArray) variables =
+      cf_workflow_list_variables (self->workflow, self->program->environment);
+  for (guint i = 0; i < variables->len; i++)
     {
-      const CfParam *variable = &g_array_index (self->workflow->variables, CfParam, i);
+      const CfParam *variable = variables->pdata[i];
       gboolean overridden = FALSE;
       for (guint k = 0; k < n_overrides; k++)
         overridden |= cf_string_is (g_array_index (declared, CfRow, k).key, variable->name);
@@ -310,6 +313,25 @@ check (const CfWorkflow *workflow, const CfStructure *structure, const char *con
   return TRUE;
 }
 
+static gboolean
+check_environment (const CfWorkflow *workflow, CfProgramOptions options, GError **error)
+{
+  const GPtrArray *known = workflow->environments;
+  if (options.environment == NULL || cf_environments_find (known, options.environment) != NULL
+      || (options.inherited && known->len == 0))
+    return TRUE;
+
+  g_autoptr (GString) list = g_string_new (NULL);
+  for (guint i = 0; i < known->len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "",
+                            ((const CfNamedEnvironment *) known->pdata[i])->name);
+  g_set_error (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_ENVIRONMENT,
+               _ ("%s has no environment “%s”. It has: %s."),
+               workflow->path != NULL ? workflow->path : _ ("Untitled"), options.environment,
+               known->len > 0 ? list->str : _ ("only the default"));
+  return FALSE;
+}
+
 static char *
 find_folder (const char *path)
 {
@@ -318,10 +340,11 @@ find_folder (const char *path)
 }
 
 CfProgram *
-cf_program_new (const CfWorkflow *workflow, const char *const *overrides, GError **error)
+cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **error)
 {
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
-  if (!check (workflow, structure, overrides, error))
+  if (!check (workflow, structure, options.overrides, error)
+      || !check_environment (workflow, options, error))
     return NULL;
 
   CfProgram *program = g_rc_box_new0 (CfProgram);
@@ -334,6 +357,7 @@ cf_program_new (const CfWorkflow *workflow, const char *const *overrides, GError
     .id = cf_string_new (workflow->id, -1),
     .name = cf_string_new (workflow->name != NULL ? workflow->name : workflow->id, -1),
     .folder = find_folder (workflow->path),
+    .environment = g_strdup (options.environment),
     .ops = g_new0 (CfOp, workflow->nodes->len),
     .n_ops = workflow->nodes->len,
     .declared = g_array_new (FALSE, FALSE, sizeof (CfRow)),
@@ -344,7 +368,7 @@ cf_program_new (const CfWorkflow *workflow, const char *const *overrides, GError
   cf_workflow_read_timeouts (workflow, &program->timeout, &program->cleanup_timeout, NULL);
   find_exception_slots (program, DEFAULT_PREFIX, default_slots);
 
-  declare_variables (&compiler, overrides);
+  declare_variables (&compiler, options.overrides);
   for (guint i = 0; i < program->n_ops; i++)
     compile_node (&compiler, workflow->nodes->pdata[i], &program->ops[i]);
   for (guint i = 0; i < program->n_ops; i++)

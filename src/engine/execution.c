@@ -6,15 +6,12 @@
 static gboolean
 read_secrets (CfExecution *self, CfRun *run, GError **error)
 {
-  CfValue names = self->program->secrets;
+  guint count = self->program->secrets.length;
 
-  for (guint slot = 0; slot < names.length; slot++)
-    {
-      g_autofree char *name = cf_value_dup_text (names.members[slot].key);
-      if (!run->world->read_secret (run->world, name, &self->secrets[slot], error))
-        return FALSE;
-      cf_redactor_add (run->redactor, self->secrets[slot]);
-    }
+  if (count > 0 && !run->world->read_secrets (run->world, self->program, self->secrets, error))
+    return FALSE;
+  for (guint slot = 0; slot < count; slot++)
+    cf_redactor_add (run->redactor, self->secrets[slot]);
   return TRUE;
 }
 

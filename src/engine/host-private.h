@@ -25,6 +25,7 @@ struct CfHost
 {
   CfWorld world;
   CfHostListener listener;
+  CfSecrets *secrets;
   GMainContext *context;
   CfRun *run;
   CfTimers *timers;

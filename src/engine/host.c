@@ -1,7 +1,5 @@
 #include "engine/host-private.h"
 
-#include "engine/secrets.h"
-
 #include <sys/random.h>
 
 #define TICKS_PER_BATCH 1024
@@ -65,9 +63,35 @@ draw_random (CfWorld *world)
 }
 
 static gboolean
-read_secret (CfWorld *world, const char *name, CfValue *secret, GError **error)
+read_secrets (CfWorld *world, const CfProgram *program, CfValue *secrets, GError **error)
 {
-  return cf_secret_find (name, secret, error);
+  CfHost *self = (CfHost *) world;
+  g_auto (GStrv) names = g_new0 (char *, program->secrets.length + 1);
+
+  for (guint slot = 0; slot < program->secrets.length; slot++)
+    names[slot] = cf_value_dup_text (program->secrets.members[slot].key);
+  if (!cf_secrets_fetch (self->secrets, program->environment, (const char *const *) names, FALSE,
+                         error))
+    return FALSE;
+
+  for (guint slot = 0; names[slot] != NULL; slot++)
+    {
+      const char *text = cf_secrets_get_text (self->secrets, names[slot]);
+      if (!g_utf8_validate (text, -1, NULL))
+        {
+          g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                       _ ("The secret “%s” is not UTF-8 text."), names[slot]);
+          return FALSE;
+        }
+      secrets[slot] = cf_string_new (text, -1);
+    }
+  return TRUE;
+}
+
+void
+cf_host_add_secrets (CfHost *self, const CfSecrets *secrets)
+{
+  cf_secrets_add_all (self->secrets, secrets);
 }
 
 typedef struct
@@ -124,8 +148,9 @@ cf_host_new (CfHostListener listener)
 
   *self = (CfHost){
     .world = { start_task, cancel_task, start_timer, cancel_timer, read_clock, draw_random,
-               read_secret, should_stop, write_log },
+               read_secrets, should_stop, write_log },
     .listener = listener,
+    .secrets = cf_secrets_new (),
     .context = g_main_context_new (),
     .timers = cf_timers_new (),
     .tasks = g_hash_table_new_full (g_int64_hash, g_int64_equal, free_task, NULL),
@@ -139,6 +164,7 @@ cf_host_free (CfHost *self)
 {
   g_array_unref (self->shared);
   g_hash_table_unref (self->tasks);
+  cf_secrets_free (self->secrets);
   cf_timers_free (self->timers);
   g_main_context_unref (self->context);
   g_free (self);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/run.h"
+#include "engine/secrets.h"
 
 typedef struct CfHost CfHost;
 
@@ -18,6 +19,8 @@ void cf_host_free (CfHost *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfHost, cf_host_free)
 
 CfWorld *cf_host_get_world (CfHost *self);
+/* Secrets fetched beforehand, for which making the run need not wait. It copies them. */
+void cf_host_add_secrets (CfHost *self, const CfSecrets *secrets);
 
 /* Returns when the run has finished. A host drives one run. */
 void cf_host_drive (CfHost *self, CfRun *run);

@@ -10,6 +10,8 @@ core_sources += files(
   'guard.c',
   'host.c',
   'interrupt.c',
+  'keyring.c',
+  'module.c',
   'program.c',
   'report.c',
   'run.c',

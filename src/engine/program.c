@@ -49,6 +49,7 @@ clear_program (gpointer data)
   g_array_unref (self->declared);
   g_free (self->ops);
   g_free (self->folder);
+  g_free (self->environment);
   cf_value_clear (&self->id);
   cf_value_clear (&self->name);
   cf_value_clear (&self->variables);

@@ -11,6 +11,7 @@ typedef enum
 {
   CF_PROGRAM_ERROR_INVALID,
   CF_PROGRAM_ERROR_OVERRIDE,
+  CF_PROGRAM_ERROR_ENVIRONMENT,
 } CfProgramError;
 
 #define CF_NO_SLOT G_MAXUINT
@@ -98,6 +99,7 @@ typedef struct
   CfValue id;
   CfValue name;
   char *folder;
+  char *environment; /* NULL for the default */
   gint64 timeout;
   gint64 cleanup_timeout;
   CfOp *ops;
@@ -111,9 +113,15 @@ typedef struct
   CfValue secrets;   /* name to slot, likewise */
 } CfProgram;
 
-/* Fails with the first error that the checks find. `overrides` is NULL, or "NAME=TEXT" strings. */
-CfProgram *cf_program_new (const CfWorkflow *workflow, const char *const *overrides,
-                           GError **error);
+typedef struct
+{
+  const char *const *overrides; /* NULL, or "NAME=TEXT" strings */
+  const char *environment;      /* NULL for the default */
+  gboolean inherited; /* it is a caller's, which suits a workflow with no environments too */
+} CfProgramOptions;
+
+/* Fails with the first error that the checks find. */
+CfProgram *cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **error);
 CfProgram *cf_program_ref (CfProgram *self);
 void cf_program_unref (CfProgram *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfProgram, cf_program_unref)

@@ -46,7 +46,9 @@ struct CfWorld
 
   gint64 (*read_clock) (CfWorld *self); /* milliseconds since 1970 */
   guint64 (*draw_random) (CfWorld *self);
-  gboolean (*read_secret) (CfWorld *self, const char *name, CfValue *secret, GError **error);
+  /* Fills a slot for each of the program's secrets, or names all that are missing. */
+  gboolean (*read_secrets) (CfWorld *self, const CfProgram *program, CfValue *secrets,
+                            GError **error);
   /* Whether a long expression should give way to a cancel or a timeout that is waiting. */
   gboolean (*should_stop) (CfWorld *self);
   void (*log) (CfWorld *self, const char *level, const char *node, const char *message);

@@ -1,5 +1,6 @@
 /* Checks what no node type defines: timeouts, <retry>, and XML that a run would pass over. */
 #include "model/checker.h"
+#include "model/environments.h"
 #include "model/kept.h"
 #include "model/policy.h"
 
@@ -101,7 +102,14 @@ cf_check_extras (CfChecker *self)
   check_duration (self, NULL, &cf_cleanup_timeout_setting, workflow->cleanup_timeout);
   check_unknown (self, (CfSite){ NULL }, workflow->kept, CF_KEPT_ATTRIBUTE,
                  CF_NAMES ("timeout", "cleanupTimeout"));
-  check_unknown (self, (CfSite){ NULL }, workflow->kept, CF_KEPT_CHILD, CF_NAMES ("variable"));
+  check_unknown (self, (CfSite){ NULL }, workflow->kept, CF_KEPT_CHILD,
+                 CF_NAMES ("variable", "environment"));
+  for (guint i = 0; i < workflow->environments->len; i++)
+    {
+      const CfNamedEnvironment *environment = workflow->environments->pdata[i];
+      check_unknown (self, (CfSite){ .line = environment->line, .environment = environment->name },
+                     environment->kept, CF_KEPT_CHILD, CF_NAMES ("variable"));
+    }
   for (guint i = 0; i < workflow->nodes->len; i++)
     check_node (self, workflow->nodes->pdata[i]);
 }

@@ -1,5 +1,6 @@
 /* Checks nodes' settings against their definitions, and the workflow's variables. */
 #include "model/checker.h"
+#include "model/environments.h"
 
 static void report (CfChecker *self, CfSite site, const CfSetting *setting, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
@@ -191,15 +192,15 @@ check_node (CfChecker *self, const CfNode *node)
 }
 
 static void
-check_variables (CfChecker *self)
+check_variables (CfChecker *self, const GArray *variables, const char *environment)
 {
   static const CfSetting setting = { .kind = CF_SETTING_VALUE };
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
-  for (guint i = 0; i < self->workflow->variables->len; i++)
+  for (guint i = 0; i < variables->len; i++)
     {
-      const CfParam *variable = &g_array_index (self->workflow->variables, CfParam, i);
-      CfSite site = { NULL, variable->name, variable->line };
+      const CfParam *variable = &g_array_index (variables, CfParam, i);
+      CfSite site = { NULL, variable->name, variable->line, environment };
 
       check_variable_name (self, site, variable->name);
       if (!g_hash_table_add (seen, variable->name))
@@ -211,10 +212,31 @@ check_variables (CfChecker *self)
     }
 }
 
+static void
+check_environments (CfChecker *self)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < self->workflow->environments->len; i++)
+    {
+      const CfNamedEnvironment *environment = self->workflow->environments->pdata[i];
+      CfSite site = { .line = environment->line, .environment = environment->name };
+
+      if (!cf_environment_name_is_valid (environment->name))
+        cf_checker_error (self, "VAL_SETTING", site,
+                          _ ("Name it with letters and digits, such as “prod”."));
+      else if (!g_hash_table_add (seen, environment->name))
+        cf_checker_error (self, "VAL_SETTING", site,
+                          _ ("It is declared more than once. Keep only one."));
+      check_variables (self, environment->variables, environment->name);
+    }
+}
+
 void
 cf_check_settings (CfChecker *self)
 {
-  check_variables (self);
+  check_variables (self, self->workflow->variables, NULL);
+  check_environments (self);
   for (guint i = 0; i < self->workflow->nodes->len; i++)
     {
       const CfNode *node = self->workflow->nodes->pdata[i];

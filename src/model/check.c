@@ -6,6 +6,7 @@ free_problem (gpointer data)
   CfProblem *problem = data;
   g_free (problem->node);
   g_free (problem->setting);
+  g_free (problem->environment);
   g_free (problem->message);
   g_free (problem);
 }
@@ -23,6 +24,12 @@ add_problem (CfChecker *self, CfSeverity severity, const char *code, CfSite site
   problem->node = site.node ? g_strdup (site.node->id) : NULL;
   problem->setting = g_strdup (site.setting);
   problem->message = message;
+  if (site.environment)
+    {
+      problem->environment = g_strdup (site.environment);
+      problem->message = g_strdup_printf (_ ("Environment “%s”: %s"), site.environment, message);
+      g_free (message);
+    }
   g_ptr_array_add (self->problems, problem);
 }
 

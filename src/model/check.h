@@ -16,9 +16,10 @@ typedef struct
   const char *code;
   CfSeverity severity;
   int line;
-  char *node;    /* an id, or NULL for the workflow itself */
-  char *setting; /* the setting at fault, or NULL */
-  char *message; /* says how to mend it */
+  char *node;        /* an id, or NULL for the workflow itself */
+  char *setting;     /* the setting at fault, or NULL */
+  char *environment; /* the one at fault, or NULL */
+  char *message;     /* says how to mend it */
 } CfProblem;
 
 /* Every CfProblem, errors first. The array owns them. */

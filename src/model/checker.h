@@ -10,6 +10,7 @@ typedef struct
   const CfNode *node; /* NULL for the workflow itself */
   const char *setting;
   int line; /* 0 for that of the node or workflow */
+  const char *environment;
 } CfSite;
 
 /* What lies around a scope, its own opener included. */

@@ -2,6 +2,7 @@
 #include "model/edits.h"
 
 #include "model/editor-private.h"
+#include "model/environments.h"
 
 #include <string.h>
 
@@ -42,6 +43,13 @@ rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
     }
   g_string_append (new, old + copied);
   *text = g_string_free (new, FALSE);
+}
+
+static void
+rewrite_variables (GArray *variables, const Rename *rename)
+{
+  for (guint i = 0; i < variables->len; i++)
+    rewrite_template (&g_array_index (variables, CfParam, i).text, &variable_setting, rename);
 }
 
 static void
@@ -107,9 +115,13 @@ cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **e
     }
 
   GArray *variables = cf_params_copy (workflow->variables);
-  for (guint i = 0; i < variables->len; i++)
-    rewrite_template (&g_array_index (variables, CfParam, i).text, &variable_setting, &rename);
+  rewrite_variables (variables, &rename);
   cf_edit_apply (edit, cf_swap_new_variables (&workflow->variables, variables));
+
+  GPtrArray *environments = cf_environments_copy (workflow->environments);
+  for (guint i = 0; i < environments->len; i++)
+    rewrite_variables (((CfNamedEnvironment *) environments->pdata[i])->variables, &rename);
+  cf_edit_apply (edit, cf_swap_new_environments (&workflow->environments, environments));
 
   CfNode *draft = cf_node_copy (renamed);
   g_free (draft->id);

@@ -2,6 +2,7 @@
 #include "model/edits.h"
 
 #include "model/editor-private.h"
+#include "model/environments.h"
 
 static const char *
 null_if_empty (const char *text)
@@ -264,6 +265,54 @@ cf_edit_set_variables (CfEditor *editor, const char *const *cells)
   g_autofree char *field = fill_table (draft, NULL, cells);
   g_autoptr (CfEdit) edit = cf_edit_open (editor, variables, field);
   cf_edit_apply (edit, cf_swap_new_variables (variables, draft));
+}
+
+static void
+commit_environments (CfEditor *editor, GPtrArray *draft, const char *field)
+{
+  GPtrArray **environments = &cf_editor_peek (editor)->environments;
+  g_autoptr (CfEdit) edit = cf_edit_open (editor, environments, field);
+  cf_edit_apply (edit, cf_swap_new_environments (environments, draft));
+}
+
+gboolean
+cf_edit_add_environment (CfEditor *editor, const char *name, GError **error)
+{
+  g_autoptr (GPtrArray) draft = cf_environments_copy (cf_editor_peek (editor)->environments);
+
+  if (!cf_environment_name_is_valid (name))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                         _ ("Name it with letters and digits, such as “prod”."));
+  else if (cf_environments_find (draft, name) || g_ascii_strcasecmp (name, "default") == 0)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                 _ ("There is an environment “%s” already. Choose another name."), name);
+  else
+    {
+      cf_environments_add (draft, name);
+      commit_environments (editor, g_steal_pointer (&draft), NULL);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+void
+cf_edit_remove_environment (CfEditor *editor, const char *name)
+{
+  GPtrArray *draft = cf_environments_copy (cf_editor_peek (editor)->environments);
+
+  g_ptr_array_remove (draft, cf_environments_find (draft, name));
+  commit_environments (editor, draft, NULL);
+}
+
+void
+cf_edit_set_environment (CfEditor *editor, const char *name, const char *const *cells)
+{
+  GPtrArray *draft = cf_environments_copy (cf_editor_peek (editor)->environments);
+  CfNamedEnvironment *environment = cf_environments_find (draft, name);
+  g_autofree char *cell = environment ? fill_table (environment->variables, NULL, cells) : NULL;
+  g_autofree char *field = cell ? g_strconcat (name, cell, NULL) : NULL;
+
+  commit_environments (editor, draft, field);
 }
 
 void

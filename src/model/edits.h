@@ -48,3 +48,7 @@ typedef enum
 
 void cf_edit_set_field (CfEditor *editor, CfWorkflowField field, const char *text);
 void cf_edit_set_variables (CfEditor *editor, const char *const *cells); /* name, text… */
+
+gboolean cf_edit_add_environment (CfEditor *editor, const char *name, GError **error);
+void cf_edit_remove_environment (CfEditor *editor, const char *name);
+void cf_edit_set_environment (CfEditor *editor, const char *name, const char *const *cells);

@@ -27,3 +27,4 @@ core_sources += files(
   'writer.c',
   'xml.c',
 )
+core_sources += files('environments.c')

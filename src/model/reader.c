@@ -1,5 +1,6 @@
 /* From a file's XML to a workflow. Only what cannot be saved again is refused; every other fault
  * is left for the checks. */
+#include "model/environments.h"
 #include "model/file.h"
 #include "model/kept.h"
 #include "model/note.h"
@@ -142,6 +143,22 @@ read_param (GArray *params, xmlNode *element)
   };
   param.text = read_text (element, &param.kept);
   g_array_append_val (params, param);
+}
+
+static void
+read_environment (CfWorkflow *workflow, xmlNode *element)
+{
+  CfNamedEnvironment *environment =
+      cf_environments_add (workflow->environments, cf_xml_get (element, "name"));
+
+  environment->line = cf_xml_get_line (element);
+  environment->kept = keep_head (element, CF_NAMES ("name"));
+  for (xmlNode *child = element->children; child; child = child->next)
+    if (cf_xml_is (child, "variable"))
+      read_param (environment->variables, child);
+    else
+      keep_child (&environment->kept, child);
+  keep_remarks (&environment->kept, CF_KEPT_LAST, element->last);
 }
 
 static void
@@ -314,6 +331,8 @@ read_workflow (CfWorkflow *workflow, xmlNode *root, GError **error)
         }
       else if (cf_xml_is (child, "variable"))
         read_param (workflow->variables, child);
+      else if (cf_xml_is (child, "environment"))
+        read_environment (workflow, child);
       else if (cf_xml_is (child, "input") && !workflow->input)
         read_input (workflow, child);
       else if (cf_xml_is (child, "layout") && !layout)

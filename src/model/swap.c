@@ -1,5 +1,7 @@
 #include "model/swap.h"
 
+#include "model/environments.h"
+
 #include "model/note.h"
 
 #define EVERY_CHANGE (CF_CHANGE_LAYOUT | CF_CHANGE_SETTINGS | CF_CHANGE_STRUCTURE)
@@ -10,6 +12,7 @@ typedef enum
   SWAP_PRESENCE,
   SWAP_TEXT,
   SWAP_VARIABLES,
+  SWAP_ENVIRONMENTS,
   SWAP_NOTES,
 } Kind;
 
@@ -63,6 +66,12 @@ cf_swap_new_notes (GArray **notes, GArray *other)
   return swap_new (SWAP_NOTES, notes, other);
 }
 
+CfSwap *
+cf_swap_new_environments (GPtrArray **environments, GPtrArray *other)
+{
+  return swap_new (SWAP_ENVIRONMENTS, environments, other);
+}
+
 void
 cf_swap_free (CfSwap *self)
 {
@@ -70,6 +79,8 @@ cf_swap_free (CfSwap *self)
     g_free (self->other);
   else if (self->kind == SWAP_VARIABLES || self->kind == SWAP_NOTES)
     g_array_unref (self->other);
+  else if (self->kind == SWAP_ENVIRONMENTS)
+    g_ptr_array_unref (self->other);
   else if (self->other)
     cf_node_free (self->other);
   g_free (self);
@@ -100,6 +111,22 @@ same_params (const GArray *a, const GArray *b)
       const CfParam *q = &g_array_index (b, CfParam, i);
       if (!same_text (p->name, q->name) || !same_text (p->key, q->key)
           || !same_text (p->text, q->text) || !p->kept != !q->kept)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+same_environments (const GPtrArray *a, const GPtrArray *b)
+{
+  if (a->len != b->len)
+    return FALSE;
+  for (guint i = 0; i < a->len; i++)
+    {
+      const CfNamedEnvironment *p = a->pdata[i];
+      const CfNamedEnvironment *q = b->pdata[i];
+      if (!same_text (p->name, q->name) || !same_params (p->variables, q->variables)
+          || !p->kept != !q->kept)
         return FALSE;
     }
   return TRUE;
@@ -172,6 +199,8 @@ cf_swap_compare (const CfSwap *self)
       return same_params (*(GArray **) self->part, self->other) ? 0 : CF_CHANGE_SETTINGS;
     case SWAP_NOTES:
       return cf_notes_equal (*(GArray **) self->part, self->other) ? 0 : CF_CHANGE_LAYOUT;
+    case SWAP_ENVIRONMENTS:
+      return same_environments (*(GPtrArray **) self->part, self->other) ? 0 : CF_CHANGE_SETTINGS;
     default:
       return EVERY_CHANGE;
     }

@@ -1,5 +1,7 @@
 #include "model/workflow.h"
 
+#include "model/environments.h"
+
 #include "model/note.h"
 
 gboolean
@@ -17,6 +19,7 @@ cf_workflow_new (CfRegistry registry)
   self->registry = registry;
   self->variables = cf_params_new ();
   self->notes = cf_notes_new ();
+  self->environments = cf_environments_new ();
   self->nodes = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_node_free);
   self->nodes_by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
@@ -34,6 +37,7 @@ cf_workflow_free (CfWorkflow *self)
   g_free (self->cleanup_timeout);
   g_free (self->input);
   g_array_unref (self->variables);
+  g_ptr_array_unref (self->environments);
   g_array_unref (self->notes);
   g_hash_table_unref (self->nodes_by_id);
   g_ptr_array_unref (self->nodes);

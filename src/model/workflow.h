@@ -64,8 +64,9 @@ typedef struct
   char *timeout;
   char *cleanup_timeout;
   char *input;
-  GArray *variables; /* CfParam */
-  GPtrArray *nodes;  /* CfNode, in no set order */
+  GArray *variables;       /* CfParam */
+  GPtrArray *environments; /* CfNamedEnvironment */
+  GPtrArray *nodes;        /* CfNode, in no set order */
   GHashTable *nodes_by_id;
   GArray *notes; /* CfNote (model/note.h), in the order of the file */
   int line;

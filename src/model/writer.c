@@ -1,4 +1,5 @@
 /* From a workflow to its canonical XML. */
+#include "model/environments.h"
 #include "model/file.h"
 #include "model/kept.h"
 #include "model/note.h"
@@ -131,6 +132,28 @@ write_text_element (GString *out, const char *name, const CfParam *param, const 
   cf_xml_append_attribute (out, "name", param->name);
   cf_xml_append_attribute (out, "key", param->key);
   end_with_text (&element, text);
+}
+
+static void
+write_variables (GString *out, const GArray *variables, guint depth)
+{
+  for (guint i = 0; i < variables->len; i++)
+    {
+      const CfParam *variable = &g_array_index (variables, CfParam, i);
+      write_text_element (out, "variable", variable, variable->kept, depth);
+    }
+}
+
+static void
+write_environment (GString *out, const CfNamedEnvironment *environment)
+{
+  Element element = begin (out, "environment", environment->kept, 1);
+
+  cf_xml_append_attribute (out, "name", environment->name);
+  begin_children (&element);
+  write_variables (out, environment->variables, 2);
+  write_unknown_children (&element);
+  end (&element);
 }
 
 /* Settings follow their type's order. Rows that set variables may build on one another, so they
@@ -300,11 +323,9 @@ cf_workflow_print (const CfWorkflow *self)
   if (self->input)
     write_text_element (out, "input", &(CfParam){ .text = self->input },
                         cf_kept_get_part (self->kept, CF_KEPT_INPUT), 1);
-  for (guint i = 0; i < self->variables->len; i++)
-    {
-      const CfParam *variable = &g_array_index (self->variables, CfParam, i);
-      write_text_element (out, "variable", variable, variable->kept, 1);
-    }
+  write_variables (out, self->variables, 1);
+  for (guint i = 0; i < self->environments->len; i++)
+    write_environment (out, self->environments->pdata[i]);
   for (guint i = 0; i < nodes->len; i++)
     write_node (out, nodes->pdata[i]);
   write_layout (out, self, nodes);

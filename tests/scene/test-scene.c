@@ -158,7 +158,8 @@ test_picture (void)
   g_autoptr (CfScene) scene = diagram_get_scene (editor);
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfRunner) runner = cf_runner_start (cf_editor_get_workflow (editor), NULL, &error);
+  g_autoptr (CfRunner) runner =
+      cf_runner_start (cf_editor_get_workflow (editor), (CfRunnerOptions){ 0 }, &error);
   const CfNesting *nesting = cf_scene_get_nesting (scene);
   const CfNode *condition = diagram_get_box (scene, "if")->node;
 

@@ -86,7 +86,7 @@ compile_sketch (const char *sketch, RunOptions options)
       g_free (workflow->path);
       workflow->path = g_build_filename (options.folder, "case.catchflow", NULL);
     }
-  CfProgram *program = cf_program_new (workflow, options.variables, &error);
+  CfProgram *program = cf_program_new (workflow, (CfProgramOptions){ options.variables }, &error);
   g_assert_no_error (error);
   return program;
 }
