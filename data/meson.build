@@ -1,3 +1,22 @@
 subdir('icons')
 install_data('catchflow.rng', install_dir: pkgdatadir)
 install_subdir('examples', install_dir: pkgdatadir)
+
+# What the designer's welcome page offers, in this order. Each copy gets all of samples/.
+example_files = [
+  'first-run.catchflow',
+]
+
+configure_file(
+  output: 'example-files.h',
+  configuration: {'CF_EXAMPLE_FILES': '"' + '", "'.join(example_files) + '"'},
+)
+example_resources = gnome.compile_resources('example-resources',
+  configure_file(
+    input: 'examples.gresource.xml.in',
+    output: 'examples.gresource.xml',
+    configuration: {'FILES': '<file>' + '</file><file>'.join(example_files) + '</file>'},
+  ),
+  source_dir: 'examples',
+  c_name: 'cf_examples',
+)

@@ -9,6 +9,7 @@
     <file>rows.ui</file>
     <file>run-bar.ui</file>
     <file>text-input.ui</file>
+    <file>welcome.ui</file>
     <file>window.ui</file>
     <file>style.css</file>
   </gresource>

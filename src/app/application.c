@@ -50,7 +50,10 @@ for_each_window (GtkApplication *application, void (*close_window) (CfWindow *wi
 static void
 new_activated (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  present_new_window (application);
+  GtkWindow *active = gtk_application_get_active_window (application);
+
+  if (!CF_IS_WINDOW (active) || !cf_window_leave_welcome (CF_WINDOW (active)))
+    present_new_window (application);
 }
 
 static void
@@ -100,7 +103,7 @@ on_startup (GtkApplication *application)
 static void
 on_activate (GtkApplication *application)
 {
-  present_new_window (application);
+  cf_window_show_welcome (present_new_window (application));
 }
 
 static void

@@ -8,6 +8,7 @@ designer_deps = [
 
 designer_sources = files(
   'application.c',
+  'examples.c',
   'inspector/field.c',
   'inspector/form.c',
   'inspector/inspector.c',
@@ -24,12 +25,13 @@ designer_sources = files(
   'text.c',
   'window-files.c',
   'window-run.c',
+  'window-welcome.c',
   'window.c',
 )
 
 # A library, so that tests can host the same window.
 designer_library = static_library('designer',
-  designer_sources, canvas_sources, ui_resources, icon_resources,
+  designer_sources, canvas_sources, ui_resources, icon_resources, example_resources,
   dependencies: designer_deps,
 )
 

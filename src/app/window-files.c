@@ -63,6 +63,7 @@ cf_window_open (CfWindow *self, GFile *file)
   cf_layout_place_missing (workflow);
   g_autoptr (CfEditor) editor = cf_editor_new (workflow);
   CfWindow *window = is_untouched (self) ? self : cf_window_new (application);
+  cf_window_leave_welcome (window);
   cf_window_set_editor (window, editor);
   gtk_window_present (GTK_WINDOW (window));
 }

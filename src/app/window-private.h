@@ -39,9 +39,12 @@ struct _CfWindow
   GtkLabel *problems_label;
 
   CfEditor *editor;
+  GtkWidget *workspace; /* the content, while the welcome page is in its place */
   AdwToast *toast;
   GtkFileChooserNative *chooser;
   CfWindowRun run;
+  guint stop_pause; /* a timer, while the Stop button takes no second click */
+  GtkWindow *abandon_question;
   gboolean asking;      /* whether to save */
   gboolean may_discard; /* unsaved work need not be asked about */
   gboolean closing;     /* as soon as the run has finished */

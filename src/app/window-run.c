@@ -1,17 +1,22 @@
 /* Running the workflow, and handing what the run reports to the widgets that show it. */
 #include "app/window-private.h"
 
+#define STOP_PAUSE_MS 1000 /* longer than any double click */
+
 static void
 update_commands (CfWindow *self)
 {
   CfWindowRun *run = &self->run;
 
   cf_window_enable (self, "run", !run->active);
-  cf_window_enable (self, "stop", run->active && run->stops < 2);
+  cf_window_enable (self, "stop", run->active && run->stops < 2 && !self->stop_pause);
   cf_window_enable (self, "clear-run", !run->active);
-  gtk_stack_set_visible_child_name (self->run_buttons, run->active ? "stop" : "run");
-  adw_button_content_set_label (self->stop_content,
-                                run->stops > 0 ? _ ("Abandon Clean-Up") : _ ("Stop"));
+  /* Nor may the second half of a double click fall on Run. */
+  gtk_stack_set_visible_child_name (self->run_buttons,
+                                    run->active || self->stop_pause ? "stop" : "run");
+  adw_button_content_set_label (self->stop_content, run->stops > 0 && !self->stop_pause
+                                                        ? _ ("Abandon Clean-Up…")
+                                                        : _ ("Stop"));
 }
 
 static const char *
@@ -20,10 +25,9 @@ describe_activity (CfWindow *self)
   if (self->run.stops > 1)
     return _ ("Abandoning the clean-up…");
   if (self->closing)
-    return _ (
-        "The window will close once the Finally blocks have run. Stop again to abandon them.");
+    return _ ("The window will close once the Finally blocks have run.");
   if (self->run.stops > 0)
-    return _ ("Stopping: the Finally blocks are running. Stop again to abandon them.");
+    return _ ("Stopping: the Finally blocks are running.");
   return NULL;
 }
 
@@ -61,6 +65,8 @@ on_finished (CfWindow *self)
 
   g_signal_handlers_disconnect_by_data (self->run.runner, self);
   self->run.active = FALSE;
+  if (self->abandon_question)
+    gtk_window_close (self->abandon_question);
   update_commands (self);
   cf_canvas_set_picture (self->canvas, picture);
   cf_run_bar_show_outcome (self->run_bar, picture);
@@ -105,6 +111,7 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
       return;
     }
 
+  g_clear_handle_id (&self->stop_pause, g_source_remove);
   self->run = (CfWindowRun){ .runner = runner, .active = TRUE };
   g_signal_connect_object (runner, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
@@ -116,18 +123,59 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+end_pause (gpointer window)
+{
+  CF_WINDOW (window)->stop_pause = 0;
+  update_commands (window);
+}
+
+static void
 stop (CfWindow *self)
 {
-  self->run.stops++;
+  if (self->run.stops++ == 0)
+    self->stop_pause = g_timeout_add_once (STOP_PAUSE_MS, end_pause, self);
   cf_runner_stop (self->run.runner);
   update_commands (self);
   on_progress (self);
 }
 
 static void
-stop_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+on_abandon_answered (CfWindow *self, const char *response, GtkWindow *dialog)
 {
-  stop (self);
+  /* The dialog may outlive the window that it points to. */
+  gtk_window_set_transient_for (dialog, NULL);
+  g_clear_weak_pointer (&self->abandon_question);
+  if (self->run.active && g_str_equal (response, "abandon"))
+    stop (self);
+}
+
+static void
+ask_to_abandon (CfWindow *self)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (self), _ ("Abandon the Clean-Up?"),
+                              _ ("The Finally blocks will not finish, so what they would release "
+                                 "or record stays as it is.")));
+
+  adw_message_dialog_add_responses (dialog, "close", _ ("Keep _Waiting"), "abandon", _ ("_Abandon"),
+                                    NULL);
+  adw_message_dialog_set_response_appearance (dialog, "abandon", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "close");
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_abandon_answered), self,
+                           G_CONNECT_SWAPPED);
+  g_set_weak_pointer (&self->abandon_question, GTK_WINDOW (dialog));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+stop_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  CfWindow *self = window;
+
+  if (self->run.stops == 0)
+    stop (self);
+  else if (!self->abandon_question)
+    ask_to_abandon (self);
 }
 
 static void

@@ -290,6 +290,9 @@ cf_window_dispose (GObject *object)
   if (self->editor)
     g_signal_handlers_disconnect_by_data (self->editor, self);
   g_clear_object (&self->editor);
+  g_clear_object (&self->workspace);
+  g_clear_handle_id (&self->stop_pause, g_source_remove);
+  g_clear_weak_pointer (&self->abandon_question);
   g_clear_object (&self->chooser);
   g_clear_object (&self->run.runner);
   g_clear_weak_pointer (&self->toast);

@@ -1,0 +1,16 @@
+/* The examples that are built into the designer, in the order of data/meson.build. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct
+{
+  const char *file;
+  char *name;
+  char *needs; /* the first paragraph of its first note, or empty */
+} CfExample;
+
+GPtrArray *cf_examples_list (void); /* CfExample */
+
+/* Writes an example and the sample files into a new folder among the user's documents. */
+GFile *cf_example_copy (const char *file, GError **error);
