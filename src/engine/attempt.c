@@ -123,7 +123,7 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
   cf_run_cancel_timer (strand->run, &strand->timer);
   cf_strand_wake (strand);
   strand->execution->had_effect |= outcome.advice == CF_RETRY_MAY_HARM;
-  strand->execution->last_advice = outcome.advice;
+
   if (strand->top->kind == CF_FRAME_SETTLE)
     {
       cf_transaction_end (strand, outcome);
@@ -153,7 +153,7 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
     }
   if (!should_retry (strand, &outcome))
     {
-      cf_strand_fail (strand, outcome.value);
+      cf_strand_fail (strand, outcome.value, outcome.advice);
       return;
     }
   cf_value_unref (outcome.value);

@@ -5,6 +5,7 @@
 #include "model/file.h"
 
 #define DEEPEST_CALL 32
+#define MOST_CALLEES 20000
 
 typedef struct
 {
@@ -55,13 +56,11 @@ refuse (CfStrand *strand, CfValue message)
 void
 cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input)
 {
-  if (step->execution->depth == DEEPEST_CALL)
+  if (step->execution->depth == DEEPEST_CALL || step->run->n_callees == MOST_CALLEES)
     {
-      refuse (
-          step,
-          cf_string_printf (
-              _ ("Sub-workflows are nested more than %d deep. Does one call itself without end?"),
-              DEEPEST_CALL));
+      refuse (step, cf_string_printf (_ ("Sub-workflows are nested more than %d deep, or more than "
+                                         "%d are under way. Does one call itself without end?"),
+                                      DEEPEST_CALL, MOST_CALLEES));
       return;
     }
 
@@ -79,23 +78,32 @@ cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input)
     }
 
   step->callee->caller = step;
+  step->run->n_callees++;
   step->callee->depth = step->execution->depth + 1;
   cf_attempt_start_timer (step);
   cf_strand_wait (step, CF_STRAND_CALL);
 }
 
 static CfValue
-describe_failure (const CfExecution *callee)
+describe_failure (const CfStrand *caller, const CfExecution *callee)
 {
-  g_autofree char *workflow = cf_value_dup_text (callee->program->name);
-  g_autofree char *node = cf_value_dup_text (cf_object_get (callee->error, "nodeName"));
-  g_autofree char *message = cf_value_dup_text (cf_object_get (callee->error, "message"));
-  CfValue fields =
-      cf_error_describe (cf_value_ref (cf_object_get (callee->error, "type")),
-                         cf_value_ref (cf_object_get (callee->error, "errorCode")),
-                         cf_string_printf (_ ("“%s” failed at “%s”: %s"), workflow, node, message));
+  static const char *const shared[] = { "type",       "errorCode", "message",
+                                        "statusCode", "sqlState",  "exitCode" };
+  CfValue error = callee->error;
+  CfValue fields = CF_OBJECT ({ CF_LITERAL ("cause"), cf_value_ref (error) });
 
-  cf_object_set (&fields, "cause", cf_value_ref (callee->error));
+  for (guint i = 0; i < G_N_ELEMENTS (shared); i++)
+    if (cf_object_get (error, shared[i]).type != CF_VALUE_UNDEFINED)
+      cf_object_set (&fields, shared[i], cf_value_ref (cf_object_get (error, shared[i])));
+  /* A deeper call has already said where the failure began. */
+  if (cf_string_is (cf_object_get (error, "nodeType"), caller->op->type->name))
+    return fields;
+
+  g_autofree char *workflow = cf_value_dup_text (callee->program->name);
+  g_autofree char *node = cf_value_dup_text (cf_object_get (error, "nodeName"));
+  g_autofree char *message = cf_value_dup_text (cf_object_get (error, "message"));
+  cf_object_set (&fields, "message",
+                 cf_string_printf (_ ("“%s” failed at “%s”: %s"), workflow, node, message));
   return fields;
 }
 
@@ -127,8 +135,9 @@ cf_call_end (CfStrand *caller)
   gboolean overtaken = caller->completion.way != CF_WAY_END || caller->timed_out;
   CfOutcome outcome = {
     .kind = failed ? CF_OUTCOME_FAILED : CF_OUTCOME_DONE,
-    .value = failed ? describe_failure (callee) : cf_value_ref (cf_value_or_null (callee->result)),
-    .advice = callee->had_effect ? CF_RETRY_MAY_HARM : callee->last_advice,
+    .value = failed ? describe_failure (caller, callee)
+                    : cf_value_ref (cf_value_or_null (callee->result)),
+    .advice = callee->had_effect ? CF_RETRY_MAY_HARM : callee->advice,
   };
 
   /* The caller's own cancel or timeout takes the place of the callee's, but of no other failure. */
@@ -136,5 +145,6 @@ cf_call_end (CfStrand *caller)
     cf_list_append (&callee->errors, cf_value_ref (callee->error));
   adopt_errors (caller, callee);
   cf_execution_free (callee);
+  caller->run->n_callees--;
   cf_attempt_end (caller, outcome);
 }

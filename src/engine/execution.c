@@ -187,6 +187,7 @@ cf_execution_leave (CfStrand *strand, CfCompletion completion)
     }
 
   self->status = status;
+  self->advice = completion.advice;
   self->result =
       cf_value_ref (completion.way == CF_WAY_STOP_WORKFLOW ? completion.value : strand->prev);
   if (status != CF_STATUS_SUCCEEDED)

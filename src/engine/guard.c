@@ -42,6 +42,17 @@ cf_guard_time_out (CfStrand *strand, CfFrame *frame)
                                                  .reason = reason });
 }
 
+/* Whether an error that leaves this Try leaves the branch, with only Finally lanes on its way. */
+static gboolean
+has_clear_way_out (const CfStrand *strand)
+{
+  for (const CfFrame *frame = strand->top; frame != strand->base; frame = frame->parent)
+    if (frame->kind == CF_FRAME_BODY || frame->kind == CF_FRAME_HANDLER
+        || frame->op->exception->to != NULL)
+      return FALSE;
+  return TRUE;
+}
+
 static void
 end_try (CfStrand *strand, CfCompletion completion)
 {
@@ -53,6 +64,11 @@ end_try (CfStrand *strand, CfCompletion completion)
   execution->tallies[op->index].paths[frame->path]++;
   if (execution->tries != NULL)
     g_array_append_val (execution->tries, end);
+  /* Such a branch is ending anyway, and at the join its error outranks a sibling's Stop or Break.
+   */
+  if (completion.way == CF_WAY_ERROR && frame->deferred.way == CF_WAY_DISMISS
+      && has_clear_way_out (strand))
+    cf_completion_clear (&frame->deferred);
   completion = cf_completion_meet (execution, completion, cf_completion_take (&frame->deferred));
   cf_strand_pop (strand);
   cf_strand_come_out (strand, op, completion);

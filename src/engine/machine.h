@@ -36,6 +36,7 @@ typedef struct
   guint timed_out : 1;
   guint by_handler : 1;
   guint echo : 1; /* a branch's copy of an interruption: the original is what gets reported */
+  CfRetryAdvice advice;
   CfValue value;  /* the error, from CF_WAY_ERROR on; or StopWorkflow's result */
   CfValue blamed; /* the index of the op behind the error, and behind each of its causes */
 } CfCompletion;
@@ -154,7 +155,7 @@ struct CfExecution
   CfStrand *caller; /* of a sub-workflow */
   guint depth;
   gboolean had_effect;
-  CfRetryAdvice last_advice;
+  CfRetryAdvice advice; /* for the error that ended it */
   CfValue id;
   CfValue input;
   CfValue *variables;
@@ -206,6 +207,7 @@ struct CfRun
   GHashTable *waits;   /* ticket to CfWait */
   GHashTable *callees; /* path to the sub-workflow last compiled from it */
   CfTicket last_ticket;
+  guint n_callees;   /* sub-workflows under way */
   gboolean yielding; /* an expression gave way, so the driver has something to deliver */
 };
 
@@ -273,7 +275,7 @@ CfCompletion cf_completion_supersede (CfExecution *execution, CfCompletion older
 void cf_completion_handle (CfExecution *execution, CfCompletion handled);
 
 /* step.c */
-void cf_strand_fail (CfStrand *self, CfValue fields);
+void cf_strand_fail (CfStrand *self, CfValue fields, CfRetryAdvice advice);
 
 /* unwind.c */
 void cf_strand_leave (CfStrand *self, CfCompletion completion);

@@ -1,16 +1,17 @@
 #include "engine/machine.h"
 
 void
-cf_strand_fail (CfStrand *self, CfValue fields)
+cf_strand_fail (CfStrand *self, CfValue fields, CfRetryAdvice advice)
 {
   cf_strand_set_output (self, CF_UNDEFINED);
   cf_strand_come_out (self, self->op, cf_completion_raise (self, CF_WAY_ERROR, fields));
+  self->completion.advice = advice;
 }
 
 void
 cf_step_fail (CfStep *step, CfValue type, CfValue code, CfValue message)
 {
-  cf_strand_fail (step, cf_error_describe (type, code, message));
+  cf_strand_fail (step, cf_error_describe (type, code, message), CF_RETRY_MAY_HELP);
 }
 
 void
@@ -22,7 +23,8 @@ cf_step_reject (CfStep *step, CfExprError fault, CfValue message)
     type = CF_LITERAL ("KeyNotFoundException");
   else if (fault == CF_EXPR_ERROR_ARGUMENT_NULL)
     type = CF_LITERAL ("ArgumentNullException");
-  cf_step_fail (step, type, CF_LITERAL ("EXPRESSION_FAILED"), message);
+  cf_strand_fail (step, cf_error_describe (type, CF_LITERAL ("EXPRESSION_FAILED"), message),
+                  CF_RETRY_CANNOT_HELP);
 }
 
 /* An interrupted step keeps its state, so it is run again unless the interruption ends it. */

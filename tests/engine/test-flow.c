@@ -134,6 +134,11 @@ static const Case cases[] = {
     "message=later\nx Throw message=first\nz Log message=«{{ $error.message }}»",
     "{'status': 'succeeded', 'log': ['first'], 'elapsed': 1001, 'errors': [{'nodeId': 'w', "
     "'message': '/unknown/'}, {'message': 'later'}]}" },
+  { "parallel/an-error-beats-a-stop-at-the-join",
+    "start Start >p\np Parallel a>t b>w\nt TryBlock >x catch>c\nx Throw message=real\nc CatchBlock "
+    "behavior=rethrow finally>f\nf FinallyBlock >d\nd Delay duration=2s\nw Delay duration=1s >z\nz "
+    "StopWorkflow",
+    "{'status': 'failed', 'errors': [{'message': 'real'}]}" },
   { "parallel/stop-in-a-dismissed-branch-wins",
     "start Start >p\np Parallel a>t b>w exception>z\nt TryBlock >x catch>c\nx Throw "
     "message=fatal\nc CatchBlock behavior=stop >d\nd Delay duration=1h\nw Delay duration=1s >y\ny "

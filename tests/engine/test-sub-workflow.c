@@ -30,6 +30,12 @@ static const Case cases[] = {
     "{'status': 'succeeded', 'handled': {'call': 1}}" },
   { "retry", CALL "retry.attempts=2 retry.delay=1ms",
     "start Start >a\na Log message=again >b\nb Throw", "{'log': ['again', 'again']}" },
+  { "no-retry-of-a-bad-expression", CALL "retry.attempts=2 retry.delay=1ms",
+    "start Start >a\na Log message=once >b\nb Log message=«{{ $json.a.b }}»", "{'log': ['once']}" },
+  { "endless-and-wide", CALL,
+    "start Start >p\np Parallel a>a b>b\na SubWorkflow path=child.catchflow\nb SubWorkflow "
+    "path=child.catchflow",
+    "{'error': {'message': '/under way/'}}" },
   { "cancel", CALL, GUARDED_WAIT,
     "{'status': 'cancelled', 'log': ['cancelled'], 'errors': [{'nodeId': 'call'}]}", "call" },
   { "timeout", CALL "@timeout=200ms", GUARDED_WAIT,
