@@ -7,6 +7,7 @@ tools=$root/.tools
 product_packages=(
   gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils
   libglib2.0-dev libxml2-dev libjson-glib-dev libyajl-dev libcsv-dev libcurl4-openssl-dev
+  libmongoc-dev
   libsecret-1-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   ca-certificates fonts-cantarell adwaita-icon-theme librsvg2-common
 )

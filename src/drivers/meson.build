@@ -29,3 +29,18 @@ drivers += {
     'dependencies': curl_dep,
   },
 }
+
+mongoc_dep = dependency('libmongoc-1.0', version: '>= 1.23', include_type: 'system')
+drivers += {
+  'mongodb': {
+    'sources': files(
+      'mongodb/exchange.c',
+      'mongodb/from-bson.c',
+      'mongodb/mongodb.c',
+      'mongodb/outcome.c',
+      'mongodb/request.c',
+      'mongodb/to-bson.c',
+    ),
+    'dependencies': mongoc_dep,
+  },
+}

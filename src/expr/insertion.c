@@ -2,6 +2,7 @@
 
 #include "expr/convert.h"
 #include "expr/evaluator.h"
+#include "expr/filter.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -21,6 +22,7 @@ struct CfInsertion
   void (*escape) (GString *out, CfValue text, const Span *span);
   void (*check) (CfEvaluation *evaluation, const GString *text, const Span *span);
   CfValue (*finish) (CfEvaluation *evaluation, CfValue value);
+  CfValue (*evaluate) (CfEvaluation *evaluation, CfSyntax *root); /* instead of all that */
 };
 
 static void
@@ -187,6 +189,7 @@ finish_json (CfEvaluation *evaluation, CfValue value)
 static const CfInsertion insertions[] = {
   { CF_TEMPLATE_URL, .refuses_null = TRUE, .escape = escape_url, .check = check_url },
   { CF_TEMPLATE_JSON, .finish = finish_json },
+  { CF_TEMPLATE_FILTER, .evaluate = cf_filter_evaluate },
   { CF_TEMPLATE_HEADER, .finish = finish_header },
   { CF_TEMPLATE_HTML, .escape = escape_html },
   { CF_TEMPLATE_SLACK, .escape = escape_slack, .check = check_slack },
@@ -223,6 +226,8 @@ insert (const CfInsertion *self, CfEvaluation *evaluation, CfSyntax *hole, gbool
 CfValue
 cf_insertion_evaluate (const CfInsertion *self, CfEvaluation *evaluation, CfSyntax *root)
 {
+  if (self->evaluate)
+    return self->evaluate (evaluation, root);
   if (self->finish)
     {
       g_auto (CfValue) value = cf_evaluate (evaluation, root);

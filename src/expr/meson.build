@@ -19,6 +19,7 @@ core_sources += files(
   'convert.c',
   'evaluation.c',
   'evaluator.c',
+  'filter.c',
   'insertion.c',
   'lexer.c',
   'operators.c',

@@ -182,7 +182,7 @@ cf_parse_template (CfTree *tree, CfTemplateKind kind, GError **error)
 
   if (!g_utf8_validate (tree->text, -1, &invalid))
     cf_lexer_fail (&parser.lexer, invalid, _ ("the text is not valid UTF-8"));
-  else if (kind == CF_TEMPLATE_JSON)
+  else if (kind == CF_TEMPLATE_JSON || kind == CF_TEMPLATE_FILTER)
     tree->root = parse_whole_json (&parser);
   else if (kind == CF_TEMPLATE_EXPRESSION)
     tree->root = parse_whole_expression (&parser);

@@ -24,7 +24,8 @@ typedef enum
   CF_TEMPLATE_VALUE,      /* the same, and plain `-1`, `true` or `null` is that value */
   CF_TEMPLATE_EXPRESSION, /* an expression, with or without braces */
   CF_TEMPLATE_URL,
-  CF_TEMPLATE_JSON, /* gives the value, not its text */
+  CF_TEMPLATE_JSON,   /* gives the value, not its text */
+  CF_TEMPLATE_FILTER, /* JSON for MongoDB to match */
   CF_TEMPLATE_HEADER,
   CF_TEMPLATE_HTML,
   CF_TEMPLATE_SLACK,

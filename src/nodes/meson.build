@@ -11,6 +11,7 @@ core_sources += files(
   'if-condition.c',
   'log.c',
   'loop.c',
+  'mongodb.c',
   'registry.c',
   'retry.c',
   'parallel.c',

@@ -7,6 +7,7 @@
   X (http_request) \
   X (email_smtp) \
   X (slack) \
+  X (mongodb) \
   X (sub_workflow) \
   X (try_block) \
   X (catch_block) \

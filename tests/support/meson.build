@@ -5,6 +5,7 @@ support_sources = files(
   'run.c',
   'simulation.c',
   'mail-server.c',
+  'mongo-server.c',
   'server.c',
   'web-server.c',
   'sketch.c',
@@ -13,7 +14,7 @@ support_sources = files(
 support_dep = declare_dependency(
   link_with: static_library('test-support', support_sources,
     include_directories: include_directories('..'),
-    dependencies: core_dep,
+    dependencies: [core_dep, mongoc_dep],
   ),
   include_directories: include_directories('..'),
   dependencies: core_dep,
