@@ -3,6 +3,9 @@ tests += {'import-text': {'sources': files('test-import-text.c')}}
 tests += {
   'http': {'sources': files('test-http.c')},
   'mail': {'sources': files('test-mail.c')},
+  'many-requests': {'sources': files('test-many-requests.c')},
+  'network-probes': {'sources': files('test-network-probes.c')},
+  'slack': {'sources': files('test-slack.c')},
   'pool': {
     'sources': files('test-pool.c', '../../src/drivers/network/pool.c'),
     'dependencies': curl_dep,
