@@ -200,7 +200,12 @@ list_settings (const CfRun *self, const CfOp *op)
       g_auto (CfValue) rows = cf_object_new (0);
 
       for (guint k = 0; k < argument->n_rows; k++)
-        put_note (self, &rows, argument->rows[k].key, &argument->rows[k].value);
+        {
+          gboolean is_list = op->type->settings[i].rows == CF_ROWS_LIST;
+          g_auto (CfValue) key =
+              is_list ? cf_string_printf ("%u", k + 1) : cf_value_ref (argument->rows[k].key);
+          put_note (self, &rows, key, &argument->rows[k].value);
+        }
       if (rows.length > 0)
         cf_object_put (&settings, name, cf_value_steal (&rows));
       else if (argument->field.setting != NULL)

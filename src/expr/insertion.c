@@ -151,6 +151,14 @@ check_path (CfEvaluation *evaluation, const GString *text, const Span *span)
             _ ("it would climb out of the folder with “..”"));
 }
 
+static void
+check_argument (CfEvaluation *evaluation, const GString *text, const Span *span)
+{
+  if (memchr (text->str + span->start, '\0', span->end - span->start))
+    refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
+            _ ("a program cannot be given a NUL character"));
+}
+
 static gboolean
 breaks_header (char byte)
 {
@@ -193,6 +201,7 @@ static const CfInsertion insertions[] = {
   { CF_TEMPLATE_HEADER, .finish = finish_header },
   { CF_TEMPLATE_HTML, .escape = escape_html },
   { CF_TEMPLATE_SLACK, .escape = escape_slack, .check = check_slack },
+  { CF_TEMPLATE_ARGUMENT, .refuses_null = TRUE, .escape = copy_text, .check = check_argument },
   { CF_TEMPLATE_PATH, .refuses_null = TRUE, .escape = copy_text, .check = check_path },
 };
 

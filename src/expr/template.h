@@ -29,6 +29,7 @@ typedef enum
   CF_TEMPLATE_HEADER,
   CF_TEMPLATE_HTML,
   CF_TEMPLATE_SLACK,
+  CF_TEMPLATE_ARGUMENT, /* of a command */
   CF_TEMPLATE_PATH,
 } CfTemplateKind;
 

@@ -21,7 +21,7 @@ report_template (CfChecker *self, CfSite site, const CfParam *param, const GErro
 {
   const char *code = g_error_matches (error, CF_EXPR_ERROR, CF_EXPR_ERROR_SYNTAX) ? "VAL_EXPRESSION"
                                                                                   : "VAL_SETTING";
-  if (param->key)
+  if (!cf_text_is_blank (param->key))
     cf_checker_error (self, code, site, _ ("In “%s”, row “%s”: %s"), param->name, param->key,
                       error->message);
   else

@@ -1,5 +1,6 @@
 core_deps += dependency('libxml-2.0', include_type: 'system')
 core_sources += files(
+  'disk.c',
   'editor.c',
   'edits-notes.c',
   'edits-rename.c',

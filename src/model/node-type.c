@@ -77,6 +77,13 @@ cf_name_is_valid (const char *name)
   return TRUE;
 }
 
+gboolean
+cf_node_type_has_list (const CfNodeType *type, const char *name)
+{
+  const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
+  return setting && setting->rows == CF_ROWS_LIST;
+}
+
 CfTemplate *
 cf_setting_parse (const CfSetting *setting, const char *text, GError **error)
 {
@@ -90,6 +97,7 @@ cf_setting_parse (const CfSetting *setting, const char *text, GError **error)
     [CF_SETTING_HEADER] = CF_TEMPLATE_HEADER,
     [CF_SETTING_HTML] = CF_TEMPLATE_HTML,
     [CF_SETTING_SLACK] = CF_TEMPLATE_SLACK,
+    [CF_SETTING_ARGUMENT] = CF_TEMPLATE_ARGUMENT,
     [CF_SETTING_PATH] = CF_TEMPLATE_PATH,
   };
   gboolean converted = setting->kind >= CF_SETTING_BOOLEAN;

@@ -21,6 +21,7 @@ typedef enum
   CF_SETTING_HEADER,
   CF_SETTING_HTML,
   CF_SETTING_SLACK,
+  CF_SETTING_ARGUMENT,
   CF_SETTING_PATH,
   CF_SETTING_BOOLEAN,
   CF_SETTING_COUNT,    /* a whole number from 1 */
@@ -34,6 +35,7 @@ typedef enum
 {
   CF_ROWS_NONE,
   CF_ROWS_NAMES,     /* plain text */
+  CF_ROWS_LIST,      /* nothing: only the order counts, and a file may leave them out */
   CF_ROWS_VARIABLES, /* variables that the node sets */
   CF_ROWS_CASES,     /* text to match, or a condition */
 } CfRowKeys;
@@ -143,6 +145,8 @@ gboolean cf_node_type_is_task (const CfNodeType *type); /* has `perform` and pla
 guint cf_node_type_count_settings (const CfNodeType *type);
 const char *const *cf_node_type_get_exits (const CfNodeType *type); /* those that it lists */
 const CfSetting *cf_node_type_find_setting (const CfNodeType *type, const char *name);
+/* Whether `type`, which may be NULL, has a CF_ROWS_LIST setting of that name. */
+gboolean cf_node_type_has_list (const CfNodeType *type, const char *name);
 
 /* Whether text can name a variable or an exit. */
 gboolean cf_name_is_valid (const char *name);

@@ -162,6 +162,16 @@ read_environment (CfWorkflow *workflow, xmlNode *element)
 }
 
 static void
+read_setting (CfNode *node, xmlNode *element)
+{
+  read_param (node->params, element);
+
+  CfParam *param = &g_array_index (node->params, CfParam, node->params->len - 1);
+  if (!param->key && cf_node_type_has_list (node->type, param->name))
+    param->key = g_strdup ("");
+}
+
+static void
 read_wire (CfNode *node, xmlNode *element)
 {
   CfWire wire = {
@@ -210,7 +220,7 @@ read_node (CfWorkflow *workflow, xmlNode *element, GError **error)
   for (xmlNode *child = element->children; child; child = child->next)
     {
       if (cf_xml_is (child, "param"))
-        read_param (node->params, child);
+        read_setting (node, child);
       else if (cf_xml_is (child, "exit"))
         read_wire (node, child);
       else if (cf_xml_is (child, "retry") && !node->retries)

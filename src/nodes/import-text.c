@@ -31,18 +31,6 @@ import_free (gpointer data)
   g_free (self);
 }
 
-static const char *
-get_format_by_extension (const char *path)
-{
-  const char *extension = strrchr (path, '.');
-
-  if (extension == NULL)
-    return "text";
-  if (g_ascii_strcasecmp (extension, ".csv") == 0 || g_ascii_strcasecmp (extension, ".tsv") == 0)
-    return "csv";
-  return g_ascii_strcasecmp (extension, ".json") == 0 ? "json" : "text";
-}
-
 static gboolean
 parse_delimiter (const char *text, char *delimiter)
 {
@@ -139,7 +127,7 @@ perform (CfTask *task)
   Import *import = g_new (Import, 1);
   *import = (Import){
     .path = cf_task_resolve_path (task, path),
-    .format = g_strdup (format != NULL ? format : get_format_by_extension (path)),
+    .format = g_strdup (format != NULL ? format : cf_text_file_get_format (path)),
     .encoding = g_strdup (encoding != NULL && *encoding != '\0' ? g_strstrip (encoding) : "UTF-8"),
     .csv = csv,
   };

@@ -1,4 +1,6 @@
-core_sources += files('import-text.c')
+core_sources += files('command.c', 'file-operation.c', 'import-text.c', 'job.c', 'write-file.c')
+subdir('files')
+subdir('process')
 subdir('text')
 core_sources += files(
   'break.c',

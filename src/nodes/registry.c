@@ -4,6 +4,9 @@
 /* clang-format off */
 #define EACH_TYPE(X) \
   X (import_text) \
+  X (write_file) \
+  X (file_operation) \
+  X (command) \
   X (http_request) \
   X (email_smtp) \
   X (slack) \

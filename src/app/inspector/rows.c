@@ -29,6 +29,13 @@ count_rows (CfRows *self)
   return self->cells->len / 2;
 }
 
+/* A list shows no keys, and an empty row of it counts. */
+static gboolean
+is_list (CfRows *self)
+{
+  return self->setting->rows == CF_ROWS_LIST;
+}
+
 static void
 on_cell_edited (CfRows *self, CfTextInput *input)
 {
@@ -97,6 +104,7 @@ add_row_widgets (CfRows *self)
                   add_input (self, &key, setting->key_title ? _ (setting->key_title) : _ ("Name")));
   gtk_box_append (cells, add_input (self, setting,
                                     setting->value_title ? _ (setting->value_title) : _ ("Value")));
+  gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (cells)), !is_list (self));
   gtk_widget_add_css_class (GTK_WIDGET (cells), "cells");
   cf_widget_set_label (menu, label);
   gtk_menu_button_set_create_popup_func (menu, build_menu, GUINT_TO_POINTER (position), NULL);
@@ -135,7 +143,7 @@ cf_rows_dup_cells (CfRows *self)
   char **cells = (char **) self->cells->pdata;
 
   for (guint i = 0; i < self->cells->len; i += 2)
-    if (*cells[i] || *cells[i + 1])
+    if (*cells[i] || *cells[i + 1] || is_list (self))
       g_strv_builder_add_many (builder, cells[i], cells[i + 1], NULL);
   return g_strv_builder_end (builder);
 }
@@ -162,7 +170,9 @@ add_activated (GtkWidget *widget, const char *action, GVariant *parameter)
   g_ptr_array_add (self->cells, g_strdup (""));
   self->limit = MAX (self->limit, count_rows (self));
   show_cells (self);
-  gtk_widget_grab_focus (self->inputs->pdata[self->inputs->len - 2]);
+  gtk_widget_grab_focus (self->inputs->pdata[self->inputs->len - (is_list (self) ? 1 : 2)]);
+  if (is_list (self))
+    g_signal_emit_by_name (self, "edited");
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "nodes/text/csv-grid.h"
 
+#include "nodes/text/csv-formula.h"
 #include "nodes/text/text-file.h"
 
 #include <csv.h>
@@ -38,7 +39,9 @@ static void
 on_cell (void *text, size_t length, void *data)
 {
   Reader *self = data;
-  CfValue cell = cf_string_new (length > 0 ? text : "", (gssize) length);
+  const char *chars = length > 0 ? text : "";
+  gsize guard = *chars == CF_CSV_GUARD && cf_csv_needs_guard (chars, length);
+  CfValue cell = cf_string_new (chars + guard, (gssize) (length - guard));
 
   self->line += cf_text_count_breaks (text, length);
   self->row.width++;

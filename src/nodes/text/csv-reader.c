@@ -145,19 +145,35 @@ make_objects (const CfCsvGrid *grid, CfCsvOptions options, GCancellable *cancell
 }
 
 gboolean
+cf_csv_split (const GString *text, char *delimiter, GCancellable *cancellable, CfCsvGrid *grid,
+              GError **error)
+{
+  char hint = read_hint (text);
+  gsize skipped = hint != 0 ? HINT_LENGTH : 0;
+
+  if (*delimiter == 0)
+    *delimiter = hint;
+  if (*delimiter == 0)
+    *delimiter = cf_csv_find_delimiter (text->str, text->len);
+  return cf_csv_grid_read (grid, text->str + skipped, text->len - skipped, *delimiter,
+                           hint != 0 ? 2 : 1, cancellable, error);
+}
+
+CfValue
+cf_csv_name_columns (const CfCsvGrid *grid)
+{
+  const CfCsvRow *header = cf_csv_grid_get_row (grid, cf_csv_find_header (grid));
+
+  return name_columns (grid, header, header->width);
+}
+
+gboolean
 cf_csv_read (const GString *text, CfCsvOptions options, GCancellable *cancellable, CfValue *rows,
              GError **error)
 {
   g_auto (CfCsvGrid) grid = { 0 };
-  char hint = read_hint (text);
-  gsize skipped = hint != 0 ? HINT_LENGTH : 0;
 
-  if (options.delimiter == 0)
-    options.delimiter = hint;
-  if (options.delimiter == 0)
-    options.delimiter = cf_csv_find_delimiter (text->str, text->len);
-  if (!cf_csv_grid_read (&grid, text->str + skipped, text->len - skipped, options.delimiter,
-                         hint != 0 ? 2 : 1, cancellable, error))
+  if (!cf_csv_split (text, &options.delimiter, cancellable, &grid, error))
     return FALSE;
   if (grid.rows->len > 0)
     return make_objects (&grid, options, cancellable, rows, error);

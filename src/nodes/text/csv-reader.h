@@ -1,9 +1,7 @@
 /* CSV text as a list of objects with text cells. */
 #pragma once
 
-#include "value/value.h"
-
-#include <gio/gio.h>
+#include "nodes/text/csv-grid.h"
 
 typedef struct
 {
@@ -15,3 +13,8 @@ typedef struct
  * place. Empty rows are left out, and short ones are filled with empty cells. */
 gboolean cf_csv_read (const GString *text, CfCsvOptions options, GCancellable *cancellable,
                       CfValue *rows, GError **error);
+
+/* Two steps of that. A `delimiter` of 0 becomes the text's own. Naming needs a grid with a row. */
+gboolean cf_csv_split (const GString *text, char *delimiter, GCancellable *cancellable,
+                       CfCsvGrid *grid, GError **error);
+CfValue cf_csv_name_columns (const CfCsvGrid *grid);

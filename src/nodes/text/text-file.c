@@ -137,8 +137,8 @@ check_characters (const GString *text, const char *encoding, GError **error)
                           "UTF-16, set “encoding” to that"));
 }
 
-static void
-tidy (GString *text)
+void
+cf_text_tidy (GString *text)
 {
   const char *from =
       text->str + (g_str_has_prefix (text->str, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
@@ -167,7 +167,7 @@ cf_text_file_read (const char *path, const char *encoding, GCancellable *cancell
     return NULL;
   if (!check_characters (text, encoding, error))
     return NULL;
-  tidy (text);
+  cf_text_tidy (text);
   return g_steal_pointer (&text);
 }
 
@@ -179,4 +179,16 @@ cf_text_file_get_error_type (const GError *error)
   if (error->code == G_IO_ERROR_NOT_FOUND || error->code == G_IO_ERROR_NOT_DIRECTORY)
     return "FileNotFoundException";
   return "IOException";
+}
+
+const char *
+cf_text_file_get_format (const char *path)
+{
+  const char *extension = strrchr (path, '.');
+
+  if (extension == NULL)
+    return "text";
+  if (g_ascii_strcasecmp (extension, ".csv") == 0 || g_ascii_strcasecmp (extension, ".tsv") == 0)
+    return "csv";
+  return g_ascii_strcasecmp (extension, ".json") == 0 ? "json" : "text";
 }

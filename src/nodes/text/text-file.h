@@ -11,6 +11,11 @@ GQuark cf_text_error_quark (void);
 
 gboolean cf_text_fail (GError **error, gsize line, const char *format, ...) G_GNUC_PRINTF (3, 4);
 gsize cf_text_count_breaks (const char *text, gsize length);
+/* Drops a byte-order mark, and makes each CRLF an LF. */
+void cf_text_tidy (GString *text);
+
+/* "csv", "json" or "text", by the extension. */
+const char *cf_text_file_get_format (const char *path);
 
 /* The text has no byte-order mark and no NUL, and each CRLF has become LF. */
 GString *cf_text_file_read (const char *path, const char *encoding, GCancellable *cancellable,

@@ -1,0 +1,17 @@
+/* Writing files so that a crash or a full disk spoils nothing. These block, and give 0 or an
+ * errno. */
+#pragma once
+
+#include <errno.h>
+#include <gio/gio.h>
+
+#define CF_DISK_NOT_ORDINARY EBADFD /* a folder, pipe or device where a file should be */
+#define CF_DISK_TEMPORARY_NAME ".catchflow-XXXXXX"
+
+const char *cf_disk_describe (int number);
+
+/* All or nothing. It keeps the old file's owner and permissions, and any link that leads to it. */
+int cf_disk_replace (const char *path, const char *bytes, gsize length, GCancellable *cancellable);
+int cf_disk_write (int descriptor, const char *bytes, gsize length, GCancellable *cancellable);
+/* Makes a rename durable, on the file systems that can. */
+void cf_disk_sync_folder (const char *folder);

@@ -1,0 +1,142 @@
+#include "nodes/files/walk.h"
+
+#include "model/disk.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <stdint.h>
+#include <unistd.h>
+
+gboolean
+cf_entry_find (CfEntry *entry, const char *path)
+{
+  *entry = (CfEntry){ .folder = AT_FDCWD, .name = path };
+  return lstat (path, &entry->status) == 0;
+}
+
+char *
+cf_entry_dup_path (const CfEntry *entry)
+{
+  if (entry->parent == NULL)
+    return g_strdup (entry->name);
+
+  g_autofree char *folder = cf_entry_dup_path (entry->parent);
+  return g_build_filename (folder, entry->name, NULL);
+}
+
+char *
+cf_entry_dup_stamp (const CfEntry *entry)
+{
+  const struct stat *status = &entry->status;
+
+  return g_strdup_printf ("%ju %jd %jd.%ld", (uintmax_t) status->st_ino, (intmax_t) status->st_size,
+                          (intmax_t) status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+}
+
+static gboolean
+set_error (CfWalk *self, const CfEntry *entry, GIOErrorEnum code, const char *cause)
+{
+  g_set_error_literal (self->error, G_IO_ERROR, code, cause);
+  if (entry != NULL && entry->parent != NULL)
+    {
+      g_autofree char *path = cf_entry_dup_path (entry);
+      g_prefix_error (self->error, _ ("at “%s”: "), path);
+    }
+  return FALSE;
+}
+
+gboolean
+cf_walk_refuse (CfWalk *self, const CfEntry *entry, const char *cause)
+{
+  return set_error (self, entry, G_IO_ERROR_INVALID_ARGUMENT, cause);
+}
+
+gboolean
+cf_walk_fail (CfWalk *self, const CfEntry *entry, int number)
+{
+  self->last_errno = number;
+  return set_error (self, entry, g_io_error_from_errno (number), cf_disk_describe (number));
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+static gboolean
+visit_all (CfWalk *self, const CfEntry *folder, DIR *stream, CfVisit visit, gpointer data)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  const struct dirent *found;
+
+  for (errno = 0; (found = readdir (stream)) != NULL; errno = 0)
+    if (g_cancellable_set_error_if_cancelled (self->cancellable, self->error))
+      return FALSE;
+    else if (!g_str_equal (found->d_name, ".") && !g_str_equal (found->d_name, ".."))
+      g_ptr_array_add (names, g_strdup (found->d_name));
+  if (errno != 0)
+    return cf_walk_fail (self, folder, errno);
+
+  g_ptr_array_sort (names, compare_names);
+  for (guint i = 0; i < names->len; i++)
+    {
+      CfEntry entry = { folder, dirfd (stream), names->pdata[i], folder->depth + 1 };
+
+      if (g_cancellable_set_error_if_cancelled (self->cancellable, self->error))
+        return FALSE;
+      if (fstatat (entry.folder, entry.name, &entry.status, AT_SYMLINK_NOFOLLOW) != 0)
+        {
+          if (errno != ENOENT)
+            return cf_walk_fail (self, &entry, errno);
+        }
+      else if (!visit (self, &entry, data))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+cf_walk_into (CfWalk *self, const CfEntry *folder, CfVisit visit, gpointer data)
+{
+  if (folder->depth >= CF_WALK_MAX_DEPTH)
+    {
+      g_autofree char *cause =
+          g_strdup_printf (_ ("its folders are nested more than %d deep"), CF_WALK_MAX_DEPTH);
+      return cf_walk_refuse (self, NULL, cause);
+    }
+
+  int descriptor =
+      openat (folder->folder, folder->name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  DIR *stream = descriptor >= 0 ? fdopendir (descriptor) : NULL;
+  if (stream == NULL)
+    {
+      cf_walk_fail (self, folder, errno);
+      if (descriptor >= 0)
+        close (descriptor);
+      return FALSE;
+    }
+
+  gboolean is_done = visit_all (self, folder, stream, visit, data);
+  closedir (stream);
+  return is_done;
+}
+
+gboolean
+cf_status_is_same (const struct stat *a, const struct stat *b)
+{
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+gboolean
+cf_folder_holds (const struct stat *folder, const char *path)
+{
+  g_autofree char *real = realpath (path, NULL);
+  struct stat status;
+
+  for (char *slash; real != NULL && (slash = strrchr (real, '/')) != NULL; *slash = '\0')
+    if (stat (real, &status) == 0 && cf_status_is_same (&status, folder))
+      return TRUE;
+  return stat ("/", &status) == 0 && cf_status_is_same (&status, folder);
+}

@@ -1,0 +1,1 @@
+core_sources += files('process.c', 'session.c')
