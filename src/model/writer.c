@@ -239,8 +239,10 @@ write_node (GString *out, const CfNode *node)
   begin_children (&element);
   for (guint i = 0; i < params->len; i++)
     {
-      const CfParam *param = params->pdata[i];
-      write_text_element (out, "param", param, param->kept, 2);
+      CfParam param = *(const CfParam *) params->pdata[i];
+      if (g_strcmp0 (param.key, "") == 0 && cf_node_type_has_list (node->type, param.name))
+        param.key = NULL;
+      write_text_element (out, "param", &param, param.kept, 2);
     }
   if (node->retries)
     write_retry (out, node);

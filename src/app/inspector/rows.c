@@ -105,7 +105,8 @@ add_row_widgets (CfRows *self)
   gtk_box_append (cells, add_input (self, setting,
                                     setting->value_title ? _ (setting->value_title) : _ ("Value")));
   gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (cells)), !is_list (self));
-  gtk_widget_add_css_class (GTK_WIDGET (cells), "cells");
+  if (!is_list (self))
+    gtk_widget_add_css_class (GTK_WIDGET (cells), "cells");
   cf_widget_set_label (menu, label);
   gtk_menu_button_set_create_popup_func (menu, build_menu, GUINT_TO_POINTER (position), NULL);
   gtk_box_append (row, GTK_WIDGET (cells));
