@@ -23,6 +23,7 @@ send_command (MongoServer *self, const char *login, const char *database, const 
   bson_free (text);
   bson_destroy (&reply);
   bson_destroy (request);
+  mongoc_client_reset (client); /* or it would log out, and complain if it had no login */
   mongoc_client_destroy (client);
   return value;
 }

@@ -26,5 +26,6 @@ void mongo_server_restart (MongoServer *self);
 CfValue mongo_server_command (MongoServer *self, const char *database, const char *command);
 /* Every document of a collection in "shop". */
 CfValue mongo_server_read (MongoServer *self, const char *collection);
-/* The next command of that name, such as "insert", waits this long before it is carried out. */
+/* The next command of that name, such as "insert", waits this long before it is carried out.
+ * Another stall waits for that too, unless the server is restarted first. */
 void mongo_server_stall (MongoServer *self, const char *command, guint milliseconds);
