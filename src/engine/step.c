@@ -47,10 +47,21 @@ keep_url_password (CfStep *step, CfValue url)
     return;
 
   g_autofree char *text = cf_value_dup_text (url);
-  g_autofree char *password = NULL;
-  if (!g_uri_split_with_user (text, G_URI_FLAGS_HAS_PASSWORD | G_URI_FLAGS_PARSE_RELAXED, NULL,
-                              NULL, &password, NULL, NULL, NULL, NULL, NULL, NULL, NULL))
+  const char *login = strstr (text, "//");
+  if (login == NULL)
     return;
+
+  /* Not GUri: a database's address may list several hosts, and have ? or # in its password. */
+  login += strlen ("//");
+  gboolean is_web = g_ascii_strncasecmp (text, "http", strlen ("http")) == 0;
+  const char *at = memrchr (login, '@', strcspn (login, is_web ? "/?#" : "/"));
+  const char *colon = at != NULL ? memchr (login, ':', at - login) : NULL;
+  if (colon == NULL)
+    return;
+
+  g_auto (CfValue) written = cf_string_new (colon + 1, at - colon - 1);
+  g_autofree char *password = g_uri_unescape_segment (colon + 1, at, NULL);
+  cf_step_keep_secret (step, written);
 
   g_autofree char *valid = password != NULL ? g_utf8_make_valid (password, -1) : NULL;
   g_auto (CfValue) secret = cf_string_new (valid, -1);

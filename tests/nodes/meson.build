@@ -11,3 +11,4 @@ tests += {
     'dependencies': curl_dep,
   },
 }
+tests += {'mongodb': {'sources': files('test-mongodb.c'), 'depends': cli, 'timeout': 240}}
