@@ -21,6 +21,7 @@
     <file>cf-log-symbolic.svg</file>
     <file>cf-loop-symbolic.svg</file>
     <file>cf-mail-symbolic.svg</file>
+    <file>cf-note-symbolic.svg</file>
     <file>cf-parallel-symbolic.svg</file>
     <file>cf-retry-symbolic.svg</file>
     <file>cf-start-symbolic.svg</file>

@@ -9,10 +9,13 @@ designer_deps = [
 designer_sources = files(
   'application.c',
   'examples.c',
+  'inspector/branch-list.c',
   'inspector/field.c',
   'inspector/form.c',
   'inspector/inspector.c',
   'inspector/node-form.c',
+  'inspector/note-form.c',
+  'inspector/probe-row.c',
   'inspector/rows.c',
   'inspector/slot.c',
   'inspector/text-input.c',

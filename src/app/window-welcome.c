@@ -7,7 +7,8 @@
 static void
 allow_commands (CfWindow *self, gboolean allowed)
 {
-  for (const char *const *name = CF_NAMES ("run", "save", "save-as", "search"); *name; name++)
+  for (const char *const *name = CF_NAMES ("run", "save", "save-as", "search", "add-note"); *name;
+       name++)
     cf_window_enable (self, *name, allowed);
 }
 

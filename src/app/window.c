@@ -91,7 +91,12 @@ static void
 on_selection_changed (CfWindow *self)
 {
   g_auto (GStrv) ids = cf_canvas_dup_selection (self->canvas);
-  cf_inspector_select (self->inspector, (const char *const *) ids);
+  guint note = cf_canvas_get_selected_note (self->canvas);
+
+  if (note)
+    cf_inspector_select_note (self->inspector, note);
+  else
+    cf_inspector_select (self->inspector, (const char *const *) ids);
 }
 
 static void
@@ -170,6 +175,12 @@ add_node_activated (GSimpleAction *action, GVariant *name, gpointer self)
     return;
   cf_canvas_add (CF_WINDOW (self)->canvas, type);
   gtk_widget_grab_focus (GTK_WIDGET (CF_WINDOW (self)->canvas));
+}
+
+static void
+add_note_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_canvas_add_note (CF_WINDOW (self)->canvas);
 }
 
 /* An id that names no node stands for the workflow itself. */
@@ -346,6 +357,7 @@ cf_window_init (CfWindow *self)
     { "delete", delete_activated },
     { "select-all", select_all_activated },
     { "add-node", add_node_activated, "s" },
+    { "add-note", add_note_activated },
     { "reveal", reveal_activated, "s" },
     { "search", search_activated },
     { "zoom-in", zoom_in_activated },

@@ -1,4 +1,5 @@
 core_sources += files(
   'picture.c',
+  'probe.c',
   'runner.c',
 )

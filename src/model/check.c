@@ -58,13 +58,6 @@ cf_checker_advise (const CfSuggestion *spelling, const char *advice)
                         : g_strdup (advice);
 }
 
-gboolean
-cf_node_setting_is (const CfNode *node, const char *name, const char *word)
-{
-  g_autofree char *text = g_strdup (cf_node_get_setting (node, name));
-  return text && g_ascii_strcasecmp (g_strstrip (text), word) == 0;
-}
-
 CfRole
 cf_scope_get_role (const CfScope *scope)
 {

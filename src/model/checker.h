@@ -47,8 +47,6 @@ char *cf_checker_advise (const CfSuggestion *spelling, const char *advice);
 /* NULL, the scope of Start and of handlers, has nothing around it. */
 const CfSurroundings *cf_checker_look_around (const CfChecker *self, const CfScope *scope);
 const CfSurroundings *cf_checker_look_around_node (const CfChecker *self, const CfNode *node);
-/* Whether a setting is plainly this word, spaces and letter case aside. */
-gboolean cf_node_setting_is (const CfNode *node, const char *name, const char *word);
 CfRole cf_scope_get_role (const CfScope *scope); /* its opener's, else CF_ROLE_STEP */
 
 /* check-flow.c */

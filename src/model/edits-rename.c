@@ -1,4 +1,4 @@
-/* Changing a node's id, and with it all that refers to the node. */
+/* Changing a node's id or a branch's name, and with it all that refers to them. */
 #include "model/edits.h"
 
 #include "model/editor-private.h"
@@ -10,10 +10,54 @@ typedef struct
 {
   const char *old_id;
   const char *new_id;
+  const char *old_branch; /* these two are NULL unless it is a branch that is renamed */
+  const char *new_branch;
 } Rename;
 
 static const CfSetting variable_setting = { .kind = CF_SETTING_VALUE };
 static const CfSetting condition_setting = { .kind = CF_SETTING_EXPRESSION };
+
+static char *
+spell_member (const char *name, gboolean dotted)
+{
+  if (dotted)
+    return g_strconcat (".", name, NULL);
+
+  GString *text = g_string_new (name);
+  g_string_replace (text, "\\", "\\\\", 0);
+  g_string_replace (text, "'", "\\'", 0);
+  g_string_prepend (text, "['");
+  return g_string_free (g_string_append (text, "']"), FALSE);
+}
+
+/* How many bytes at `text` read the member `name`, or 0. */
+static guint
+match_member (const char *text, const char *name)
+{
+  for (gboolean dotted = cf_id_is_valid (name); dotted >= FALSE; dotted--)
+    {
+      g_autofree char *member = spell_member (name, dotted);
+      gsize length = strlen (member);
+
+      if (g_str_has_prefix (text, member) && !g_ascii_isalnum (text[length]) && text[length] != '_')
+        return (guint) length;
+    }
+  return 0;
+}
+
+/* Copies `old` from `copied` through the branch that follows a use, and returns how far it got. */
+static guint
+rewrite_branch (GString *new, const char *old, guint copied, guint end, const Rename *rename)
+{
+  guint length = match_member (old + end, rename->old_branch);
+  if (length == 0)
+    return copied;
+
+  g_autofree char *member = spell_member (rename->new_branch, cf_id_is_valid (rename->new_branch));
+  g_string_append_len (new, old + copied, end - copied);
+  g_string_append (new, member);
+  return end + length;
+}
 
 static void
 rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
@@ -32,6 +76,11 @@ rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
       const CfReference *use = cf_template_get_reference (template, i);
       if (use->root != CF_ROOT_OUTPUT || g_strcmp0 (use->name, rename->old_id) != 0)
         continue;
+      if (rename->old_branch)
+        {
+          copied = rewrite_branch (new, old, copied, use->end, rename);
+          continue;
+        }
 
       /* Only the name changes, unless it is spelled with escapes. */
       guint member = use->start + (guint) strlen ("$output");
@@ -75,6 +124,28 @@ rewrite_node (CfNode *node, const Rename *rename)
     }
 }
 
+static void
+rewrite_workflow (CfEdit *edit, const Rename *rename)
+{
+  CfWorkflow *workflow = cf_editor_peek (edit);
+
+  for (guint i = 0; i < workflow->nodes->len; i++)
+    {
+      CfNode *draft = cf_node_copy (workflow->nodes->pdata[i]);
+      rewrite_node (draft, rename);
+      cf_edit_apply (edit, cf_swap_new_node (workflow->nodes->pdata[i], draft));
+    }
+
+  GArray *variables = cf_params_copy (workflow->variables);
+  rewrite_variables (variables, rename);
+  cf_edit_apply (edit, cf_swap_new_variables (&workflow->variables, variables));
+
+  GPtrArray *environments = cf_environments_copy (workflow->environments);
+  for (guint i = 0; i < environments->len; i++)
+    rewrite_variables (((CfNamedEnvironment *) environments->pdata[i])->variables, rename);
+  cf_edit_apply (edit, cf_swap_new_environments (&workflow->environments, environments));
+}
+
 static gboolean
 check_id (CfEditor *editor, const CfNode *node, const char *id, GError **error)
 {
@@ -104,28 +175,59 @@ cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **e
   /* `id` may be borrowed from a wire that is about to be replaced. */
   g_autofree char *old_id = g_strdup (id);
   const Rename rename = { old_id, new_id };
-  CfWorkflow *workflow = cf_editor_peek (editor);
   g_autoptr (CfEdit) edit = cf_edit_open (editor, renamed, "+id");
 
-  for (guint i = 0; i < workflow->nodes->len; i++)
-    {
-      CfNode *draft = cf_node_copy (workflow->nodes->pdata[i]);
-      rewrite_node (draft, &rename);
-      cf_edit_apply (edit, cf_swap_new_node (workflow->nodes->pdata[i], draft));
-    }
-
-  GArray *variables = cf_params_copy (workflow->variables);
-  rewrite_variables (variables, &rename);
-  cf_edit_apply (edit, cf_swap_new_variables (&workflow->variables, variables));
-
-  GPtrArray *environments = cf_environments_copy (workflow->environments);
-  for (guint i = 0; i < environments->len; i++)
-    rewrite_variables (((CfNamedEnvironment *) environments->pdata[i])->variables, &rename);
-  cf_edit_apply (edit, cf_swap_new_environments (&workflow->environments, environments));
+  rewrite_workflow (edit, &rename);
 
   CfNode *draft = cf_node_copy (renamed);
   g_free (draft->id);
   draft->id = g_strdup (new_id);
   cf_edit_apply (edit, cf_swap_new_node (renamed, draft));
+  return TRUE;
+}
+
+static gboolean
+check_branch (const CfNode *node, const char *exit, const char *name, GError **error)
+{
+  if (!node || !cf_node_is_branch (node, exit) || !cf_node_get_target (node, exit))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no such exit."));
+  else if (!cf_name_is_valid (name))
+    g_set_error_literal (
+        error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+        _ ("A branch needs a name with no braces, no leading $ and no spaces around it."));
+  else if (!cf_node_is_branch (node, name)
+           || (cf_node_get_target (node, name) && !g_str_equal (name, exit)))
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                 _ ("Another exit is named “%s”. Choose a different name."), name);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+gboolean
+cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit, const char *name,
+                       GError **error)
+{
+  CfNode *node = cf_editor_find (editor, id);
+  if (!check_branch (node, exit, name, error))
+    return FALSE;
+
+  /* Both may be borrowed from a wire that is about to be replaced. */
+  g_autofree char *node_id = g_strdup (id);
+  g_autofree char *old_name = g_strdup (exit);
+  g_autofree char *field = g_strconcat ("+branch ", cf_node_get_target (node, exit), NULL);
+  g_autoptr (CfEdit) edit = cf_edit_open (editor, node, field);
+  rewrite_workflow (edit, &(Rename){ node_id, node_id, old_name, name });
+
+  CfNode *draft = cf_node_copy (node);
+  for (guint i = 0; i < draft->wires->len; i++)
+    {
+      CfWire *wire = &g_array_index (draft->wires, CfWire, i);
+      if (!g_str_equal (wire->exit, old_name))
+        continue;
+      g_free (wire->exit);
+      wire->exit = g_strdup (name);
+    }
+  cf_edit_apply (edit, cf_swap_new_node (node, draft));
   return TRUE;
 }

@@ -22,6 +22,9 @@ void cf_edit_unwire (CfEditor *editor, const char *from, const char *exit);
 /* Empty or NULL text removes a value. Repeated edits of one field join into one step. */
 void cf_edit_set_name (CfEditor *editor, const char *id, const char *name);
 gboolean cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **error);
+/* Expressions that read the branch from the Parallel's $output follow it. */
+gboolean cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit,
+                                const char *name, GError **error);
 void cf_edit_set_setting (CfEditor *editor, const char *id, const char *setting, const char *text);
 /* `cells` is key, text, key, text… and ends with NULL. */
 void cf_edit_set_rows (CfEditor *editor, const char *id, const char *setting,

@@ -128,6 +128,13 @@ cf_node_get_setting (const CfNode *self, const char *name)
   return setting ? setting->fallback : NULL;
 }
 
+gboolean
+cf_node_setting_is (const CfNode *node, const char *name, const char *word)
+{
+  g_autofree char *text = g_strdup (cf_node_get_setting (node, name));
+  return text && g_ascii_strcasecmp (g_strstrip (text), word) == 0;
+}
+
 void
 cf_node_set_setting (CfNode *self, const char *name, const char *text)
 {
@@ -225,6 +232,14 @@ cf_node_list_exits (const CfNode *self)
   if (g_ptr_array_find_with_equal_func (exits, "exception", g_str_equal, &index))
     g_ptr_array_add (exits, g_ptr_array_steal_index (exits, index));
   return exits;
+}
+
+gboolean
+cf_node_is_branch (const CfNode *self, const char *exit)
+{
+  return cf_node_get_role (self) == CF_ROLE_PARALLEL && !cf_text_is_blank (exit)
+         && !g_str_equal (exit, "exception")
+         && !g_strv_contains (cf_node_type_get_exits (self->type), exit);
 }
 
 const char *

@@ -69,7 +69,7 @@ static Member *
 enter_exit (CfRegions *self, const CfNode *node, const char *exit)
 {
   const CfScope *entered = cf_structure_get_exit_scope (self->structure, node, exit);
-  if (!entered || entered->opener != node)
+  if (!cf_node_is_branch (node, exit) && (!entered || entered->opener != node))
     return find_home (self, node);
 
   Member scope = { .region.opener = node };

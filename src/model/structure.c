@@ -158,8 +158,7 @@ open_scopes (CfStructure *self, const CfNode *node)
     }
   g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
   for (guint i = 0; i < exits->len; i++)
-    if (!g_strv_contains (cf_node_type_get_exits (node->type), exits->pdata[i])
-        && !g_str_equal (exits->pdata[i], "exception"))
+    if (cf_node_is_branch (node, exits->pdata[i]))
       add_scope (self, node, exits->pdata[i]);
 }
 

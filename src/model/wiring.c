@@ -15,7 +15,8 @@ static gboolean
 has_exit (const CfNode *node, const char *exit)
 {
   g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
-  return g_ptr_array_find_with_equal_func (exits, exit, g_str_equal, NULL);
+  return cf_node_is_branch (node, exit)
+         || g_ptr_array_find_with_equal_func (exits, exit, g_str_equal, NULL);
 }
 
 CfWiring *

@@ -102,12 +102,16 @@ CfRole cf_node_get_role (const CfNode *self);      /* CF_ROLE_STEP for an unknow
 
 /* A setting's text, else its default, else NULL. Blank text counts as absent. */
 const char *cf_node_get_setting (const CfNode *self, const char *name);
+/* Whether a setting is plainly this word, spaces and letter case aside. */
+gboolean cf_node_setting_is (const CfNode *node, const char *name, const char *word);
 void cf_node_set_setting (CfNode *self, const char *name, const char *text); /* NULL removes */
 void cf_node_add_row (CfNode *self, const char *name, const char *key, const char *text);
 
 /* The names of all its exits, wired or not, in drawing order with `exception` last. The strings
  * are borrowed. */
 GPtrArray *cf_node_list_exits (const CfNode *self);
+/* Whether an exit of that name opens a branch of a Parallel, or would once it was wired. */
+gboolean cf_node_is_branch (const CfNode *self, const char *exit);
 const char *cf_node_get_target (const CfNode *self, const char *exit);
 void cf_node_set_target (CfNode *self, const char *exit, const char *to); /* NULL unwires */
 /* The role that an exit must lead to, or CF_ROLE_STEP if it is an ordinary one. */

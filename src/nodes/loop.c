@@ -34,7 +34,14 @@ static char *
 summarize (const CfNode *node)
 {
   g_autofree char *items = cf_summarize_setting (node, "items");
-  return items != NULL ? g_strdup_printf (_ ("Each of %s"), items) : NULL;
+  g_autofree char *at_once = cf_summarize_setting (node, "concurrency");
+
+  if (items == NULL)
+    return NULL;
+  if (at_once == NULL || g_str_equal (at_once, "1"))
+    return g_strdup_printf (_ ("Each of %s"), items);
+  /* Translators: how many passes of a Loop run together, and its list */
+  return g_strdup_printf (_ ("%s at once of %s"), at_once, items);
 }
 
 const CfNodeType cf_loop_node = {

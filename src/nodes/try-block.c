@@ -4,7 +4,12 @@
 static char *
 summarize (const CfNode *node)
 {
-  return node->timeout != NULL ? g_strdup_printf (_ ("Within %s"), node->timeout) : NULL;
+  gboolean transaction = cf_node_setting_is (node, "transaction", "true");
+
+  if (node->timeout == NULL)
+    return transaction ? g_strdup (_ ("Transaction")) : NULL;
+  return g_strdup_printf (transaction ? _ ("Transaction within %s") : _ ("Within %s"),
+                          node->timeout);
 }
 
 const CfNodeType cf_try_block_node = {

@@ -1,3 +1,4 @@
+#include "scene/branches.h"
 #include "scene/draw.h"
 
 /* Where the executionPath stands in the title strip. */
@@ -14,10 +15,8 @@ get_invitation (CfRole role)
       return _ ("Drop what to do on failure");
     case CF_ROLE_FINALLY:
       return _ ("Drop the clean-up here");
-    case CF_ROLE_LOOP:
-      return _ ("Drop the steps to repeat");
     default:
-      return _ ("Drop a step here");
+      return _ ("Drop the steps to repeat");
     }
 }
 
@@ -71,8 +70,27 @@ draw_lane (CfDrawing *drawing, const CfScene *scene, const CfLane *lane)
     CF_DRAW (drawing, RECT, { rect.x, rect.y, rect.width, 1 }, .fill = CF_INK (OUTLINE));
   CF_DRAW (drawing, TEXT, { rect.x + CF_LANE_LEFT + 14, rect.y + 6, 90, 18 }, .text = title,
            .size = 11, .bold = TRUE, .ink = { tint, faded ? 0.7F : 1 });
-  if (lane->boxes->len == 0 && drawing->detail > CF_DETAIL_BLOCKS && !cf_scene_has_picture (scene))
+  if (lane->boxes->len == 0 && !cf_box_is_parallel (lane->frame) && !cf_scene_has_picture (scene))
     draw_vacancy (drawing, cf_lane_get_vacancy (lane, cf_scene_get_nesting (scene)), lane->head);
+}
+
+static void
+draw_branch (CfDrawing *drawing, const CfScene *scene, const CfLane *lane)
+{
+  CfRect rect = lane->rect;
+  CfRect label = { rect.x + CF_LANE_LEFT + 14, rect.y + 6, rect.width - 2 * CF_LANE_LEFT - 14, 18 };
+  CfInk edge = { CF_COLOR_FLOW, 0.22F };
+
+  CF_DRAW (drawing, RECT, { rect.x, rect.y, 1, rect.height }, .fill = edge);
+  if (rect.y > lane->frame->rect.y)
+    CF_DRAW (drawing, RECT, { rect.x + 1, rect.y, rect.width - 1, 1 }, .fill = edge);
+  if (lane != cf_box_get_spare_lane (lane->frame))
+    CF_DRAW (drawing, TEXT, label, .text = lane->exit, .size = 11, .bold = TRUE,
+             .ink = { CF_COLOR_FLOW, cf_scene_is_faded (scene, lane->head) ? 0.7F : 1 });
+  else
+    CF_DRAW (drawing, TEXT, rect, .text = _ ("Drop a step to add a branch"), .size = 11.5,
+             .align = CF_ALIGN_CENTER,
+             .ink = { CF_COLOR_DIM_TEXT, cf_scene_has_picture (scene) ? 0.5F : 1 });
 }
 
 /* The colour of the worst way in which a Try was left, or none if it has not been. */
@@ -101,7 +119,7 @@ cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
     }
 
   for (guint i = 0; i < box->n_lanes; i++)
-    draw_lane (drawing, scene, &box->lanes[i]);
+    (box->lanes[i].exit ? draw_branch : draw_lane) (drawing, scene, &box->lanes[i]);
   CF_DRAW (drawing, RECT, rect, .radius = CF_FRAME_RADIUS, .width = 1,
            .ink = outcome ? (CfInk){ outcome, 0.7F } : CF_INK (FADED_WIRE));
   cf_draw_ports (drawing, scene, item->node, TRUE);

@@ -68,6 +68,13 @@ draw_port (CfDrawing *drawing, const CfScene *scene, const CfPort *port)
   CfInk ink = get_ink (scene, port);
   CfRect label = { port->at.x + 8, port->at.y - 17, CF_LABEL_WIDTH + 14, 15 };
 
+  if (port->spare)
+    {
+      cf_draw_disc (drawing, port->at, CF_PORT_RADIUS + 3, CF_INK (CARD), CF_INK (FLOW));
+      CF_DRAW (drawing, RECT, { port->at.x - 4, port->at.y - 1, 8, 2 }, .fill = CF_INK (FLOW));
+      CF_DRAW (drawing, RECT, { port->at.x - 1, port->at.y - 4, 2, 8 }, .fill = CF_INK (FLOW));
+      return;
+    }
   cf_draw_disc (drawing, port->at, CF_PORT_RADIUS, wired ? ink : CF_INK (CARD), ink);
   if (!port->labelled)
     return;

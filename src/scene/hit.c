@@ -128,6 +128,8 @@ cf_hit_describe (const CfHit *hit, const CfScene *scene)
 {
   if (hit->kind == CF_HIT_PORT && hit->port->kind == CF_PORT_EXCEPTION)
     return g_strdup (_ ("Exception exit: drag it to what should happen on a failure"));
+  if (hit->kind == CF_HIT_PORT && hit->port->spare)
+    return g_strdup (_ ("Drag to the first step of a new branch"));
   if (hit->kind == CF_HIT_PORT)
     return g_strdup_printf (_ ("Exit “%s”: drag it to the next step"), hit->port->exit);
   if (hit->kind != CF_HIT_CARD && hit->kind != CF_HIT_MESSAGE)

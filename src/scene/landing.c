@@ -1,6 +1,7 @@
 #include "scene/landing.h"
 
 #include "model/wiring.h"
+#include "scene/branches.h"
 
 #define ROW_PITCH (CF_CARD_HEIGHT + CF_ROW_GAP)
 
@@ -59,7 +60,13 @@ cf_landing_at_port (const CfScene *scene, const CfNodeType *type, const CfPort *
     landing.at.x += place->box->margin;
   if (cf_role_heads_lane (type->role))
     landing.at.x += CF_LANE_LEFT;
-  if (target && cf_nesting_get_place (nesting, target)->card.x > port->at.x)
+  if (cf_node_is_branch (port->node, port->exit))
+    landing.at.x += CF_FORK_ROOM;
+  if (port->spare)
+    landing.at.y =
+        cf_box_get_spare_lane (place->box)->needed.y
+        + CF_LANE_TOP * (cf_role_heads_lane (type->role) && place->box->n_lanes > 2 ? 2 : 1);
+  else if (target && cf_nesting_get_place (nesting, target)->card.x > port->at.x)
     landing.at.y = cf_nesting_get_place (nesting, target)->card.y;
   else
     landing.at.y += (port->at.y - place->card.y - CF_INPUT_Y) / CF_EXIT_PITCH * ROW_PITCH;
@@ -102,13 +109,14 @@ typedef struct
 } Choice;
 
 static void
-weigh_exits (Choice *choice, const CfNode *node, gboolean on_frame)
+weigh_exits (Choice *choice, const CfNode *node, gboolean on_frame, const char *only)
 {
   guint n_ports;
   const CfPort *ports = cf_nesting_get_ports (cf_scene_get_nesting (choice->scene), node, &n_ports);
 
   for (guint i = 0; i < n_ports; i++)
-    if (ports[i].kind == CF_PORT_SIDE && ports[i].on_frame == on_frame)
+    if (ports[i].kind == CF_PORT_SIDE && ports[i].on_frame == on_frame
+        && (!only || g_str_equal (only, ports[i].exit)))
       {
         CfLanding landing = cf_landing_at_port (choice->scene, choice->type, &ports[i]);
         double distance = fabs (ports[i].at.x + CF_COLUMN_GAP / 2.0 - choice->point.x)
@@ -125,11 +133,13 @@ weigh_exits (Choice *choice, const CfNode *node, gboolean on_frame)
 static CfLanding
 land_in_lane (Choice choice, const CfLane *lane)
 {
-  weigh_exits (&choice, lane->head, FALSE);
+  if (cf_box_is_parallel (lane->frame) && !lane->exit)
+    lane = cf_box_get_spare_lane (lane->frame);
+  weigh_exits (&choice, lane->head, FALSE, lane->exit);
   for (guint i = 0; i < lane->boxes->len; i++)
     {
       const CfBox *box = lane->boxes->pdata[i];
-      weigh_exits (&choice, box->node, box->n_lanes > 0);
+      weigh_exits (&choice, box->node, box->n_lanes > 0, NULL);
     }
   choice.best.lane = lane;
   return choice.best;
@@ -234,7 +244,7 @@ cf_landing_at_point (const CfScene *scene, const CfNodeType *type, const CfBox *
   if (lane->frame)
     return vet (land_in_lane (choice, lane), scene, type, moved);
   if (under && !moved)
-    weigh_exits (&choice, under->node, FALSE);
+    weigh_exits (&choice, under->node, FALSE, NULL);
   return vet (choice.best, scene, type, moved);
 }
 
@@ -249,17 +259,25 @@ is_free (const CfScene *scene, CfRect area)
   return TRUE;
 }
 
-/* The middle of the view, or the first free place below it. */
+CfPoint
+cf_find_free_place (const CfScene *scene, double width, double height, CfRect view)
+{
+  CfPoint center = cf_rect_center (view);
+  CfRect place = { cf_snap (center.x - width / 2), cf_snap (center.y - height / 2), width, height };
+
+  while (!is_free (scene, place))
+    place.y += CF_ROW_GAP;
+  return (CfPoint){ place.x, place.y };
+}
+
 static CfLanding
 land_in_view (const CfScene *scene, const CfNodeType *type, CfRect view)
 {
-  CfPoint center = cf_rect_center (view);
   CfLanding landing = { { 0, 0 } };
-  CfPoint middle = cf_rect_center (cf_landing_get_footprint (&landing, type));
+  CfRect footprint = cf_landing_get_footprint (&landing, type);
+  CfPoint corner = cf_find_free_place (scene, footprint.width, footprint.height, view);
 
-  landing.at = (CfPoint){ cf_snap (center.x - middle.x), cf_snap (center.y - middle.y) };
-  while (!is_free (scene, cf_landing_get_footprint (&landing, type)))
-    landing.at.y += CF_ROW_GAP;
+  landing.at = (CfPoint){ corner.x - footprint.x, corner.y - footprint.y };
   landing.refusal = get_refusal (cf_scene_get_nesting (scene), type->role, FALSE);
   return landing;
 }

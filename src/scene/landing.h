@@ -21,6 +21,9 @@ CfLanding cf_landing_after (const CfScene *scene, const CfNodeType *type, const 
                             CfRect view);
 CfLanding cf_landing_at_port (const CfScene *scene, const CfNodeType *type, const CfPort *port);
 
+/* The corner of a place of that size: the middle of the view, or the first free one below it. */
+CfPoint cf_find_free_place (const CfScene *scene, double width, double height, CfRect view);
+
 /* What a new node covers, with its frame if it has one. */
 CfRect cf_landing_get_footprint (const CfLanding *self, const CfNodeType *type);
 /* Whether a box has no wire into it and none onward, so that a lane may take it in. */

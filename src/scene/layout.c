@@ -2,8 +2,8 @@
  * longest way to it; a row is a run of first exits, and lies below whatever its columns hold. */
 #include "scene/layout.h"
 
+#include "scene/branches.h"
 #include "scene/index.h"
-#include "scene/nesting.h"
 
 typedef struct Cell Cell;
 struct Cell
@@ -192,14 +192,15 @@ static void
 place_lane (Layout *self, CfLane *lane)
 {
   g_autoptr (GPtrArray) roots = g_ptr_array_new ();
-  gboolean labelled = cf_node_get_role (lane->head) == CF_ROLE_PARALLEL;
+  guint first = lane->exit ? (guint) (lane - lane->frame->lanes) - 1 : 0;
+  guint end = lane->exit ? first + 1 : count_ports (self, lane->head);
 
-  for (guint port = 0; port < count_ports (self, lane->head); port++)
+  for (guint port = first; port < end; port++)
     g_ptr_array_add (roots, follow (self, lane, lane->head, port));
   for (guint i = 0; i < lane->boxes->len; i++)
     g_ptr_array_add (roots, get_cell (self, ((CfBox *) lane->boxes->pdata[i])->node));
   place_group (self, roots,
-               (CfPoint){ CF_CARD_WIDTH + CF_COLUMN_GAP + (labelled ? CF_LABEL_WIDTH : 0), 0 },
+               (CfPoint){ CF_CARD_WIDTH + CF_COLUMN_GAP + (lane->exit ? CF_FORK_ROOM : 0), 0 },
                FALSE);
 
   move_card (self, lane->head, (CfPoint){ 0, 0 });
@@ -208,6 +209,30 @@ place_lane (Layout *self, CfLane *lane)
       CfBox *box = lane->boxes->pdata[i];
       box->rect = get_rect (get_cell (self, box->node));
     }
+}
+
+/* Each branch was laid out level with the Parallel's card. This puts one below the other. */
+static void
+stack_branches (Layout *self, CfBox *box)
+{
+  double floor = box->lanes[1].needed.y;
+
+  for (guint i = 1; i < box->n_lanes; i++)
+    {
+      const CfLane *lane = &box->lanes[i];
+
+      for (guint j = 0; j < lane->boxes->len; j++)
+        {
+          CfBox *inner = lane->boxes->pdata[j];
+          Cell *cell = get_cell (self, inner->node);
+
+          cell->at.y += floor - lane->needed.y;
+          inner->rect = get_rect (cell);
+        }
+      if (lane->boxes->len > 0)
+        floor += lane->needed.height;
+    }
+  cf_nesting_measure_box (self->nesting, box);
 }
 
 /* Leaves each head's card where it stands from the first. */
@@ -221,6 +246,13 @@ size_box (Layout *self, CfBox *box)
   for (guint i = 0; i < box->n_lanes; i++)
     place_lane (self, &box->lanes[i]);
   cf_nesting_measure_box (self->nesting, box);
+
+  if (cf_box_is_parallel (box))
+    {
+      stack_branches (self, box);
+      cell->extent = box->rect;
+      return;
+    }
 
   cell->extent = box->n_lanes ? box->lanes[0].needed : box->rect;
   for (guint i = 1; i < box->n_lanes; i++)
@@ -337,7 +369,7 @@ arrange (CfNesting *nesting)
           at = (CfPoint){ head.x + at.x, head.y + at.y };
         }
       move_card (&self, box->node, at);
-      for (guint j = 1; j < box->n_lanes; j++)
+      for (guint j = 1; j < box->n_lanes && !box->lanes[j].exit; j++)
         {
           const CfNode *head = box->lanes[j].head;
           move_card (&self, head,

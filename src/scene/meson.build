@@ -1,4 +1,5 @@
 core_sources += files(
+  'branches.c',
   'color.c',
   'draw-card.c',
   'draw-frame.c',

@@ -1,5 +1,7 @@
 #include "scene/nesting.h"
 
+#include "scene/branches.h"
+
 enum
 {
   MAX_LANES = 3,
@@ -63,8 +65,23 @@ classify_exit (const CfNode *node, const char *exit)
                   && (port.kind == CF_PORT_EXCEPTION
                       || g_str_equal (exit, role == CF_ROLE_TRY ? "after" : "done"));
   port.labelled = port.kind == CF_PORT_SIDE && !g_str_equal (exit, "success")
-                  && !(role == CF_ROLE_LOOP && !port.on_frame);
+                  && (port.on_frame || !cf_role_heads_lane (role));
   return port;
+}
+
+/* Puts a name that no branch has after those of the branches, and returns it. */
+static const char *
+add_spare_exit (CfNesting *self, const CfNode *node, GPtrArray *exits)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+  guint count = 0;
+
+  while (cf_node_is_branch (node, exits->pdata[count]))
+    count++;
+  for (guint n = count + 1; name->len == 0 || cf_node_get_target (node, name->str); n++)
+    g_string_printf (name, "branch%u", n);
+  g_ptr_array_insert (exits, (int) count, g_string_chunk_insert (self->spare_exits, name->str));
+  return exits->pdata[count];
 }
 
 static void
@@ -72,6 +89,8 @@ add_card (CfNesting *self, const CfNode *node)
 {
   g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
   CfPlace *place = cf_nesting_get_place (self, node);
+  const char *spare =
+      cf_node_get_role (node) == CF_ROLE_PARALLEL ? add_spare_exit (self, node, exits) : NULL;
   guint on_side = 0;
 
   place->first_port = self->ports->len;
@@ -79,7 +98,8 @@ add_card (CfNesting *self, const CfNode *node)
   for (guint i = 0; i < exits->len; i++)
     {
       CfPort port = classify_exit (node, exits->pdata[i]);
-      on_side += port.kind == CF_PORT_SIDE && !port.on_frame;
+      port.spare = port.exit == spare;
+      on_side += !spare && port.kind == CF_PORT_SIDE && !port.on_frame;
       g_array_append_val (self->ports, port);
     }
   place->card = (CfRect){ node->x, node->y, CF_CARD_WIDTH,
@@ -108,6 +128,17 @@ list_heads (const CfStructure *structure, const CfNode *node, const CfNode **hea
   return count;
 }
 
+static void
+add_branch_lanes (const CfNesting *self, CfBox *box)
+{
+  guint n_ports;
+  const CfPort *ports = cf_nesting_get_ports (self, box->node, &n_ports);
+
+  box->lanes = g_renew (CfLane, box->lanes, 1 + n_ports);
+  for (guint i = 0; i < n_ports && !ports[i].on_frame; i++)
+    box->lanes[box->n_lanes++] = (CfLane){ box, box->node, g_ptr_array_new (), ports[i].exit };
+}
+
 static CfBox *
 add_box (CfNesting *self, const CfStructure *structure, const CfNode *node)
 {
@@ -124,6 +155,8 @@ add_box (CfNesting *self, const CfStructure *structure, const CfNode *node)
       }
   box->node = box->n_lanes ? box->lanes[0].head : node;
   cf_nesting_get_place (self, node)->box = box;
+  if (cf_box_is_parallel (box))
+    add_branch_lanes (self, box);
   return box;
 }
 
@@ -144,6 +177,11 @@ find_parent (CfNesting *self, const CfStructure *structure, const CfBox *box)
   const CfScope *scope = cf_structure_get_scope (structure, box->node);
   CfBox *frame = scope && scope->opener ? cf_nesting_get_place (self, scope->opener)->box : NULL;
 
+  if (frame && cf_box_is_parallel (frame))
+    {
+      const CfScope *first = cf_structure_get_opened (structure, scope->opener)->pdata[0];
+      return &frame->lanes[1 + scope->index - first->index];
+    }
   for (guint i = 0; frame && i < frame->n_lanes; i++)
     if (frame->lanes[i].head == scope->opener)
       return &frame->lanes[i];
@@ -161,6 +199,7 @@ cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure)
   self->boxes = g_ptr_array_new_with_free_func (free_box);
   self->places = g_new0 (CfPlace, workflow->nodes->len);
   self->ports = g_array_new (FALSE, FALSE, sizeof (CfPort));
+  self->spare_exits = g_string_chunk_new (64);
   self->notes = g_new (CfRect, workflow->notes->len);
 
   for (guint i = 0; i < workflow->notes->len; i++)
@@ -197,6 +236,7 @@ cf_nesting_free (CfNesting *self)
   g_array_unref (self->ports);
   g_free (self->places);
   g_free (self->notes);
+  g_string_chunk_free (self->spare_exits);
   g_free (self);
 }
 
@@ -212,7 +252,9 @@ measure_lane (CfNesting *self, CfLane *lane)
 {
   CfRect content = cf_nesting_get_place (self, lane->head)->card;
 
-  if (lane->boxes->len == 0)
+  if (lane->exit && lane->boxes->len > 0)
+    content = ((const CfBox *) lane->boxes->pdata[0])->rect;
+  else if (lane->boxes->len == 0 && !cf_box_is_parallel (lane->frame))
     content = cf_rect_union (content, cf_lane_get_vacancy (lane, self));
   for (guint i = 0; i < lane->boxes->len; i++)
     {
@@ -263,7 +305,10 @@ cf_nesting_measure_box (CfNesting *self, CfBox *box)
       measure_lane (self, &box->lanes[i]);
       box->rect = cf_rect_union (box->rect, box->lanes[i].needed);
     }
-  share_frame (box);
+  if (cf_box_is_parallel (box))
+    cf_box_measure_branches (box);
+  else
+    share_frame (box);
 }
 
 static void
@@ -285,7 +330,8 @@ place_ports (CfNesting *self, const CfPlace *place)
       else
         {
           port->at = (CfPoint){ cf_rect_right (rect), y };
-          y += CF_EXIT_PITCH;
+          /* The wires of a Parallel fork from one point. */
+          y += cf_box_is_parallel (place->box) ? 0 : CF_EXIT_PITCH;
         }
     }
 }
@@ -337,7 +383,8 @@ collect (GPtrArray *pending, GPtrArray *nodes)
         g_ptr_array_add (nodes, (gpointer) box->node);
       for (guint i = 0; i < box->n_lanes; i++)
         {
-          g_ptr_array_add (nodes, (gpointer) box->lanes[i].head);
+          if (!box->lanes[i].exit)
+            g_ptr_array_add (nodes, (gpointer) box->lanes[i].head);
           g_ptr_array_extend (pending, box->lanes[i].boxes, NULL, NULL);
         }
     }
@@ -357,6 +404,7 @@ cf_lane_collect (const CfLane *lane, GPtrArray *nodes)
 {
   g_autoptr (GPtrArray) pending = g_ptr_array_copy (lane->boxes, NULL, NULL);
 
-  g_ptr_array_add (nodes, (gpointer) lane->head);
+  if (!lane->exit)
+    g_ptr_array_add (nodes, (gpointer) lane->head);
   collect (pending, nodes);
 }

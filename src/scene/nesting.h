@@ -12,6 +12,7 @@ typedef struct
   CfBox *frame;       /* NULL for the top level, which has no head and no place */
   const CfNode *head; /* a Try, Catch, Finally, Loop or Parallel */
   GPtrArray *boxes;   /* CfBox */
+  const char *exit;   /* of the branch that it holds (see scene/branches.h), or NULL */
   CfRect needed;      /* what its content asks for */
   CfRect rect;        /* its share of the frame */
 } CfLane;
@@ -42,6 +43,7 @@ typedef struct
   CfPoint at;
   gboolean on_frame;
   gboolean labelled;
+  gboolean spare; /* of a Parallel: wiring it makes a new branch */
 } CfPort;
 
 typedef struct
@@ -60,6 +62,7 @@ typedef struct
   CfPlace *places;  /* by node index */
   GArray *ports;    /* CfPort */
   CfRect *notes;    /* in the order of the workflow's */
+  GStringChunk *spare_exits;
 } CfNesting;
 
 CfNesting *cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure);

@@ -2,7 +2,7 @@
 #include "scene/room.h"
 
 #include "model/edits.h"
-#include "scene/nesting.h"
+#include "scene/branches.h"
 
 typedef struct
 {
@@ -36,14 +36,21 @@ shift (Room *self, const GPtrArray *nodes, CfPoint by)
 static void
 stack_lanes (Room *self, const CfBox *frame)
 {
-  for (guint i = 1; i < frame->n_lanes; i++)
+  gboolean parallel = cf_box_is_parallel (frame);
+  g_autoptr (GPtrArray) lanes = parallel ? cf_box_list_branches (frame) : g_ptr_array_new ();
+
+  for (guint i = 0; !parallel && i < frame->n_lanes; i++)
+    g_ptr_array_add (lanes, &frame->lanes[i]);
+  for (guint i = 1; i < lanes->len; i++)
     {
-      double overlap = cf_rect_bottom (frame->lanes[i - 1].needed) - frame->lanes[i].needed.y;
+      const CfLane *above = lanes->pdata[i - 1];
+      const CfLane *lane = lanes->pdata[i];
+      double overlap = cf_rect_bottom (above->needed) - lane->needed.y;
       g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
 
       if (overlap <= 0)
         continue;
-      cf_lane_collect (&frame->lanes[i], nodes);
+      cf_lane_collect (lane, nodes);
       shift (self, nodes, (CfPoint){ 0, overlap });
     }
 }

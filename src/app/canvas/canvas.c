@@ -54,7 +54,10 @@ cf_canvas_get_scene (CfCanvas *self)
   CfNesting *nesting = cf_nesting_new (cf_editor_get_workflow (self->editor),
                                        cf_editor_get_structure (self->editor));
   if (self->drag.moved)
-    cf_nesting_shift (nesting, self->drag.moved, self->drag.by);
+    {
+      cf_nesting_shift (nesting, self->drag.moved, self->drag.by);
+      cf_nesting_shift_notes (nesting, self->selected_notes, self->drag.by);
+    }
   self->scene = cf_scene_new (nesting, cf_editor_get_problems (self->editor));
   cf_scene_set_picture (self->scene, self->picture);
   return self->scene;
@@ -148,6 +151,7 @@ finalize (GObject *object)
 
   g_hash_table_unref (self->selected_nodes);
   g_hash_table_unref (self->selected_wires);
+  g_hash_table_unref (self->selected_notes);
   G_OBJECT_CLASS (cf_canvas_parent_class)->finalize (object);
 }
 
@@ -189,6 +193,7 @@ cf_canvas_init (CfCanvas *self)
   self->zoom = 1;
   self->selected_nodes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->selected_wires = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->selected_notes = g_hash_table_new (NULL, NULL);
 
   gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_has_tooltip (widget, TRUE);

@@ -18,7 +18,8 @@ G_DECLARE_FINAL_TYPE (CfCanvas, cf_canvas, CF, CANVAS, GtkWidget)
 void cf_canvas_set_editor (CfCanvas *self, CfEditor *editor);    /* and fits it in view */
 void cf_canvas_set_picture (CfCanvas *self, CfPicture *picture); /* NULL clears the highlight */
 
-GStrv cf_canvas_dup_selection (CfCanvas *self);         /* node ids */
+GStrv cf_canvas_dup_selection (CfCanvas *self);     /* node ids */
+guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all that is selected */
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
 void cf_canvas_select_all (CfCanvas *self);
 void cf_canvas_select_none (CfCanvas *self);
@@ -26,6 +27,7 @@ void cf_canvas_delete_selection (CfCanvas *self);
 
 /* Adds a node with no drag: after the selected node, or in free space in view. */
 void cf_canvas_add (CfCanvas *self, const CfNodeType *type);
+void cf_canvas_add_note (CfCanvas *self); /* in free space in view */
 
 void cf_canvas_zoom_by (CfCanvas *self, double factor);
 void cf_canvas_zoom_to_fit (CfCanvas *self);

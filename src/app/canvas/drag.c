@@ -23,21 +23,36 @@ begin_move (CfCanvas *self, const CfHit *hit)
     return;
 
   const CfBox *box = get_box (self, hit->node);
-  gboolean alone = g_hash_table_size (self->selected_nodes) == 1;
+  gboolean alone = g_hash_table_size (self->selected_nodes) == 1
+                   && g_hash_table_size (self->selected_notes) == 0;
   gboolean loose = alone && box->node->type
                    && cf_box_is_loose (box, cf_scene_get_nesting (cf_canvas_get_scene (self)));
-  gboolean bare = box->n_lanes == 0 || (box->n_lanes == 1 && box->lanes[0].boxes->len == 0);
+  g_autoptr (GPtrArray) inside = g_ptr_array_new ();
 
+  cf_box_collect (box, inside);
   drag->kind = CF_DRAG_MOVE;
   drag->node = hit->node;
-  drag->loose = loose && (bare || hit->kind == CF_HIT_TITLE);
+  drag->anchor = (CfPoint){ hit->node->x, hit->node->y };
+  drag->loose = loose && (inside->len == 1 || hit->kind == CF_HIT_TITLE);
   if (hit->kind == CF_HIT_TITLE && alone)
-    {
-      drag->moved = g_ptr_array_new ();
-      cf_box_collect (box, drag->moved);
-    }
+    drag->moved = g_steal_pointer (&inside);
   else
     drag->moved = cf_canvas_list_selected (self);
+}
+
+static void
+begin_note_move (CfCanvas *self, const CfNote *note)
+{
+  CfDrag *drag = &self->drag;
+
+  if (drag->adding || !cf_canvas_is_note_selected (self, note))
+    cf_canvas_select_note (self, note->serial, drag->adding);
+  if (!cf_canvas_is_note_selected (self, note))
+    return;
+  drag->kind = CF_DRAG_MOVE;
+  drag->note = note;
+  drag->anchor = (CfPoint){ note->x, note->y };
+  drag->moved = cf_canvas_list_selected (self);
 }
 
 static void
@@ -64,6 +79,8 @@ cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding)
     begin_wire (self, &hit);
   else if (hit.kind == CF_HIT_CARD || hit.kind == CF_HIT_TITLE)
     begin_move (self, &hit);
+  else if (hit.kind == CF_HIT_NOTE)
+    begin_note_move (self, hit.note);
   else if (hit.kind == CF_HIT_WIRE)
     cf_canvas_select_wire (self, hit.port, adding);
   else if (hit.kind == CF_HIT_MESSAGE)
@@ -76,8 +93,8 @@ static void
 update_move (CfCanvas *self, CfPoint travel)
 {
   CfDrag *drag = &self->drag;
-  CfPoint by = { cf_snap (drag->node->x + travel.x) - drag->node->x,
-                 cf_snap (drag->node->y + travel.y) - drag->node->y };
+  CfPoint by = { cf_snap (drag->anchor.x + travel.x) - drag->anchor.x,
+                 cf_snap (drag->anchor.y + travel.y) - drag->anchor.y };
 
   if (cf_point_distance (by, drag->by) == 0)
     return;
@@ -150,7 +167,7 @@ static void
 finish_move (CfCanvas *self, GError **error)
 {
   g_autoptr (GPtrArray) moved = g_ptr_array_ref (self->drag.moved);
-  g_autofree char *id = g_strdup (self->drag.node->id);
+  g_autofree char *id = self->drag.node ? g_strdup (self->drag.node->id) : NULL;
   CfLanding landing = cf_canvas_get_move_landing (self);
 
   if (landing.port)
@@ -163,10 +180,20 @@ finish_move (CfCanvas *self, GError **error)
 
   /* A card left lying on a lane that it is not in would seem protected by it. */
   cf_editor_begin (self->editor, NULL);
-  cf_move_nodes (self->editor, moved, self->drag.by);
-  if (g_hash_table_size (self->selected_nodes) == 1)
+  cf_canvas_move (self, moved, self->drag.by);
+  if (id && g_hash_table_size (self->selected_nodes) == 1)
     cf_make_room (self->editor, id);
   cf_editor_end (self->editor);
+}
+
+static gboolean
+opens_lane (CfCanvas *self, const CfPort *port, const CfNode *target)
+{
+  if (port->spare)
+    return target->type
+           && cf_box_is_loose (get_box (self, target),
+                               cf_scene_get_nesting (cf_canvas_get_scene (self)));
+  return port->kind == CF_PORT_PAIRING && !cf_node_get_target (port->node, port->exit);
 }
 
 static void
@@ -183,8 +210,7 @@ finish_wire (CfCanvas *self, GError **error)
       if (self->drag.lifted)
         cf_edit_unwire (self->editor, from, exit);
     }
-  else if (port->kind == CF_PORT_PAIRING && !cf_node_get_target (port->node, exit)
-           && !cf_canvas_get_refusal (self))
+  else if (opens_lane (self, port, target) && !cf_canvas_get_refusal (self))
     {
       /* The new lane comes to its frame, rather than stretch the frame to where it was. */
       CfLanding landing = cf_landing_at_port (cf_canvas_get_scene (self), target->type, port);
@@ -211,6 +237,8 @@ finish_click (CfCanvas *self)
     cf_canvas_select_wire (self, drag->port, drag->adding);
   else if (drag->kind == CF_DRAG_WIRE)
     cf_canvas_select_node (self, drag->port->node->id, drag->adding);
+  else if (drag->note && !drag->adding)
+    cf_canvas_select_note (self, drag->note->serial, FALSE);
   else if (drag->kind == CF_DRAG_MOVE && !drag->adding)
     cf_canvas_select_node (self, drag->node->id, FALSE);
   else if (drag->kind == CF_DRAG_BAND && !drag->adding)

@@ -1,5 +1,6 @@
 /* New nodes, dragged in from the palette or added with no drag. */
 #include "app/canvas/private.h"
+#include "model/edits.h"
 
 static gboolean
 land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type)
@@ -26,6 +27,17 @@ cf_canvas_add (CfCanvas *self, const CfNodeType *type)
 
   if (land (self, &landing, type))
     cf_canvas_scroll_to (self, cf_landing_get_footprint (&landing, type));
+}
+
+void
+cf_canvas_add_note (CfCanvas *self)
+{
+  CfPoint at = cf_find_free_place (cf_canvas_get_scene (self), CF_NOTE_WIDTH, CF_LANE_HEIGHT,
+                                   cf_canvas_get_view (self));
+
+  cf_canvas_select_note (self, cf_edit_add_note (self->editor, (int) at.x, (int) at.y), FALSE);
+  cf_canvas_scroll_to (self, (CfRect){ at.x, at.y, CF_NOTE_WIDTH, CF_LANE_HEIGHT });
+  cf_canvas_activate_node (self);
 }
 
 static const CfNodeType *

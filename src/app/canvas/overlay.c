@@ -4,13 +4,13 @@
 #include "scene/draw.h"
 
 static void
-draw_ring (CfCanvas *self, CfDrawing *drawing, CfRect card, CfInk ink, float glow)
+draw_ring (CfCanvas *self, CfDrawing *drawing, CfRect card, double radius, CfInk ink, float glow)
 {
   double width = fmax (2, 1.5 / self->zoom);
 
-  CF_DRAW (drawing, RECT, cf_rect_grow (card, width + 3), .radius = CF_CARD_RADIUS + width + 3,
-           .width = 4, .ink = { ink.color, glow });
-  CF_DRAW (drawing, RECT, cf_rect_grow (card, width - 1), .radius = CF_CARD_RADIUS + width - 1,
+  CF_DRAW (drawing, RECT, cf_rect_grow (card, width + 3), .radius = radius + width + 3, .width = 4,
+           .ink = { ink.color, glow });
+  CF_DRAW (drawing, RECT, cf_rect_grow (card, width - 1), .radius = radius + width - 1,
            .width = width, .ink = ink);
 }
 
@@ -19,7 +19,7 @@ static void
 ring_card (CfCanvas *self, CfDrawing *drawing, const CfNode *node, CfInk ink, float glow)
 {
   draw_ring (self, drawing, cf_nesting_get_place (cf_scene_get_nesting (self->scene), node)->card,
-             ink, glow);
+             CF_CARD_RADIUS, ink, glow);
   cf_draw_trim (drawing, self->scene, node);
 }
 
@@ -86,6 +86,10 @@ draw_selection (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items)
           && ((kept && cf_canvas_is_selected (self, item->node))
               || (banding && cf_rect_overlaps (band, item->rect))))
         ring_card (self, drawing, item->node, CF_INK (ACCENT), 0.2F);
+      if (item->note
+          && ((kept && cf_canvas_is_note_selected (self, item->note))
+              || (banding && cf_rect_overlaps (band, item->rect))))
+        draw_ring (self, drawing, item->rect, CF_NOTE_RADIUS, CF_INK (ACCENT), 0.2F);
     }
   if (banding)
     CF_DRAW (drawing, RECT, band, .fill = { CF_COLOR_ACCENT, 0.1F }, .ink = CF_INK (ACCENT),
@@ -212,7 +216,7 @@ cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *ite
       CfLanding landing = get_drop_landing (self);
       draw_landing (drawing, &landing, self->dropping, FALSE);
     }
-  else if (self->drag.kind == CF_DRAG_MOVE && self->drag.under_way)
+  else if (self->drag.node && self->drag.under_way)
     {
       CfLanding landing = cf_canvas_get_move_landing (self);
       draw_landing (drawing, &landing, self->drag.node->type, TRUE);

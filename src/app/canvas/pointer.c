@@ -133,23 +133,24 @@ on_click (CfCanvas *self, int presses, double x, double y)
 {
   CfHit hit = cf_canvas_hit (self, (CfPoint){ x, y });
 
-  if (presses == 2 && hit.kind == CF_HIT_CARD && cf_canvas_is_selected (self, hit.node))
+  if (presses == 2
+      && (hit.note || (hit.kind == CF_HIT_CARD && cf_canvas_is_selected (self, hit.node))))
     cf_canvas_activate_node (self);
 }
 
-/* Arrows move the selected nodes, or else the view. */
+/* Arrows move the selection, or else the view. */
 static void
 nudge (CfCanvas *self, double x, double y)
 {
   g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
 
-  if (nodes->len == 0)
+  if (nodes->len == 0 && g_hash_table_size (self->selected_notes) == 0)
     {
       cf_canvas_pan (self, -x * CF_COLUMN_GAP, -y * CF_COLUMN_GAP);
       return;
     }
   cf_editor_begin (self->editor, "nudge");
-  cf_move_nodes (self->editor, nodes, (CfPoint){ x * CF_GRID, y * CF_GRID });
+  cf_canvas_move (self, nodes, (CfPoint){ x * CF_GRID, y * CF_GRID });
   cf_editor_end (self->editor);
 }
 
@@ -173,7 +174,7 @@ on_key_pressed (CfCanvas *self, guint key, guint code, GdkModifierType keys)
   else if (key == GDK_KEY_Escape)
     cf_canvas_select_node (self, NULL, FALSE);
   else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
-           && g_hash_table_size (self->selected_nodes) == 1)
+           && (g_hash_table_size (self->selected_nodes) == 1 || cf_canvas_get_selected_note (self)))
     cf_canvas_activate_node (self);
   else if (key >= GDK_KEY_Left && key <= GDK_KEY_Down)
     nudge (self, (key == GDK_KEY_Right) - (key == GDK_KEY_Left),

@@ -22,9 +22,11 @@ typedef struct
   CfDragKind kind;
   gboolean under_way; /* the pointer has gone far enough for it to be no click */
   CfPoint start;      /* in the diagram */
-  const CfNode *node; /* that was pressed */
-  gboolean adding;    /* Shift or Ctrl was held */
-  GPtrArray *moved;   /* CfNode */
+  const CfNode *node; /* that was pressed, or else the note */
+  const CfNote *note;
+  CfPoint anchor;   /* the corner of either, which keeps to the grid */
+  gboolean adding;  /* Shift or Ctrl was held */
+  GPtrArray *moved; /* CfNode */
   CfPoint by;
   gboolean loose;     /* what is moved may join a lane */
   const CfPort *port; /* of the wire being drawn */
@@ -54,6 +56,7 @@ struct _CfCanvas
 
   GHashTable *selected_nodes; /* ids */
   GHashTable *selected_wires; /* an id, a line break and an exit */
+  GHashTable *selected_notes; /* serials */
 
   CfPoint pointer; /* in the widget */
   gboolean hovering;
@@ -81,12 +84,16 @@ void cf_canvas_scroll_at_edges (CfCanvas *self); /* for as long as something is 
 /* selection.c */
 gboolean cf_canvas_is_selected (CfCanvas *self, const CfNode *node);
 gboolean cf_canvas_is_wire_selected (CfCanvas *self, const CfPort *port);
+gboolean cf_canvas_is_note_selected (CfCanvas *self, const CfNote *note);
 GPtrArray *cf_canvas_list_selected (CfCanvas *self); /* CfNode */
 /* Each replaces the selection, unless `adding`. Adding what is selected takes it out. */
 void cf_canvas_select_node (CfCanvas *self, const char *id, gboolean adding); /* NULL for none */
 void cf_canvas_select_wire (CfCanvas *self, const CfPort *port, gboolean adding);
+void cf_canvas_select_note (CfCanvas *self, guint serial, gboolean adding);
 void cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding);
 void cf_canvas_prune_selection (CfCanvas *self); /* of what an edit removed */
+void cf_canvas_move (CfCanvas *self, const GPtrArray *nodes,
+                     CfPoint by); /* with the selected notes */
 
 /* pointer.c */
 void cf_canvas_init_pointer (CfCanvas *self);

@@ -1,4 +1,4 @@
-/* The selected nodes and wires. They are kept by name, so that they outlive edits. */
+/* The selected nodes, wires and notes. They are kept by name, so that they outlive edits. */
 #include "app/canvas/private.h"
 #include "model/edits.h"
 
@@ -22,6 +22,12 @@ cf_canvas_is_wire_selected (CfCanvas *self, const CfPort *port)
 
   g_autofree char *name = name_wire (port);
   return g_hash_table_contains (self->selected_wires, name);
+}
+
+gboolean
+cf_canvas_is_note_selected (CfCanvas *self, const CfNote *note)
+{
+  return g_hash_table_contains (self->selected_notes, GUINT_TO_POINTER (note->serial));
 }
 
 static GStrv
@@ -53,7 +59,15 @@ cf_canvas_list_selected (CfCanvas *self)
 static guint
 count (CfCanvas *self)
 {
-  return g_hash_table_size (self->selected_nodes) + g_hash_table_size (self->selected_wires);
+  return g_hash_table_size (self->selected_nodes) + g_hash_table_size (self->selected_wires)
+         + g_hash_table_size (self->selected_notes);
+}
+
+guint
+cf_canvas_get_selected_note (CfCanvas *self)
+{
+  g_autoptr (GList) serials = g_hash_table_get_keys (self->selected_notes);
+  return serials && count (self) == 1 ? GPOINTER_TO_UINT (serials->data) : 0;
 }
 
 static void
@@ -61,6 +75,7 @@ clear (CfCanvas *self)
 {
   g_hash_table_remove_all (self->selected_nodes);
   g_hash_table_remove_all (self->selected_wires);
+  g_hash_table_remove_all (self->selected_notes);
 }
 
 static void
@@ -91,6 +106,18 @@ cf_canvas_select_wire (CfCanvas *self, const CfPort *port, gboolean adding)
 }
 
 void
+cf_canvas_select_note (CfCanvas *self, guint serial, gboolean adding)
+{
+  if (!adding && cf_canvas_get_selected_note (self) == serial)
+    return;
+  if (!adding)
+    clear (self);
+  if (!g_hash_table_remove (self->selected_notes, GUINT_TO_POINTER (serial)))
+    g_hash_table_add (self->selected_notes, GUINT_TO_POINTER (serial));
+  cf_canvas_notify_selection (self);
+}
+
+void
 cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding)
 {
   g_autoptr (GPtrArray) items = cf_scene_query (cf_canvas_get_scene (self), area);
@@ -102,6 +129,8 @@ cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding)
       const CfItem *item = items->pdata[i];
       if (item->kind == CF_ITEM_CARD && cf_rect_overlaps (item->rect, area))
         g_hash_table_add (self->selected_nodes, g_strdup (item->node->id));
+      if (item->note && cf_rect_overlaps (item->rect, area))
+        g_hash_table_add (self->selected_notes, GUINT_TO_POINTER (item->note->serial));
     }
   cf_canvas_notify_selection (self);
 }
@@ -143,6 +172,12 @@ wire_is_gone (gpointer name, gpointer value, gpointer workflow)
   return !node || !cf_node_get_target (node, parts[1]);
 }
 
+static gboolean
+note_is_gone (gpointer serial, gpointer value, gpointer workflow)
+{
+  return !cf_notes_find (((CfWorkflow *) workflow)->notes, GPOINTER_TO_UINT (serial));
+}
+
 void
 cf_canvas_prune_selection (CfCanvas *self)
 {
@@ -150,8 +185,16 @@ cf_canvas_prune_selection (CfCanvas *self)
 
   if (g_hash_table_foreach_remove (self->selected_nodes, node_is_gone, workflow)
           + g_hash_table_foreach_remove (self->selected_wires, wire_is_gone, workflow)
+          + g_hash_table_foreach_remove (self->selected_notes, note_is_gone, workflow)
       > 0)
     cf_canvas_notify_selection (self);
+}
+
+void
+cf_canvas_move (CfCanvas *self, const GPtrArray *nodes, CfPoint by)
+{
+  cf_move_nodes (self->editor, nodes, by);
+  cf_edit_move_notes (self->editor, self->selected_notes, (int) by.x, (int) by.y);
 }
 
 void
@@ -169,5 +212,6 @@ cf_canvas_delete_selection (CfCanvas *self)
       cf_edit_unwire (self->editor, parts[0], parts[1]);
     }
   cf_edit_delete (self->editor, (const char *const *) ids);
+  cf_edit_delete_notes (self->editor, self->selected_notes);
   cf_editor_end (self->editor);
 }

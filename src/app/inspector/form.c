@@ -150,6 +150,14 @@ append_fold (GtkBox *box)
 }
 
 void
+cf_form_put (GtkBox *box, GtkWidget *widget)
+{
+  GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (box));
+  gtk_box_insert_child_after (box, widget,
+                              GTK_IS_EXPANDER (last) ? gtk_widget_get_prev_sibling (last) : last);
+}
+
+void
 cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kind, int field)
 {
   Binding binding = { { kind, field, setting->name }, cf_form_field_new (setting) };
@@ -163,8 +171,7 @@ cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kin
       gtk_box_append (GTK_BOX (gtk_expander_get_child (binding.fold)), GTK_WIDGET (binding.field));
     }
   else
-    gtk_box_insert_child_after (box, GTK_WIDGET (binding.field),
-                                fold ? gtk_widget_get_prev_sibling (last) : last);
+    cf_form_put (box, GTK_WIDGET (binding.field));
   g_array_append_val (self->bindings, binding);
   g_signal_connect_swapped (binding.field, "edited", G_CALLBACK (on_edited), self);
 }

@@ -16,6 +16,8 @@ CfForm *cf_form_new (CfEditor *editor, const char *id); /* NULL for the workflow
 /* Adds a field to `box`, which is the form or a box within it. An advanced one that is not set
  * is folded away at the end of the box. */
 void cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kind, int field);
+/* Puts any widget at the end of such a box, but before what is folded away. */
+void cf_form_put (GtkBox *box, GtkWidget *widget);
 
 /* Call it once all fields are added, and after each change that leaves the node in being. */
 void cf_form_refresh (CfForm *self);

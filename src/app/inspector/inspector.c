@@ -2,6 +2,7 @@
 
 #include "app/application.h"
 #include "app/inspector/form.h"
+#include "app/inspector/parts.h"
 #include "app/inspector/visit.h"
 #include "app/palette.h"
 
@@ -18,7 +19,7 @@ struct _CfInspector
 
   CfEditor *editor;
   CfRunner *runner;
-  CfForm *form;         /* NULL while several nodes are selected */
+  CfForm *form;         /* NULL for a note, or several nodes */
   gboolean prefers_run; /* the page to turn to, where a node has both */
   gboolean turning;
 };
@@ -138,6 +139,12 @@ cf_inspector_select (CfInspector *self, const char *const *ids)
     show_workflow (self);
 }
 
+void
+cf_inspector_select_note (CfInspector *self, guint serial)
+{
+  show_content (self, "cf-note-symbolic", _ ("Note"), cf_note_form_new (self->editor, serial));
+}
+
 static void
 on_changed (CfInspector *self, CfChange change)
 {
@@ -181,8 +188,7 @@ void
 cf_inspector_edit (CfInspector *self)
 {
   cf_inspector_show_settings (self);
-  if (self->form)
-    gtk_widget_child_focus (GTK_WIDGET (self->form), GTK_DIR_TAB_FORWARD);
+  gtk_widget_child_focus (gtk_viewport_get_child (self->settings), GTK_DIR_TAB_FORWARD);
 }
 
 static void

@@ -1,5 +1,6 @@
 /* The form for a node, made from its type's definition. */
 #include "app/inspector/form.h"
+#include "app/inspector/parts.h"
 #include "model/policy.h"
 
 #define MAX_STRAYS 20
@@ -52,13 +53,29 @@ get_slot_kind (const CfSetting *setting)
   return setting->rows == CF_ROWS_NONE ? CF_SLOT_SETTING : CF_SLOT_ROWS;
 }
 
+/* Test Connection stands below the last of its settings that is never folded away. */
+static const CfSetting *
+find_probe_place (const CfNodeType *type)
+{
+  const CfSetting *place = NULL;
+
+  for (const CfSetting *setting = type->settings; type->probe && setting->name; setting++)
+    if (!place || (setting->connection && !setting->advanced))
+      place = setting;
+  return place;
+}
+
 static void
-add_settings (CfForm *form, const CfNodeType *type)
+add_settings (CfForm *form, CfEditor *editor, const CfNodeType *type)
 {
   GtkBox *box = new_column (CF_FORM_SPACING);
 
   for (const CfSetting *setting = type->settings; setting && setting->name; setting++)
-    cf_form_add (form, box, setting, get_slot_kind (setting), 0);
+    {
+      cf_form_add (form, box, setting, get_slot_kind (setting), 0);
+      if (setting == find_probe_place (type))
+        cf_form_put (box, cf_probe_row_new (editor, form));
+    }
   gtk_widget_set_visible (GTK_WIDGET (box), cf_node_type_count_settings (type) > 0);
   gtk_box_append (GTK_BOX (form), GTK_WIDGET (box));
 }
@@ -167,8 +184,10 @@ cf_node_form_new (CfEditor *editor, const CfNode *node)
   if (node->type)
     {
       gtk_box_prepend (box, cf_label_new (_ (node->type->help), "dim-label"));
-      add_settings (form, node->type);
+      add_settings (form, editor, node->type);
     }
+  if (cf_node_get_role (node) == CF_ROLE_PARALLEL)
+    gtk_box_append (box, cf_branch_list_new (editor, form));
   add_strays (form, node);
   add_policy (form, node, extras);
   gtk_box_append (box, gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));

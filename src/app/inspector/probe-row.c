@@ -1,0 +1,100 @@
+#include "app/inspector/parts.h"
+#include "debug/probe.h"
+
+#define TIMEOUT "15s"
+
+typedef struct
+{
+  CfEditor *editor;
+  CfForm *form;
+  GtkButton *button;
+  GtkSpinner *spinner;
+  GtkImage *icon;
+  GtkLabel *answer;
+  GCancellable *test; /* while one is under way */
+} ProbeRow;
+
+static void
+show (ProbeRow *self, CfTone tone, const char *text)
+{
+  g_autofree char *clipped = text ? cf_text_clip (text, CF_PARAGRAPH_LENGTH) : NULL;
+
+  gtk_button_set_label (self->button, self->test ? _ ("Cancel Test") : _ ("Test Connection"));
+  gtk_spinner_set_spinning (self->spinner, self->test != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->spinner), self->test != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->icon), text != NULL);
+  cf_image_set_tone (self->icon, tone);
+  cf_widget_set_tone (self->answer, tone);
+  cf_label_show (self->answer, clipped);
+}
+
+static void
+cancel (ProbeRow *self)
+{
+  g_cancellable_cancel (self->test);
+  g_clear_object (&self->test);
+}
+
+/* An answer speaks only for the settings that it was given. */
+static void
+reset (ProbeRow *self)
+{
+  cancel (self);
+  show (self, CF_TONE_PLAIN, NULL);
+}
+
+static void
+on_answered (GObject *source, GAsyncResult *result, gpointer row)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *answer = cf_probe_finish (result, &error);
+  ProbeRow *self = row;
+
+  /* The row may be gone. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  g_clear_object (&self->test);
+  show (self, error ? CF_TONE_ERROR : CF_TONE_SUCCESS, error ? error->message : answer);
+}
+
+static void
+on_clicked (ProbeRow *self)
+{
+  const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
+
+  if (self->test)
+    {
+      reset (self);
+      return;
+    }
+  self->test = g_cancellable_new ();
+  show (self, CF_TONE_PLAIN, NULL);
+  cf_probe_async (workflow, cf_workflow_find (workflow, cf_form_get_id (self->form)), NULL, TIMEOUT,
+                  self->test, on_answered, self);
+}
+
+GtkWidget *
+cf_probe_row_new (CfEditor *editor, CfForm *form)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
+  GtkBox *line = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10));
+  ProbeRow *self = g_new (ProbeRow, 1);
+
+  *self = (ProbeRow){ editor,
+                      form,
+                      GTK_BUTTON (gtk_button_new ()),
+                      GTK_SPINNER (gtk_spinner_new ()),
+                      GTK_IMAGE (gtk_image_new ()),
+                      GTK_LABEL (cf_label_new (NULL, "notice")) };
+  g_object_set_data_full (G_OBJECT (form), "probe", self, g_free);
+  gtk_label_set_selectable (self->answer, TRUE);
+  gtk_box_append (line, GTK_WIDGET (self->button));
+  gtk_box_append (line, GTK_WIDGET (self->spinner));
+  gtk_box_append (line, GTK_WIDGET (self->icon));
+  gtk_box_append (box, GTK_WIDGET (line));
+  gtk_box_append (box, GTK_WIDGET (self->answer));
+  g_signal_connect_swapped (self->button, "clicked", G_CALLBACK (on_clicked), self);
+  g_signal_connect_swapped (form, "refreshed", G_CALLBACK (reset), self);
+  g_signal_connect_swapped (form, "unrealize", G_CALLBACK (cancel), self);
+  return GTK_WIDGET (box);
+}
