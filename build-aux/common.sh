@@ -9,6 +9,7 @@ product_packages=(
   libglib2.0-dev libxml2-dev libjson-glib-dev libyajl-dev libcsv-dev libcurl4-openssl-dev
   libmongoc-dev
   libsecret-1-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
+  libsqlite3-dev libpq-dev
   ca-certificates fonts-cantarell adwaita-icon-theme librsvg2-common
 )
 

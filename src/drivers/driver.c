@@ -4,14 +4,22 @@
 
 typedef void (*Perform) (CfTask *task);
 
+gpointer
+cf_driver_find (CfTask *task, const char *driver, const char *symbol)
+{
+  g_autoptr (GError) error = NULL;
+  gpointer found = cf_module_find (driver, symbol, &error);
+
+  if (found == NULL)
+    cf_task_fail (task, (CfFailure){ .advice = CF_RETRY_CANNOT_HELP }, "%s", error->message);
+  return found;
+}
+
 void
 cf_driver_perform (CfTask *task, const char *driver, const char *function)
 {
-  g_autoptr (GError) error = NULL;
-  Perform perform = (Perform) cf_module_find (driver, function, &error);
+  Perform perform = (Perform) cf_driver_find (task, driver, function);
 
   if (perform != NULL)
     perform (task);
-  else
-    cf_task_fail (task, (CfFailure){ .advice = CF_RETRY_CANNOT_HELP }, "%s", error->message);
 }

@@ -6,6 +6,7 @@ drivers += {
     'dependencies': dependency('libsecret-1', version: '>= 0.20', include_type: 'system'),
   },
 }
+subdir('sql')
 
 curl_dep = dependency('libcurl', version: '>= 7.87', include_type: 'system')
 drivers += {

@@ -85,7 +85,7 @@ cf_step_evaluate_field (CfStep *step, const CfField *field, CfValue *value)
 
   if (setting->secret)
     cf_step_keep_secret (step, *value);
-  else if (setting->kind == CF_SETTING_URL)
+  else if (setting->kind == CF_SETTING_URL || setting->kind == CF_SETTING_DATABASE)
     keep_url_password (step, *value);
   if (step->execution->notes != NULL)
     cf_value_replace (&step->execution->notes[field->note], cf_value_ref (*value));

@@ -160,6 +160,33 @@ check_argument (CfEvaluation *evaluation, const GString *text, const Span *span)
 }
 
 static gboolean
+is_url (const GString *text)
+{
+  return g_uri_peek_scheme (text->str) && g_str_has_prefix (strchr (text->str, ':'), "://");
+}
+
+static void
+escape_database (GString *out, CfValue text, const Span *span)
+{
+  (is_url (out) ? escape_url : copy_text) (out, text, span);
+}
+
+static void
+check_database (CfEvaluation *evaluation, const GString *text, const Span *span)
+{
+  const CfSyntax *next = span->hole->next;
+
+  if (!is_url (text))
+    check_path (evaluation, text, span);
+  else if (span->start < strcspn (text->str, ":") + strlen ("://")
+           && (!span->is_first || (next && !strchr ("/?:", next->start[0]))))
+    refuse (evaluation, CF_EXPR_ERROR_FAILED, span,
+            _ ("it would turn the name of a file into a server’s address"));
+  else
+    check_url (evaluation, text, span);
+}
+
+static gboolean
 breaks_header (char byte)
 {
   return byte == '\r' || byte == '\n' || byte == '\0';
@@ -203,6 +230,8 @@ static const CfInsertion insertions[] = {
   { CF_TEMPLATE_SLACK, .escape = escape_slack, .check = check_slack },
   { CF_TEMPLATE_ARGUMENT, .refuses_null = TRUE, .escape = copy_text, .check = check_argument },
   { CF_TEMPLATE_PATH, .refuses_null = TRUE, .escape = copy_text, .check = check_path },
+  { CF_TEMPLATE_DATABASE, .refuses_null = TRUE, .escape = escape_database,
+    .check = check_database },
 };
 
 const CfInsertion *

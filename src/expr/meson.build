@@ -26,6 +26,7 @@ core_sources += files(
   'parser-access.c',
   'parser-arrow.c',
   'parser-literal.c',
+  'parser-sql.c',
   'parser-template.c',
   'parser.c',
   'pattern.c',

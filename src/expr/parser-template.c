@@ -184,6 +184,8 @@ cf_parse_template (CfTree *tree, CfTemplateKind kind, GError **error)
     cf_lexer_fail (&parser.lexer, invalid, _ ("the text is not valid UTF-8"));
   else if (kind == CF_TEMPLATE_JSON || kind == CF_TEMPLATE_FILTER)
     tree->root = parse_whole_json (&parser);
+  else if (kind == CF_TEMPLATE_SQL)
+    tree->root = cf_parse_sql (&parser);
   else if (kind == CF_TEMPLATE_EXPRESSION)
     tree->root = parse_whole_expression (&parser);
   else

@@ -41,5 +41,6 @@ gboolean cf_parser_is_at_arrow (const CfParser *self);
 CfSyntax *cf_parse_arrow (CfParser *self);
 
 /* parser-template.c: holes, and what stands around them */
+CfSyntax *cf_parse_sql (CfParser *self);
 CfSyntax *cf_parse_hole (CfParser *self, const char **position);
 gboolean cf_parse_template (CfTree *tree, CfTemplateKind kind, GError **error);

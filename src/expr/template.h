@@ -31,6 +31,8 @@ typedef enum
   CF_TEMPLATE_SLACK,
   CF_TEMPLATE_ARGUMENT, /* of a command */
   CF_TEMPLATE_PATH,
+  CF_TEMPLATE_DATABASE, /* a URL or a path, by how it begins */
+  CF_TEMPLATE_SQL,      /* gives a list of statements: ["… $1 … $2", first, second] */
 } CfTemplateKind;
 
 typedef enum

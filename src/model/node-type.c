@@ -99,6 +99,8 @@ cf_setting_parse (const CfSetting *setting, const char *text, GError **error)
     [CF_SETTING_SLACK] = CF_TEMPLATE_SLACK,
     [CF_SETTING_ARGUMENT] = CF_TEMPLATE_ARGUMENT,
     [CF_SETTING_PATH] = CF_TEMPLATE_PATH,
+    [CF_SETTING_DATABASE] = CF_TEMPLATE_DATABASE,
+    [CF_SETTING_SQL] = CF_TEMPLATE_SQL,
   };
   gboolean converted = setting->kind >= CF_SETTING_BOOLEAN;
   return cf_template_parse (text, converted ? CF_TEMPLATE_TEXT : kinds[setting->kind], error);

@@ -23,6 +23,8 @@ typedef enum
   CF_SETTING_SLACK,
   CF_SETTING_ARGUMENT,
   CF_SETTING_PATH,
+  CF_SETTING_DATABASE,
+  CF_SETTING_SQL,
   CF_SETTING_BOOLEAN,
   CF_SETTING_COUNT,    /* a whole number from 1 */
   CF_SETTING_DURATION, /* evaluates to milliseconds */

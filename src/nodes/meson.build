@@ -6,6 +6,8 @@ core_sources += files(
   'break.c',
   'catch-block.c',
   'continue.c',
+  'database-insert.c',
+  'database-query.c',
   'delay.c',
   'email-smtp.c',
   'finally-block.c',

@@ -8,6 +8,8 @@
   X (file_operation) \
   X (command) \
   X (http_request) \
+  X (database_query) \
+  X (database_insert) \
   X (email_smtp) \
   X (slack) \
   X (mongodb) \

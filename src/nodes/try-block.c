@@ -1,3 +1,4 @@
+#include "drivers/sql/sql.h"
 #include "engine/step.h"
 #include "model/workflow.h"
 
@@ -28,4 +29,7 @@ const CfNodeType cf_try_block_node = {
   .exits = CF_NAMES ("success", "catch", "after", "exception"),
   .summarize = summarize,
   .run = cf_step_enter_try,
+  .perform = cf_sql_settle,
+  .error_type = "DatabaseException",
+  .error_code = "DATABASE_FAILED",
 };

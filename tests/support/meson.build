@@ -6,6 +6,7 @@ support_sources = files(
   'simulation.c',
   'mail-server.c',
   'mongo-server.c',
+  'postgres-server.c',
   'server.c',
   'web-server.c',
   'sketch.c',

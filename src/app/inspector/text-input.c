@@ -151,7 +151,8 @@ is_code (CfSettingKind kind)
 {
   return kind == CF_SETTING_VALUE || kind == CF_SETTING_EXPRESSION || kind == CF_SETTING_URL
          || kind == CF_SETTING_JSON || kind == CF_SETTING_HTML || kind == CF_SETTING_PATH
-         || kind == CF_SETTING_ARGUMENT || kind == CF_SETTING_FILTER || kind == CF_SETTING_NAME;
+         || kind == CF_SETTING_ARGUMENT || kind == CF_SETTING_FILTER || kind == CF_SETTING_DATABASE
+         || kind == CF_SETTING_SQL || kind == CF_SETTING_NAME;
 }
 
 CfTextInput *

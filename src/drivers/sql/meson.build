@@ -1,0 +1,15 @@
+core_sources += files(
+  'deadlock.c',
+  'insert.c',
+  'job.c',
+  'pool.c',
+  'queue.c',
+  'result.c',
+  'settle.c',
+  'sql.c',
+)
+
+sqlite_dep = dependency('sqlite3', version: '>= 3.37', include_type: 'system')
+drivers += {
+  'sqlite': {'sources': files('sqlite-values.c', 'sqlite.c'), 'dependencies': sqlite_dep},
+}
