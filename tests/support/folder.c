@@ -40,7 +40,7 @@ void
 folder_write (Folder *self, const char *name, const char *text)
 {
   g_autofree char *path = g_build_filename (self->path, name, NULL);
-  g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
 }
 
 void
