@@ -5,6 +5,20 @@ install_subdir('examples', install_dir: pkgdatadir)
 # What the designer's welcome page offers, in this order. Each copy gets all of samples/.
 example_files = [
   'first-run.catchflow',
+  'load-csv.catchflow',
+  'temporary-folder.catchflow',
+  'audit-outcome.catchflow',
+  'friendly-error.catchflow',
+  'import-and-mail.catchflow',
+  'release-slot.catchflow',
+  'enrich-with-default.catchflow',
+  'take-payment.catchflow',
+  'route-by-error.catchflow',
+  'stop-on-critical.catchflow',
+  'nightly-sync.catchflow',
+  'samples/order.json',
+  'samples/products.csv',
+  'samples/stock.csv',
 ]
 
 configure_file(
