@@ -105,6 +105,15 @@ static const Case html[] = {
   { NULL },
 };
 
+static const Case argument[] = {
+  { "--name={{ 'a b; $c' }}", "\"--name=a b; $c\"" },
+  { "{{ [1] }}", "\"[1]\"" },
+  { "{{ '' }}", "\"\"" },
+  { "a{{ null }}", "NULL: *" },
+  { "{{ 'a\\0' }}", "FAILED: *NUL*" },
+  { NULL },
+};
+
 static const Case path[] = {
   { "{{ '/a/../b' }}", "\"/a/../b\"" },
   { "{{ '../a' }}/{{ 'b/c..d' }}.txt", "\"../a/b/c..d.txt\"" },
@@ -157,6 +166,7 @@ main (int argc, char **argv)
   world_add_cases ("/expr/kinds/json", CF_TEMPLATE_JSON, json);
   world_add_cases ("/expr/kinds/header", CF_TEMPLATE_HEADER, header);
   world_add_cases ("/expr/kinds/html", CF_TEMPLATE_HTML, html);
+  world_add_cases ("/expr/kinds/argument", CF_TEMPLATE_ARGUMENT, argument);
   world_add_cases ("/expr/kinds/path", CF_TEMPLATE_PATH, path);
   g_test_add_func ("/expr/kinds/plain", test_plain);
   g_test_add_func ("/expr/kinds/condition", test_condition);

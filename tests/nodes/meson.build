@@ -12,3 +12,8 @@ tests += {
   },
 }
 tests += {'mongodb': {'sources': files('test-mongodb.c'), 'depends': cli, 'timeout': 240}}
+tests += {
+  'command': {'sources': files('test-command.c', 'task-check.c'), 'depends': cli},
+  'file-operation': {'sources': files('test-file-operation.c', 'task-check.c')},
+  'write-file': {'sources': files('test-write-file.c', 'task-check.c')},
+}
