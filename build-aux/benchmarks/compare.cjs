@@ -49,6 +49,21 @@ function printRow(cells) {
 }
 
 /**
+ * @param {string[]} command
+ * @param {Choice} choice
+ * @param {{seconds: number, result: unknown}} ideal
+ */
+function compareWithIdeal(command, { name, size }, ideal) {
+  const runs = Array.from({ length: ROUNDS }, () => measure(...command));
+  if (!runs.every((run) => isDeepStrictEqual(run.output.result, ideal.result))) {
+    throw new Error(`Catchflow's answer on ${name} is not ${JSON.stringify(ideal.result)}`);
+  }
+  const seconds = medianSeconds(runs);
+  const ratio = `${(seconds / ideal.seconds).toFixed(2)}x ideal`;
+  printRow([name, String(size), `${(seconds * 1000).toFixed(1)} ms`, '', ratio, peakMemory(runs), '']);
+}
+
+/**
  * @param {string} catchflow
  * @param {Choice} choice
  * @param {string} url
@@ -58,7 +73,11 @@ function compare(catchflow, { name, size }, url, folder) {
   const workload = workloads[name];
   const file = path.join(folder, `${name}.catchflow`);
   fs.writeFileSync(file, workflow(workload.catchflow(size, url), workload.counters));
-  fs.writeFileSync(path.join(folder, 'flows.json'), flow(workload.nodeRed(size, url)));
+  if (workload.ideal) {
+    compareWithIdeal([catchflow, 'run', file, '--json'], { name, size }, workload.ideal(size));
+    return;
+  }
+  fs.writeFileSync(path.join(folder, 'flows.json'), flow(workload.nodeRed?.(size, url) ?? []));
   const runner = path.join(__dirname, 'run-node-red.cjs');
 
   const ours = [];

@@ -11,7 +11,8 @@ const red = require('./node-red.cjs');
  * @property {string[]} counters they start at 0, and their last values are the answer
  * @property {boolean} [withStartUp] whether Node-RED's start-up counts; Catchflow's always does
  * @property {(size: number, url: string) => string[]} catchflow
- * @property {(size: number, url: string) => object[]} nodeRed
+ * @property {(size: number, url: string) => object[]} [nodeRed]
+ * @property {(size: number) => {seconds: number, result: unknown}} [ideal] in Node-RED's place
  */
 
 const links = Array.from({ length: 100 }, (_, index) => `link${index}`);
@@ -74,6 +75,18 @@ module.exports = {
       red.node('get', 'http request', { method: 'GET', ret: 'obj', url, persist: true }, 'count'),
       red.add('count', 'n', 'payload.score', 'first'),
     ],
+  },
+
+  // Requests of 100 ms each, 100 at a time. The goal is under 1.5x the ideal time.
+  concurrent: {
+    size: 1_000,
+    counters: ['n'],
+    catchflow: (size, url) => [
+      cf.node('first', 'Loop', { body: 'get', done: 'end' }, { items: `$range(${size})`, concurrency: '100' }),
+      cf.node('get', 'HttpRequest', { success: 'count' }, { url: `${url}?wait=100` }),
+      cf.add('count', 'n', '$prev.score'),
+    ],
+    ideal: (size) => ({ seconds: Math.ceil(size / 100) * 0.1, result: { n: size } }),
   },
 
   // Start, take one step and exit.
