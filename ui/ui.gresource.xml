@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/catchflow/Catchflow">
+    <file>environments-page.ui</file>
     <file>field.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>inspector.ui</file>
@@ -8,6 +9,7 @@
     <file>palette.ui</file>
     <file>rows.ui</file>
     <file>run-bar.ui</file>
+    <file>secrets-page.ui</file>
     <file>text-input.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

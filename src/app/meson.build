@@ -25,10 +25,14 @@ designer_sources = files(
   'palette.c',
   'problems.c',
   'run-bar.c',
+  'secrets/environments-page.c',
+  'secrets/keeper.c',
+  'secrets/secrets-page.c',
   'text.c',
   'window-files.c',
   'window-run.c',
   'window-welcome.c',
+  'window-secrets.c',
   'window.c',
 )
 

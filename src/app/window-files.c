@@ -224,13 +224,15 @@ open_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 save_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  save (self, G_CALLBACK (on_save_chosen));
+  if (!cf_window_put_off (self, CF_COMMAND_SAVE))
+    save (self, G_CALLBACK (on_save_chosen));
 }
 
 static void
 save_as_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, G_CALLBACK (on_save_chosen));
+  if (!cf_window_put_off (self, CF_COMMAND_SAVE_AS))
+    choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, G_CALLBACK (on_save_chosen));
 }
 
 void

@@ -17,6 +17,15 @@ typedef struct
   guint logged;
 } CfWindowRun;
 
+/* The commands that wait for a typed password to reach the keyring. */
+typedef enum
+{
+  CF_COMMAND_SAVE = 1 << 0,
+  CF_COMMAND_SAVE_AS = 1 << 1,
+  CF_COMMAND_RUN = 1 << 2,
+  CF_COMMAND_CLOSE = 1 << 3,
+} CfWindowCommand;
+
 struct _CfWindow
 {
   AdwApplicationWindow parent_instance;
@@ -28,6 +37,9 @@ struct _CfWindow
   GtkWidget *hint;
   GtkButton *zoom_button;
   CfInspector *inspector;
+  GtkMenuButton *environment_button;
+  GtkLabel *environment_label;
+  GMenu *environment_menu;
   GtkStack *run_buttons;
   AdwButtonContent *stop_content;
   CfRunBar *run_bar;
@@ -43,6 +55,9 @@ struct _CfWindow
   AdwToast *toast;
   GtkFileChooserNative *chooser;
   CfWindowRun run;
+  GCancellable *fetching; /* secrets, for `use_secrets` */
+  void (*use_secrets) (CfWindow *self, const CfSecrets *secrets);
+  guint put_off;    /* CfWindowCommand */
   guint stop_pause; /* a timer, while the Stop button takes no second click */
   GtkWindow *abandon_question;
   gboolean asking;      /* whether to save */
@@ -61,6 +76,16 @@ char *cf_window_dup_name (CfWindow *self);
 /* window-files.c */
 void cf_window_add_file_actions (CfWindow *self);
 void cf_window_ask_to_save (CfWindow *self); /* and then closes, unless that is called off */
+
+/* window-secrets.c */
+void cf_window_add_secret_actions (CfWindow *self);
+void cf_window_watch_secrets (CfWindow *self);
+void cf_window_unwatch_secrets (CfWindow *self);
+/* Whether the command cannot go on now. It is given again once the keyring has the password. */
+gboolean cf_window_put_off (CfWindow *self, CfWindowCommand command);
+/* Calls `use` once all secrets are at hand (NULL if there are none), or shows the Secrets page. */
+void cf_window_fetch_secrets (CfWindow *self,
+                              void (*use) (CfWindow *self, const CfSecrets *secrets));
 
 /* window-run.c */
 void cf_window_add_run_actions (CfWindow *self);

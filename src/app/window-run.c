@@ -1,4 +1,5 @@
 /* Running the workflow, and handing what the run reports to the widgets that show it. */
+#include "app/secrets/keeper.h"
 #include "app/window-private.h"
 
 #define STOP_PAUSE_MS 1000 /* longer than any double click */
@@ -9,6 +10,9 @@ update_commands (CfWindow *self)
   CfWindowRun *run = &self->run;
 
   cf_window_enable (self, "run", !run->active);
+  cf_window_enable (self, "environment", !run->active);
+  cf_window_enable (self, "environments", !run->active);
+  cf_window_enable (self, "secrets", !run->active);
   cf_window_enable (self, "stop", run->active && run->stops < 2 && !self->stop_pause);
   cf_window_enable (self, "clear-run", !run->active);
   /* Nor may the second half of a double click fall on Run. */
@@ -89,22 +93,14 @@ clear_run (CfWindow *self)
 }
 
 static void
-run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+start (CfWindow *self, const CfSecrets *secrets)
 {
-  CfWindow *self = window;
   const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
+  CfRunnerOptions options = { workflow->input,
+                              cf_keeper_get_environment (cf_keeper_get (self->editor)), secrets };
   g_autoptr (GError) error = NULL;
 
-  /* Even if no run begins, the last one must not pass for this one. */
-  clear_run (self);
-  if (cf_problems_count (cf_editor_get_problems (self->editor), CF_SEVERITY_ERROR) > 0)
-    {
-      cf_window_show_panel (self, "problems");
-      cf_window_notify (self, _ ("Fix the errors in the list, then run again"));
-      return;
-    }
-
-  CfRunner *runner = cf_runner_start (workflow, (CfRunnerOptions){ workflow->input }, &error);
+  CfRunner *runner = cf_runner_start (workflow, options, &error);
   if (!runner)
     {
       cf_window_alert (self, _ ("Could Not Start the Run"), error->message);
@@ -127,6 +123,24 @@ end_pause (gpointer window)
 {
   CF_WINDOW (window)->stop_pause = 0;
   update_commands (window);
+}
+
+static void
+run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  CfWindow *self = window;
+
+  /* Even if no run begins, the last one must not pass for this one. */
+  clear_run (self);
+  if (cf_window_put_off (self, CF_COMMAND_RUN))
+    return;
+  if (cf_problems_count (cf_editor_get_problems (self->editor), CF_SEVERITY_ERROR) > 0)
+    {
+      cf_window_show_panel (self, "problems");
+      cf_window_notify (self, _ ("Fix the errors in the list, then run again"));
+      return;
+    }
+  cf_window_fetch_secrets (self, start);
 }
 
 static void

@@ -130,12 +130,14 @@ on_zoom_changed (CfWindow *self)
 void
 cf_window_set_editor (CfWindow *self, CfEditor *editor)
 {
+  cf_window_unwatch_secrets (self);
   if (self->editor)
     g_signal_handlers_disconnect_by_data (self->editor, self);
   g_set_object (&self->editor, editor);
   g_signal_connect_object (editor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (editor, "saved", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
 
+  cf_window_watch_secrets (self);
   cf_inspector_set_editor (self->inspector, editor);
   cf_canvas_set_editor (self->canvas, editor);
   on_changed (self, CF_CHANGE_STRUCTURE);
@@ -271,6 +273,8 @@ add_visibility_action (CfWindow *self, const char *name, gpointer widget)
 void
 cf_window_close (CfWindow *self)
 {
+  if (!self->may_discard && cf_window_put_off (self, CF_COMMAND_CLOSE))
+    return;
   if (cf_editor_is_modified (self->editor) && !self->may_discard)
     cf_window_ask_to_save (self);
   else if (self->run.active)
@@ -298,6 +302,7 @@ cf_window_dispose (GObject *object)
 {
   CfWindow *self = CF_WINDOW (object);
 
+  cf_window_unwatch_secrets (self);
   if (self->editor)
     g_signal_handlers_disconnect_by_data (self->editor, self);
   g_clear_object (&self->editor);
@@ -332,6 +337,9 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfWindow, hint);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, zoom_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, inspector);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, environment_button);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, environment_label);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, environment_menu);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, run_buttons);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, stop_content);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, run_bar);
@@ -376,6 +384,7 @@ cf_window_init (CfWindow *self)
   add_visibility_action (self, "show-palette", self->palette);
   add_visibility_action (self, "show-inspector", self->inspector);
   cf_window_add_file_actions (self);
+  cf_window_add_secret_actions (self);
   cf_window_add_run_actions (self);
   cf_window_set_editor (self, editor);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));

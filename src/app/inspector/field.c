@@ -77,6 +77,12 @@ on_edited (CfFormField *self)
 }
 
 static void
+on_entered (CfFormField *self)
+{
+  g_signal_emit_by_name (self, "entered");
+}
+
+static void
 on_picked (CfFormField *self)
 {
   if (self->filling)
@@ -135,6 +141,7 @@ add_text_controls (CfFormField *self)
   self->input =
       cf_text_input_new (setting, _ (setting->title), example ? example : setting->fallback);
   g_signal_connect_swapped (self->input, "edited", G_CALLBACK (on_edited), self);
+  g_signal_connect_swapped (self->input, "entered", G_CALLBACK (on_entered), self);
   gtk_box_append (self->controls, GTK_WIDGET (self->input));
 
   if (setting->kind == CF_SETTING_BOOLEAN)
@@ -152,6 +159,11 @@ describe (const CfSetting *setting)
 {
   GString *text = g_string_new (setting->help ? _ (setting->help) : NULL);
 
+  if (setting->secret)
+    {
+      g_string_append (text, text->len > 0 ? " " : "");
+      g_string_append (text, _ ("One typed here goes to your keyring."));
+    }
   if (setting->fallback && setting->kind != CF_SETTING_BOOLEAN)
     {
       g_string_append (text, text->len > 0 ? " " : "");
@@ -228,6 +240,8 @@ cf_form_field_class_init (CfFormFieldClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   widget_class->grab_focus = cf_form_field_grab_focus;
+  g_signal_new ("entered", CF_TYPE_FORM_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   g_signal_new ("edited", CF_TYPE_FORM_FIELD, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("field.ui"));

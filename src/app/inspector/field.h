@@ -1,7 +1,7 @@
 /* One setting in a form: its title, a control that suits its kind, its help and its problem.
  *
  * Its value is a list of cells: one text, or for a table key, text, key, text…
- * Signal: "edited", for the user's changes only. */
+ * Signals: "edited", for the user's changes only; "entered", for the Enter key. */
 #pragma once
 
 #include "app/text.h"

@@ -1,6 +1,7 @@
 #include "app/inspector/form.h"
 
 #include "app/problems.h"
+#include "app/secrets/keeper.h"
 #include "value/json.h"
 
 typedef struct
@@ -8,6 +9,7 @@ typedef struct
   CfSlot slot;
   CfFormField *field;
   GtkExpander *fold; /* that it lies in, or NULL */
+  gboolean secret;
 } Binding;
 
 struct _CfForm
@@ -98,7 +100,8 @@ refresh (CfForm *self, const CfFormField *typed_in)
       cf_form_field_set_problem (binding->field, tone, problem);
       if (binding->fold && (cells[0] || problem))
         gtk_expander_set_expanded (binding->fold, TRUE);
-      if (binding->field != typed_in)
+      if (binding->field != typed_in
+          && !cf_keeper_is_typing (cf_keeper_get (self->editor), self->id, binding->slot.name))
         cf_form_field_set_cells (binding->field, (const char *const *) cells);
     }
   g_signal_emit_by_name (self, "refreshed");
@@ -119,6 +122,11 @@ on_edited (CfForm *self, CfFormField *field)
 
   while (binding->field != field)
     binding++;
+  if (binding->secret)
+    {
+      cf_keeper_type (cf_keeper_get (self->editor), self->id, binding->slot.name, cells[0]);
+      return;
+    }
 
   self->writing = TRUE;
   if (cf_slot_write (&binding->slot, self->editor, self->id, (const char *const *) cells, &error)
@@ -133,6 +141,33 @@ on_edited (CfForm *self, CfFormField *field)
   refresh (self, field);
   if (error)
     cf_form_field_set_problem (field, CF_TONE_ERROR, error->message);
+}
+
+static void
+on_secrets_changed (CfForm *self)
+{
+  if (cf_workflow_find (cf_editor_get_workflow (self->editor), self->id))
+    cf_form_refresh (self);
+}
+
+/* A visit to another window, such as a password manager's, does not end the typing. */
+static void
+on_secret_left (CfForm *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+
+  if (root && gtk_window_is_active (GTK_WINDOW (root)))
+    cf_keeper_commit (cf_keeper_get (self->editor));
+}
+
+static void
+watch_secret (CfForm *self, CfFormField *field)
+{
+  GtkEventController *focus = gtk_event_controller_focus_new ();
+
+  g_signal_connect_object (focus, "leave", G_CALLBACK (on_secret_left), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (field, "entered", G_CALLBACK (on_secret_left), self);
+  gtk_widget_add_controller (GTK_WIDGET (field), focus);
 }
 
 static GtkExpander *
@@ -172,6 +207,9 @@ cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kin
     }
   else
     cf_form_put (box, GTK_WIDGET (binding.field));
+  binding.secret = setting->secret && kind == CF_SLOT_SETTING;
+  if (binding.secret)
+    watch_secret (self, binding.field);
   g_array_append_val (self->bindings, binding);
   g_signal_connect_swapped (binding.field, "edited", G_CALLBACK (on_edited), self);
 }
@@ -196,6 +234,8 @@ cf_form_new (CfEditor *editor, const char *id)
 
   self->editor = g_object_ref (editor);
   self->id = g_strdup (id);
+  g_signal_connect_object (cf_keeper_get (editor), "changed", G_CALLBACK (on_secrets_changed), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 

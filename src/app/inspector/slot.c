@@ -39,6 +39,12 @@ read_params (const CfSlot *self, const GArray *params)
 }
 
 GStrv
+cf_variables_dup_cells (const GArray *variables)
+{
+  return read_params (&(CfSlot){ CF_SLOT_VARIABLES }, variables);
+}
+
+GStrv
 cf_slot_read (const CfSlot *self, CfEditor *editor, const char *id)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (editor);

@@ -28,3 +28,5 @@ typedef struct
 GStrv cf_slot_read (const CfSlot *self, CfEditor *editor, const char *id);
 gboolean cf_slot_write (const CfSlot *self, CfEditor *editor, const char *id,
                         const char *const *cells, GError **error);
+
+GStrv cf_variables_dup_cells (const GArray *variables);

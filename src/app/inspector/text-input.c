@@ -32,7 +32,7 @@ G_DEFINE_FINAL_TYPE (CfTextInput, cf_text_input, ADW_TYPE_BIN)
 static gboolean
 is_masked (CfTextInput *self)
 {
-  return self->secret && !strstr (self->text, "{{");
+  return self->secret && !g_str_has_prefix (self->text, "{{");
 }
 
 /* A text view does not ask for the height of its text, so the area grows by an estimate. */
@@ -79,6 +79,12 @@ on_entry_changed (CfTextInput *self)
 {
   if (!self->filling)
     take_edit (self, g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry))));
+}
+
+static void
+on_entry_activated (CfTextInput *self)
+{
+  g_signal_emit_by_name (self, "entered");
 }
 
 static void
@@ -195,6 +201,8 @@ cf_text_input_class_init (CfTextInputClass *class)
 
   G_OBJECT_CLASS (class)->finalize = cf_text_input_finalize;
   widget_class->grab_focus = cf_text_input_grab_focus;
+  g_signal_new ("entered", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   g_signal_new ("edited", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
 
@@ -205,6 +213,7 @@ cf_text_input_class_init (CfTextInputClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, view);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, placeholder);
   gtk_widget_class_bind_template_callback (widget_class, on_buffer_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_entry_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_entry_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_icon_released);
 }

@@ -1,6 +1,6 @@
 /* Where the text of a setting is typed: one line or many, in a fitting font, masked if secret.
  *
- * Signal: "edited", for the user's changes only. */
+ * Signals: "edited", for the user's changes only; "entered", for the Enter key. */
 #pragma once
 
 #include "model/node-type.h"
