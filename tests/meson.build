@@ -12,6 +12,7 @@ test_env = environment({
   'G_TEST_SRCDIR': meson.project_source_root(),
   'G_TEST_BUILDDIR': meson.project_build_root(),
   'G_SLICE': 'always-malloc',
+  'DBUS_SESSION_BUS_ADDRESS': '', # no test may reach the keyring of whoever runs it
   'LC_ALL': 'C.UTF-8',
 })
 

@@ -23,7 +23,7 @@ window_driver = declare_dependency(
   dependencies: [designer_deps, x11_dep],
 )
 
-foreach name : ['story', 'editing', 'running', 'saving']
+foreach name : ['story', 'editing', 'running', 'saving', 'secrets']
   tests += {
     'window-' + name: {
       'sources': files('test-' + name + '.c'),

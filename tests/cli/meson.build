@@ -1,1 +1,2 @@
 tests += {'cli': {'sources': files('test-cli.c'), 'depends': cli}}
+tests += {'environments': {'sources': files('test-environments.c'), 'depends': cli}}

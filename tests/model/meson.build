@@ -7,3 +7,4 @@ tests += {'check': {'sources': files('test-check.c')}}
 tests += {'file': {'sources': files('test-file.c')}}
 tests += {'save': {'sources': files('test-save.c')}}
 tests += {'structure': {'sources': files('test-structure.c')}}
+tests += {'environment-edits': {'sources': files('test-environment-edits.c')}}

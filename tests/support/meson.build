@@ -1,6 +1,7 @@
 support_sources = files(
   'generator.c',
   'folder.c',
+  'keyring.c',
   'program.c',
   'run.c',
   'simulation.c',
