@@ -13,10 +13,12 @@ typedef struct
   CfKeyringRequest request; /* owns its strings */
   CfKeyringDriver *driver;
   GCancellable *cancellable;
-  GAsyncQueue *news; /* this errand once it is done, and before that its request if it lives */
+  GAsyncQueue *news; /* &alive, if a person may need time, and then &done */
   GHashTable *texts;
   GError *error;
 } Errand;
+
+static char alive, done;
 
 static void
 clear_errand (gpointer data)
@@ -38,7 +40,7 @@ on_answered (gpointer request, gpointer data)
   Errand *self = data;
 
   if (self->request.attended)
-    g_async_queue_push (self->news, request);
+    g_async_queue_push (self->news, &alive);
 }
 
 static gpointer
@@ -47,7 +49,7 @@ run_errand (gpointer data)
   Errand *self = data;
 
   self->driver (&self->request, self->texts, on_answered, self, self->cancellable, &self->error);
-  g_async_queue_push (self->news, self);
+  g_async_queue_push (self->news, &done);
   g_atomic_rc_box_release_full (self, clear_errand);
   return NULL;
 }
@@ -69,7 +71,7 @@ await_errand (Errand *self, GError **error)
 {
   gpointer news = g_async_queue_timeout_pop (self->news, MACHINE_PATIENCE);
 
-  if (news == &self->request)
+  if (news == &alive)
     news = g_async_queue_timeout_pop (self->news, PERSON_PATIENCE);
   if (news == NULL)
     {
