@@ -51,12 +51,15 @@ test_no_keyring (Driver *driver)
   open_request (driver);
   driver_fill (driver, "Bearer token", PASSWORD);
   driver_press ("F5");
-  desktop_expect (FAILURE, "no keyring.*CATCHFLOW_SECRET_NAME");
+  const char *body =
+      adw_message_dialog_get_body (ADW_MESSAGE_DIALOG (driver_await_dialog (FAILURE)));
+  g_assert_true (g_regex_match_simple ("no keyring.*CATCHFLOW_SECRET_NAME", body, 0, 0));
   driver_answer (driver, FAILURE, "Close");
   g_assert_null (get_token (driver));
   g_assert_null (driver->window->run.runner);
 
-  driver_fill (driver, "Bearer token", "{{ $secret.TOKEN }}" PASSWORD "\n");
+  driver_fill (driver, "Bearer token", "{{ $secret.TOKEN }}" PASSWORD);
+  driver_press ("Return");
   driver_answer (driver, FAILURE, "Close");
   g_assert_cmpstr (get_token (driver), ==, "{{ $secret.TOKEN }}");
 }
@@ -135,7 +138,8 @@ test_environment (Driver *driver)
   driver_find (driver->window->environment_button, GTK_TYPE_LABEL, "Default");
   choose (driver, "Edit Environments…");
   driver_click (driver_await_dialog (PAGES), "New Environment");
-  driver_type ("prod\n");
+  driver_type ("prod");
+  driver_press ("Return");
   driver_click (driver_await_dialog (PAGES), "Add Row to Variables");
   driver_type ("host\tlive");
   desktop_photograph ("environments");
@@ -148,7 +152,8 @@ test_environment (Driver *driver)
   desktop_photograph ("secret-missing");
   driver_click (driver_await_dialog (PAGES), "Set…");
   driver_await_dialog ("Set the Secret");
-  driver_type ("sesame\n");
+  driver_type ("sesame");
+  driver_press ("Return");
   driver_find (driver_await_dialog (PAGES), GTK_TYPE_LABEL, "In the keyring");
   desktop_photograph ("secret-set");
   close_pages (driver);

@@ -26,8 +26,8 @@ test_precedence (void)
   assert_catchflow (folder, "run a --env prod", "{'err': '[info] a: //live\\n'}");
   assert_catchflow (folder, "run a --env prod --var host=mine", "{'err': '[info] a: //mine\\n'}");
   assert_catchflow (folder, "run a --env Prod", "{'exit': 2, 'err': '/“Prod”.*test, prod/'}");
-  folder_write (folder, "a", LOGGER ("", "x"));
-  assert_catchflow (folder, "run a --env prod", "{'exit': 2, 'err': '/only the default/'}");
+  folder_write (folder, "b", LOGGER ("", "x"));
+  assert_catchflow (folder, "run b --env prod", "{'exit': 2, 'err': '/only the default/'}");
 }
 
 static void

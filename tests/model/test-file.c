@@ -132,7 +132,7 @@ test_read (void)
   g_assert_cmpstr (cf_node_get_setting (get, "method"), ==, "GET");
   g_assert_cmpstr (cf_node_get_target (start, "success"), ==, "get");
   g_assert_true (start->placed && start->x == -5 && start->y == 40 && !get->placed);
-  g_assert_cmpint (get->line, ==, 21);
+  g_assert_cmpint (get->line, ==, 25);
 
   g_assert_true (cf_policy_read (get, &policy, NULL));
   g_assert_true (policy.timeout == 10000 && policy.attempts == 4 && policy.delay == 500);
