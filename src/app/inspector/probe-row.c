@@ -1,4 +1,5 @@
 #include "app/inspector/parts.h"
+#include "app/secrets/keeper.h"
 #include "debug/probe.h"
 
 #define TIMEOUT "15s"
@@ -12,6 +13,7 @@ typedef struct
   GtkImage *icon;
   GtkLabel *answer;
   GCancellable *test; /* while one is under way */
+  gboolean put_off;   /* until a typed password is in the keyring */
 } ProbeRow;
 
 static void
@@ -61,16 +63,36 @@ static void
 on_clicked (ProbeRow *self)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
+  CfKeeper *keeper = cf_keeper_get (self->editor);
 
   if (self->test)
     {
       reset (self);
       return;
     }
+  cf_keeper_commit (keeper);
+  self->put_off = cf_keeper_is_busy (keeper);
+  if (self->put_off)
+    return;
   self->test = g_cancellable_new ();
   show (self, CF_TONE_PLAIN, NULL);
-  cf_probe_async (workflow, cf_workflow_find (workflow, cf_form_get_id (self->form)), NULL, TIMEOUT,
-                  self->test, on_answered, self);
+  cf_probe_async (workflow, cf_workflow_find (workflow, cf_form_get_id (self->form)),
+                  cf_keeper_get_environment (keeper), TIMEOUT, self->test, on_answered, self);
+}
+
+static void
+on_keyring_settled (GObject *form)
+{
+  ProbeRow *self = g_object_get_data (form, "probe");
+
+  if (self->put_off && gtk_widget_get_realized (GTK_WIDGET (form)))
+    on_clicked (self);
+}
+
+static void
+on_keyring_failed (GObject *form)
+{
+  ((ProbeRow *) g_object_get_data (form, "probe"))->put_off = FALSE;
 }
 
 GtkWidget *
@@ -96,5 +118,9 @@ cf_probe_row_new (CfEditor *editor, CfForm *form)
   g_signal_connect_swapped (self->button, "clicked", G_CALLBACK (on_clicked), self);
   g_signal_connect_swapped (form, "refreshed", G_CALLBACK (reset), self);
   g_signal_connect_swapped (form, "unrealize", G_CALLBACK (cancel), self);
+  g_signal_connect_object (cf_keeper_get (editor), "settled", G_CALLBACK (on_keyring_settled), form,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cf_keeper_get (editor), "failed", G_CALLBACK (on_keyring_failed), form,
+                           G_CONNECT_SWAPPED);
   return GTK_WIDGET (box);
 }
