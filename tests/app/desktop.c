@@ -3,6 +3,7 @@
 #include "support/server.h"
 
 #include <X11/Xutil.h>
+#include <adwaita.h>
 #include <gdk/x11/gdkx.h>
 #include <sys/prctl.h>
 
@@ -329,4 +330,20 @@ desktop_photograph (const char *name)
 
   g_assert_cmpint (cairo_surface_write_to_png (image, path), ==, CAIRO_STATUS_SUCCESS);
   cairo_surface_destroy (image);
+}
+
+void
+desktop_photograph_both (const char *name)
+{
+  g_autofree char *dark = g_strconcat (name, "-dark", NULL);
+
+  if (!g_getenv ("CATCHFLOW_SCREENSHOTS"))
+    return;
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      ADW_COLOR_SCHEME_FORCE_DARK);
+  desktop_settle ();
+  desktop_photograph (dark);
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (), ADW_COLOR_SCHEME_DEFAULT);
+  desktop_settle ();
+  desktop_photograph (name);
 }

@@ -46,3 +46,4 @@ void desktop_expect (const char *part, const char *pattern);
 GArray *desktop_capture (CfRect area);
 /* Writes NAME.png in the folder that CATCHFLOW_SCREENSHOTS names, if it is set. */
 void desktop_photograph (const char *name);
+void desktop_photograph_both (const char *name); /* and NAME-dark.png */

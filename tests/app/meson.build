@@ -24,6 +24,7 @@ window_driver = declare_dependency(
 )
 
 foreach name : ['story', 'editing', 'running', 'saving', 'secrets']
+foreach name : ['story', 'editing', 'running', 'saving', 'branches', 'welcome', 'probe']
   tests += {
     'window-' + name: {
       'sources': files('test-' + name + '.c'),

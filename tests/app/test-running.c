@@ -1,5 +1,6 @@
 /* What the window shows during a run and after it. */
 #include "app/diagram.h"
+#include "app/window-private.h"
 #include "support/run.h"
 #include "support/web-server.h"
 
@@ -45,6 +46,31 @@ test_stop (Driver *driver)
 }
 
 static void
+test_abandon (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >t\n"
+                              "t TryBlock >wait catch>c\n"
+                              "wait Delay duration=1h\n"
+                              "c CatchBlock finally>f\n"
+                              "f FinallyBlock >tidy\n"
+                              "tidy Delay duration=1h");
+  driver_press ("F5");
+  desktop_expect (RUN_BAR, "^Running");
+
+  CfPoint at = driver_locate (driver_find (driver->window, GTK_TYPE_LABEL, "Stop"));
+  desktop_sendf ("mousemove %.0f %.0f click --repeat 2 --delay 30 1", at.x, at.y);
+  desktop_expect (RUN_BAR, "the Finally blocks are running");
+  g_assert_cmpuint (driver->window->run.stops, ==, 1);
+
+  driver_click (driver->window, "Abandon Clean-Up…");
+  driver_answer (driver, "Abandon the Clean-Up?", "Keep Waiting");
+  g_assert_cmpuint (driver->window->run.stops, ==, 1);
+  driver_click (driver->window, "Abandon Clean-Up…");
+  driver_answer (driver, "Abandon the Clean-Up?", "Abandon");
+  desktop_expect (RUN_BAR, "^Cancelled");
+}
+
+static void
 test_counts (Driver *driver)
 {
   driver_open_sketch (driver, "start Start >each\n"
@@ -82,6 +108,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   driver_add_test ("/window/stop-runs-finally", test_stop);
+  driver_add_test ("/window/abandon", test_abandon);
   driver_add_test ("/window/try-in-loop", test_counts);
   driver_add_test ("/window/inspection", test_inspection);
   return driver_run_tests ();

@@ -64,12 +64,25 @@ add_try (Generator *self, guint depth, guint next)
 }
 
 static guint
+add_parallel (Generator *self, guint depth, guint next)
+{
+  guint first = add_chain (self, depth, 0);
+  guint parallel = add_node (self, "Parallel", "a", first, "b", add_chain (self, depth, 0));
+
+  if (next)
+    g_string_append_printf (self->sketch, " done>n%u", next);
+  return parallel;
+}
+
+static guint
 add_step (Generator *self, guint depth, guint next)
 {
   guint first;
 
-  switch (g_rand_int_range (self->rand, depth < MAX_DEPTH ? 0 : 4, 9))
+  switch (g_rand_int_range (self->rand, depth < MAX_DEPTH ? -1 : 4, 9))
     {
+    case -1:
+      return add_parallel (self, depth + 1, next);
     case 0:
       return add_try (self, depth + 1, next);
     case 1:

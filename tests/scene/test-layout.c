@@ -133,6 +133,20 @@ test_placed_nodes_stay (void)
 }
 
 static void
+test_clear_of_notes (void)
+{
+  g_autoptr (CfWorkflow) workflow = sketch_load ("start Start >each\neach Loop body>a\na Log");
+  CfNote note = { .x = 300, .y = 70, .width = 200, .text = g_strdup ("Only on the frame") };
+
+  cf_notes_append (workflow->notes, note);
+  cf_layout_place_missing (workflow);
+  g_autoptr (CfEditor) editor = cf_editor_new (g_steal_pointer (&workflow));
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_assert_false (
+      cf_rect_overlaps (cf_note_measure (&note), diagram_get_box (scene, "each")->rect));
+}
+
+static void
 test_long_and_deep (void)
 {
   g_autoptr (GString) sketch = g_string_new ("start Start >n0\nhandler WorkflowException");
@@ -156,6 +170,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/tangled", test_tangled);
   g_test_add_func ("/layout/branches-rejoin", test_branches_rejoin);
   g_test_add_func ("/layout/placed-nodes-stay", test_placed_nodes_stay);
+  g_test_add_func ("/layout/clear-of-notes", test_clear_of_notes);
   g_test_add_func ("/layout/long-and-deep", test_long_and_deep);
   return g_test_run ();
 }
