@@ -7,7 +7,10 @@ static char *
 open_example (Driver *driver, const CfExample *example)
 {
   cf_window_show_welcome (driver->window);
+  /* A list forgets a press that outlasts a double click. */
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 60000, NULL);
   driver_click (driver->window, example->name);
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
   AWAIT (cf_editor_get_workflow (driver_get_editor (driver))->path);
   desktop_settle ();
   return g_strdup (cf_editor_get_workflow (driver_get_editor (driver))->path);
