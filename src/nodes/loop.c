@@ -41,7 +41,7 @@ summarize (const CfNode *node)
   if (at_once == NULL || g_str_equal (at_once, "1"))
     return g_strdup_printf (_ ("Each of %s"), items);
   /* Translators: how many passes of a Loop run together, and its list */
-  return g_strdup_printf (_ ("%s at once of %s"), at_once, items);
+  return g_strdup_printf (_ ("%s at once: %s"), at_once, items);
 }
 
 const CfNodeType cf_loop_node = {

@@ -89,7 +89,6 @@ assert_fails (const char *sketch, const char *pattern)
   g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
   g_autoptr (GError) error = NULL;
 
-  g_test_message ("%s", sketch);
   cf_probe_async (workflow, cf_workflow_find (workflow, "m"), NULL, "200ms", NULL, keep_error,
                   &error);
   AWAIT (error);
