@@ -23,8 +23,7 @@ window_driver = declare_dependency(
   dependencies: [designer_deps, x11_dep],
 )
 
-foreach name : ['story', 'editing', 'running', 'saving', 'secrets']
-foreach name : ['story', 'editing', 'running', 'saving', 'branches', 'welcome', 'probe']
+foreach name : ['story', 'editing', 'running', 'saving', 'branches', 'welcome', 'probe', 'secrets']
   tests += {
     'window-' + name: {
       'sources': files('test-' + name + '.c'),
