@@ -134,7 +134,8 @@ void
 cf_secrets_add_all (CfSecrets *self, const CfSecrets *others)
 {
   GHashTableIter iter;
-  gpointer name, secret;
+  gpointer name = NULL;
+  gpointer secret = NULL;
 
   g_hash_table_iter_init (&iter, others->found);
   while (g_hash_table_iter_next (&iter, &name, &secret))

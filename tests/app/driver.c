@@ -251,8 +251,8 @@ driver_answer (Driver *self, const char *title, const char *button)
 
 /* GTK's file chooser leaks, with stacks too short to suppress. So leaks are looked for just before
  * the first one opens, instead of at exit. */
-static void
-check_leaks_now (void)
+void
+driver_check_leaks_now (void)
 {
 #ifdef __SANITIZE_ADDRESS__
   __lsan_do_leak_check ();
@@ -262,7 +262,7 @@ check_leaks_now (void)
 void
 driver_choose_file (Driver *self, const char *keys, const char *title, const char *path)
 {
-  check_leaks_now ();
+  driver_check_leaks_now ();
   driver_press (keys);
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (driver_await_dialog (title));

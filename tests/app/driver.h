@@ -51,3 +51,6 @@ void driver_choose_file (Driver *self, const char *keys, const char *title, cons
 
 /* Presses F5, and waits for the run to end. */
 void driver_run (Driver *self);
+
+/* For just before a library leaks: what this test program leaks afterwards goes unnoticed. */
+void driver_check_leaks_now (void);

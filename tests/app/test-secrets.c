@@ -118,6 +118,30 @@ close_pages (Driver *driver)
   desktop_focus (GTK_WINDOW (driver->window));
 }
 
+/* Nothing on this desktop can ask for the keyring's password, which is as if it were refused. */
+static void
+test_locked_keyring (Driver *driver)
+{
+  g_autoptr (Server) keyring = keyring_start ();
+  if (!keyring)
+    return;
+
+  keyring_store (NULL, "TOKEN", "locked-away");
+  /* libsecret leaks when an unlocking is refused, so this test comes last. */
+  driver_check_leaks_now ();
+  keyring_lock ();
+  open_request (driver);
+  driver_fill (driver, "Bearer token", PASSWORD);
+  driver_press ("ctrl+w");
+  driver_answer (driver, FAILURE, "Close");
+  g_assert_null (get_token (driver));
+
+  driver_fill (driver, "Bearer token", "{{ $secret.TOKEN }}");
+  driver_press ("F5");
+  driver_find (driver_await_dialog (PAGES), GTK_TYPE_LABEL, "Not available");
+  close_pages (driver);
+}
+
 static void
 choose (Driver *driver, const char *item)
 {
@@ -180,5 +204,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/secrets/typed-password", test_typed_password);
   driver_add_test ("/window/secrets/shared-secret-is-kept", test_shared_secret_is_kept);
   driver_add_test ("/window/secrets/environment", test_environment);
+  driver_add_test ("/window/secrets/locked-keyring", test_locked_keyring);
   return driver_run_tests ();
 }

@@ -5,8 +5,6 @@
 #include "model/environments.h"
 
 #define SOLE_SECRET "^\\{\\{\\s*\\$secret\\.(\\w+)\\s*\\}\\}$"
-/* The ending that sets a made-up name apart from those of every other workflow. */
-#define MADE_UP "_[0-9A-F]{8}$"
 
 /* One change to the keyring. */
 typedef struct
@@ -130,6 +128,14 @@ cf_keeper_fetch_finish (GAsyncResult *result, gboolean *complete)
   return g_task_propagate_pointer (G_TASK (result), NULL);
 }
 
+/* A made-up name is the setting's, and a random ending that no other workflow has. */
+static gboolean
+is_made_up (const char *name, const char *setting)
+{
+  return g_ascii_strncasecmp (name, setting, strlen (setting)) == 0
+         && g_regex_match_simple ("^_[0-9A-F]{8}$", name + strlen (setting), 0, 0);
+}
+
 /* A name that a person chose may be shared with other workflows, so its value is left alone. */
 static gboolean
 choose_name (Change *change, GError **error)
@@ -145,7 +151,7 @@ choose_name (Change *change, GError **error)
   if (fault)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, fault);
   if (source == CF_SECRET_MISSING
-      || (source == CF_SECRET_KEYRING && g_regex_match_simple (MADE_UP, change->present, 0, 0)))
+      || (source == CF_SECRET_KEYRING && is_made_up (change->present, change->setting)))
     {
       g_free (change->name);
       change->name = g_steal_pointer (&change->present);

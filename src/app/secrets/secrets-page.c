@@ -111,7 +111,7 @@ add_buttons (GtkBox *row, const char *name, CfSecretSource source)
 }
 
 static void
-add_row (CfSecretsPage *self, const char *name, CfSecretSource source)
+add_row (CfSecretsPage *self, const char *name, const CfSecrets *secrets)
 {
   static const char *const sources[] = {
     [CF_SECRET_MISSING] = N_ ("Not set"),
@@ -119,6 +119,8 @@ add_row (CfSecretsPage *self, const char *name, CfSecretSource source)
     [CF_SECRET_CREDENTIAL] = N_ ("From a systemd credential, which comes before the keyring"),
     [CF_SECRET_KEYRING] = N_ ("In the keyring"),
   };
+  CfSecretSource source = cf_secrets_get_source (secrets, name);
+  gboolean unknown = source == CF_SECRET_MISSING && cf_secrets_get_keyring_fault (secrets);
   GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
   GtkBox *texts = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
                                 "hexpand", TRUE, NULL);
@@ -127,7 +129,8 @@ add_row (CfSecretsPage *self, const char *name, CfSecretSource source)
   cf_image_set_tone (GTK_IMAGE (icon),
                      source == CF_SECRET_MISSING ? CF_TONE_WARNING : CF_TONE_SUCCESS);
   gtk_box_append (texts, cf_label_new (name, "code"));
-  gtk_box_append (texts, cf_label_new (_ (sources[source]), "caption dim-label"));
+  gtk_box_append (texts, cf_label_new (unknown ? _ ("Not available") : _ (sources[source]),
+                                       "caption dim-label"));
   gtk_box_append (row, icon);
   gtk_box_append (row, GTK_WIDGET (texts));
   add_buttons (row, name, source);
@@ -166,7 +169,7 @@ on_fetched (GObject *source, GAsyncResult *result, gpointer page)
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0));)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
   for (guint i = 0; names[i]; i++)
-    add_row (self, names[i], cf_secrets_get_source (secrets, names[i]));
+    add_row (self, names[i], secrets);
   gtk_label_set_text (self->placeholder,
                       _ ("This workflow reads no secrets. Type a password into a node’s settings, "
                          "or write {{ $secret.NAME }} in any of them."));
