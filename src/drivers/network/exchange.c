@@ -123,8 +123,8 @@ cf_exchange_judge (CfExchange *self, CURLcode result)
   };
 }
 
-char *
-cf_exchange_explain (CfExchange *self, CURLcode result)
+static char *
+find_cause (CfExchange *self, CURLcode result)
 {
   long status = cf_exchange_get_status (self);
 
@@ -135,6 +135,16 @@ cf_exchange_explain (CfExchange *self, CURLcode result)
   if (self->reason == NULL || *g_strstrip (self->reason) == '\0')
     return g_strdup_printf (_ ("the server answered %ld"), status);
   return g_strdup_printf (_ ("the server answered %ld %s"), status, self->reason);
+}
+
+char *
+cf_exchange_explain (CfExchange *self, CURLcode result)
+{
+  g_autofree char *cause = find_cause (self, result);
+
+  if (cf_exchange_get_status (self) == 0 && advise (self, result, 0) == CF_RETRY_MAY_HARM)
+    return g_strdup_printf (_ ("%s, so the outcome is unknown"), cause);
+  return g_steal_pointer (&cause);
 }
 
 void
