@@ -94,6 +94,21 @@ test_problem_jumps (Driver *driver)
   desktop_expect ("Problems", "^No problems$");
 }
 
+static void
+test_arguments (Driver *driver)
+{
+  driver_open_sketch (driver,
+                      "start Start >run\nrun Command program=echo arguments=one arguments=");
+  diagram_select (driver, "run");
+  driver_click (driver->window, "Add Row to Arguments");
+  driver_type ("two words");
+
+  const CfNode *node = driver_get_node (driver, "run");
+  g_assert_cmpuint (node->params->len, ==, 4);
+  g_assert_cmpstr (g_array_index (node->params, CfParam, 2).text, ==, "");
+  g_assert_cmpstr (g_array_index (node->params, CfParam, 3).text, ==, "two words");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -102,5 +117,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/undo-and-redo", test_undo_and_redo);
   driver_add_test ("/window/band-move-delete", test_band_move_delete);
   driver_add_test ("/window/problem-jumps", test_problem_jumps);
+  driver_add_test ("/window/arguments", test_arguments);
   return driver_run_tests ();
 }
