@@ -17,3 +17,10 @@ tests += {
   'file-operation': {'sources': files('test-file-operation.c', 'task-check.c')},
   'write-file': {'sources': files('test-write-file.c', 'task-check.c')},
 }
+tests += {
+  'every-task': {
+    'sources': files('test-every-task.c', 'stage.c', 'task-check.c'),
+    'depends': cli,
+    'timeout': 600,
+  },
+}
