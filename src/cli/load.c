@@ -1,6 +1,7 @@
 #include "cli/load.h"
 
 #include "cli/command.h"
+#include "model/environments.h"
 #include "model/file.h"
 #include "nodes/registry.h"
 #include "value/json.h"
@@ -20,17 +21,27 @@ print_errors (const CfWorkflow *workflow)
 }
 
 CfProgram *
-cf_load_program (const char *file, CfProgramOptions options)
+cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (CfWorkflow) workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
-  CfProgram *program = workflow != NULL ? cf_program_new (workflow, options, &error) : NULL;
+  g_autoptr (CfProgram) program =
+      workflow != NULL ? cf_program_new (workflow, options, &error) : NULL;
 
   if (workflow != NULL && g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
     print_errors (workflow);
   else if (error != NULL)
     cf_complain ("%s", error->message);
-  return program;
+  if (program == NULL)
+    return NULL;
+
+  g_auto (GStrv) names = cf_workflow_list_secrets (workflow, options.environment);
+  if (names[0] == NULL
+      || cf_secrets_fetch (secrets, options.environment, (const char *const *) names, FALSE,
+                           &error))
+    return g_steal_pointer (&program);
+  cf_complain ("%s: %s", file, error->message);
+  return NULL;
 }
 
 /* Returns 0 or an errno. */

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "engine/program.h"
+#include "engine/secrets.h"
 
-CfProgram *cf_load_program (const char *file, CfProgramOptions options);
+/* Also fetches every secret that a run of it needs. */
+CfProgram *cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets);
 /* JSON from a file, or from standard input for "-". With no file, the input stays undefined. */
 gboolean cf_load_input (const char *file, CfValue *input);

@@ -20,13 +20,15 @@ run (char **arguments)
     return cf_complain ("--timeout: %s", error->message);
 
   g_auto (CfValue) input = CF_UNDEFINED;
+  g_autoptr (CfSecrets) secrets = cf_secrets_new ();
   g_autoptr (CfProgram) program = cf_load_program (
-      arguments[0], (CfProgramOptions){ (const char *const *) variables, environment });
+      arguments[0], (CfProgramOptions){ (const char *const *) variables, environment }, secrets);
   if (program == NULL || !cf_load_input (input_file, &input))
     return CF_EXIT_INVALID;
   options.input = input;
 
   g_autoptr (CfHost) host = cf_console_new_host (!as_json);
+  cf_host_add_secrets (host, secrets);
   g_autoptr (CfRun) started = cf_run_new (program, options, cf_host_get_world (host), &error);
   if (started == NULL)
     return cf_complain ("%s: %s", arguments[0], error->message);

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define MOST_WAITS_AS_TOLD 5
+
 void
 cf_attempt_start_timer (CfStrand *strand)
 {
@@ -100,7 +102,14 @@ should_retry (const CfStrand *strand, const CfOutcome *outcome)
     return FALSE;
   if (policy->on != NULL)
     return is_named ((const char *const *) policy->on, outcome->value);
-  return outcome->advice == CF_RETRY_MAY_HELP;
+  return outcome->advice == CF_RETRY_MAY_HELP || outcome->advice == CF_RETRY_AS_TOLD;
+}
+
+static void
+pause_for (CfStrand *strand, gint64 milliseconds)
+{
+  strand->timer = cf_run_start_timer (strand->run, CF_WAIT_STRAND_TIMER, strand, milliseconds);
+  cf_strand_wait (strand, CF_STRAND_BACK_OFF);
 }
 
 static void
@@ -112,9 +121,7 @@ back_off (CfStrand *strand, gint64 retry_after)
   double delay = (double) policy->delay * pow (policy->factor, strand->attempt - 1);
 
   delay = fmin (delay * (1 + policy->jitter * (2 * chance - 1)), (double) policy->max_delay);
-  strand->timer = cf_run_start_timer (strand->run, CF_WAIT_STRAND_TIMER, strand,
-                                      MAX ((gint64) delay, retry_after));
-  cf_strand_wait (strand, CF_STRAND_BACK_OFF);
+  pause_for (strand, MAX ((gint64) delay, retry_after));
 }
 
 void
@@ -150,6 +157,13 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
     {
       cf_value_replace (&outcome.value, describe_timeout (strand->op, outcome.advice));
       outcome.advice = outcome.advice == CF_RETRY_MAY_HARM ? CF_RETRY_MAY_HARM : CF_RETRY_MAY_HELP;
+    }
+  if (outcome.advice == CF_RETRY_AS_TOLD && strand->waits_as_told++ < MOST_WAITS_AS_TOLD)
+    {
+      cf_value_unref (outcome.value);
+      strand->attempt--;
+      pause_for (strand, outcome.retry_after);
+      return;
     }
   if (!should_retry (strand, &outcome))
     {

@@ -136,6 +136,7 @@ struct CfStep
   CfExecution *callee;
   guint attempt;
   gboolean timed_out;
+  guint waits_as_told;
   CfTicket task;
   CfTicket timer;
 };

@@ -221,7 +221,7 @@ void
 cf_step_repeat_task (CfStep *step, CfValue settings)
 {
   cf_value_replace (&step->settings, settings);
-  step->attempt = 0;
+  step->attempt = step->waits_as_told = 0;
   cf_attempt_start (step);
 }
 

@@ -18,6 +18,7 @@ typedef enum
   CF_RETRY_MAY_HELP,
   CF_RETRY_CANNOT_HELP,
   CF_RETRY_MAY_HARM, /* the work may have taken effect */
+  CF_RETRY_AS_TOLD,  /* a few times after `retry_after`, even with no <retry> */
 } CfRetryAdvice;
 
 typedef struct

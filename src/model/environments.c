@@ -1,5 +1,7 @@
 #include "model/environments.h"
 
+#include "model/callees.h"
+
 #include "model/kept.h"
 
 static void
@@ -121,18 +123,28 @@ compare_names (const void *a, const void *b)
   return strcmp (*(const char *const *) a, *(const char *const *) b);
 }
 
-GStrv
-cf_workflow_list_secrets (const CfWorkflow *self, const char *environment)
+static void
+gather_workflow_secrets (GHashTable *names, const CfWorkflow *workflow, const char *environment)
 {
   static const CfSetting variable = { .kind = CF_SETTING_VALUE };
-  g_autoptr (GPtrArray) variables = cf_workflow_list_variables (self, environment);
-  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  guint count = 0;
+  g_autoptr (GPtrArray) variables = cf_workflow_list_variables (workflow, environment);
 
   for (guint i = 0; i < variables->len; i++)
     gather_secrets (names, &variable, ((const CfParam *) variables->pdata[i])->text);
-  for (guint i = 0; i < self->nodes->len; i++)
-    gather_node_secrets (names, self->nodes->pdata[i]);
+  for (guint i = 0; i < workflow->nodes->len; i++)
+    gather_node_secrets (names, workflow->nodes->pdata[i]);
+}
+
+GStrv
+cf_workflow_list_secrets (const CfWorkflow *self, const char *environment)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) callees = cf_workflow_load_callees (self);
+  guint count = 0;
+
+  gather_workflow_secrets (names, self, environment);
+  for (guint i = 0; i < callees->len; i++)
+    gather_workflow_secrets (names, callees->pdata[i], environment);
 
   GStrv sorted = (GStrv) g_hash_table_get_keys_as_array (names, &count);
   g_hash_table_steal_all (names);

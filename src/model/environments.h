@@ -23,5 +23,6 @@ gboolean cf_environment_name_is_valid (const char *name);
 /* The CfParams that a run sets, borrowed and in order. One of the environment stands where the
  * variable that it overrides does, or else last. */
 GPtrArray *cf_workflow_list_variables (const CfWorkflow *self, const char *environment);
-/* The names of the secrets that a run reads, sorted. The workflow need not be valid. */
+/* The names of the secrets that a run reads, sorted, with those of the sub-workflows that
+ * model/callees.h can find. The workflow need not be valid. */
 GStrv cf_workflow_list_secrets (const CfWorkflow *self, const char *environment);

@@ -29,3 +29,4 @@ core_sources += files(
   'xml.c',
 )
 core_sources += files('environments.c')
+core_sources += files('callees.c')

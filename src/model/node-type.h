@@ -124,6 +124,7 @@ typedef struct
   /* Goes on, inside the engine, with what `perform` handed back. */
   void (*resume) (CfStep *step);
   gboolean joins_transactions;
+  const char *callee_setting; /* the one that names a workflow for it to run */
   /* For Test connection: connects and logs in with the `connection` settings alone, the others
    * being undefined, and changes nothing. Its output is a sentence about what answered. */
   void (*probe) (CfTask *task);

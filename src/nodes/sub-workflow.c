@@ -86,6 +86,7 @@ const CfNodeType cf_sub_workflow_node = {
   .summarize = summarize,
   .perform = perform,
   .resume = resume,
+  .callee_setting = "path",
   .error_type = "FormatException",
   .error_code = "FILE_FAILED",
 };

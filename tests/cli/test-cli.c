@@ -142,6 +142,10 @@ test_secrets (void)
 
   assert_catchflow (folder, "run a.catchflow",
                     "{'exit': 2, 'err': '/^catchflow: .*CATCHFLOW_SECRET_key/'}");
+  folder_write_sketch (folder, "b.catchflow",
+                       "start Start >a\na Log message=begun >b\nb SubWorkflow path=a.catchflow");
+  assert_catchflow (folder, "run b.catchflow",
+                    "{'exit': 2, 'err': '/^catchflow: .*CATCHFLOW_SECRET_key/'}");
   g_setenv ("CREDENTIALS_DIRECTORY", folder->path, TRUE);
   assert_catchflow (folder, "run a.catchflow", "{'err': '[info] a: [redacted] 11\\n'}");
   g_setenv ("CATCHFLOW_SECRET_key", "first", TRUE);

@@ -118,8 +118,7 @@ test_rate_limit (void)
   assert_posts (HOOK ("limited-1-1") HI, NULL, 2, "[{'text': 'Hi'}]");
   assert_posts (TOKEN ("limited-1-1") HI, NULL, 2, "[{'text': 'Hi'}]");
   assert_fails (HOOK ("limited-99-0") HI, 6, "{'statusCode': 429, 'slackError': 'ratelimited'}");
-  assert_fails (HOOK ("limited-1-3600") HI " @timeout=1500ms", 1,
-                "{'type': 'TimeoutException', 'message': '/within [^ ]+$/'}");
+  assert_posts (HOOK ("limited-1-3") HI " @timeout=2500ms", NULL, 2, "[{'text': 'Hi'}]");
 }
 
 static void

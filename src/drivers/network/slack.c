@@ -2,7 +2,6 @@
 #include "drivers/network/exchange.h"
 #include "drivers/network/response.h"
 
-#define MAX_WAITS 5
 #define SHORTEST_WAIT_MILLISECONDS 1000
 #define MAX_CODE_LENGTH 64
 #define UNAUTHORIZED "UnauthorizedException"
@@ -11,8 +10,7 @@ typedef struct
 {
   CfExchange exchange;
   gboolean is_probe;
-  guint waits;
-  gint64 wait_ends; /* in monotonic microseconds */
+
 } Call;
 
 /* Slack's codes that need more than the usual: a SlackException that no retry would mend. */
@@ -111,39 +109,15 @@ fail (Call *self, CURLcode result, const char *code)
     }
   else if (in_success && code != NULL)
     failure.advice = CF_RETRY_CANNOT_HELP;
+  if (status == 429 && !self->is_probe)
+    {
+      failure.advice = CF_RETRY_AS_TOLD;
+      failure.retry_after = MAX (failure.retry_after, SHORTEST_WAIT_MILLISECONDS);
+    }
   if (status != 0)
     failure.details = CF_OBJECT ({ CF_LITERAL ("statusCode"), CF_NUMBER (status) },
                                  { CF_LITERAL ("slackError"), cf_string_new (code, -1) });
   give_up (self, failure, cause, refusal ? refusal->hint : NULL);
-}
-
-static gboolean
-end_wait (GCancellable *cancellable, gpointer data)
-{
-  Call *self = data;
-  gint64 left = MAX (0, self->wait_ends - g_get_monotonic_time ()) / G_TIME_SPAN_MILLISECOND;
-
-  if (g_cancellable_is_cancelled (cancellable))
-    give_up (self, (CfFailure){ .advice = CF_RETRY_MAY_HELP, .retry_after = left },
-             _ ("it was stopped while it waited for its turn"), NULL);
-  else
-    cf_exchange_send (&self->exchange);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-wait_for_turn (Call *self)
-{
-  CfTransfer *transfer = &self->exchange.transfer;
-  gint64 wait = MAX (cf_response_get_retry_after (transfer->handle), SHORTEST_WAIT_MILLISECONDS);
-  g_autoptr (GSource) source = g_cancellable_source_new (transfer->cancellable);
-
-  self->waits++;
-  self->wait_ends = g_get_monotonic_time () + wait * G_TIME_SPAN_MILLISECOND;
-  g_source_set_callback (source, G_SOURCE_FUNC (end_wait), self, NULL);
-  if (!g_cancellable_is_cancelled (transfer->cancellable))
-    g_source_set_ready_time (source, self->wait_ends);
-  g_source_attach (source, g_main_context_get_thread_default ());
 }
 
 static CfValue
@@ -176,8 +150,6 @@ conclude (CfTransfer *transfer, CURLcode result)
     cf_task_succeed (cf_exchange_free (exchange), describe_login (answer));
   else if (accepted)
     cf_task_succeed (cf_exchange_free (exchange), CF_UNDEFINED);
-  else if (cf_exchange_get_status (exchange) == 429 && !self->is_probe && self->waits < MAX_WAITS)
-    wait_for_turn (self);
   else
     fail (self, result, code);
 }
