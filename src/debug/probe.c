@@ -147,11 +147,10 @@ check_trial (const Trial *self, GError **error)
   return FALSE;
 }
 
-static gboolean
+static void
 on_cancelled (GCancellable *cancellable, gpointer runner)
 {
   cf_runner_stop (runner);
-  return G_SOURCE_REMOVE;
 }
 
 static char *
@@ -169,12 +168,12 @@ run_trial (const Trial *self, GCancellable *cancellable, GError **error)
   if (!runner)
     return NULL;
 
-  g_autoptr (GSource) watch = g_cancellable_source_new (cancellable);
-  g_source_set_callback (watch, G_SOURCE_FUNC (on_cancelled), runner, NULL);
-  g_source_attach (watch, g_main_context_get_thread_default ());
+  gulong watch = cancellable
+                     ? g_cancellable_connect (cancellable, G_CALLBACK (on_cancelled), runner, NULL)
+                     : 0;
   while (cf_runner_get_picture (runner)->status == CF_STATUS_RUNNING)
     g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
-  g_source_destroy (watch);
+  g_cancellable_disconnect (cancellable, watch);
 
   const CfPicture *picture = cf_runner_get_picture (runner);
   g_auto (CfValue) visit = cf_runner_inspect (runner, TASK_ID);
