@@ -38,7 +38,7 @@ show_progress (CfRun *run, gpointer data)
 }
 
 static void
-show_log (const char *level, const char *node, const char *message, gpointer data)
+show_log (const char *level, const char *node, const char *message, guint64 moment, gpointer data)
 {
   erase_progress ();
   cf_print (stderr, "[%s] %s: %s\n", level, node, message);

@@ -3,3 +3,11 @@ core_sources += files(
   'probe.c',
   'runner.c',
 )
+core_sources += files(
+  'checkpoints.c',
+  'player.c',
+  'recorder.c',
+  'recording.c',
+  'session.c',
+  'stepper.c',
+)

@@ -11,6 +11,7 @@ typedef struct
 {
   CfNodeType type;
   CfSetting *settings;
+  const CfNodeType *registry[3]; /* Start and `type` alone, so that the real work is out of reach */
   CfWorkflow *workflow;
   char *environment;
   GHashTable *wanted; /* the names of the variables that are read and not yet found */
@@ -84,7 +85,6 @@ add_nodes (Trial *self, const CfNode *node, const char *timeout, GError **error)
   CfNode *start = cf_node_new (self->workflow->registry, "start", "Start");
   CfNode *task = cf_node_new (self->workflow->registry, TASK_ID, node->type_name);
 
-  task->type = &self->type;
   task->name = g_strdup (cf_node_get_name (node));
   task->timeout = g_strdup (timeout);
   cf_node_set_target (start, "success", TASK_ID);
@@ -212,7 +212,9 @@ cf_probe_async (const CfWorkflow *workflow, const CfNode *node, const char *envi
   derive_type (trial, node->type);
   trial->environment = g_strdup (environment);
   trial->wanted = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  trial->workflow = cf_workflow_new (workflow->registry);
+  trial->registry[0] = cf_registry_find (workflow->registry, "Start");
+  trial->registry[1] = &trial->type;
+  trial->workflow = cf_workflow_new (trial->registry);
   trial->workflow->id = g_strdup (workflow->id);
   trial->workflow->name = g_strdup (workflow->name);
   trial->workflow->path = g_strdup (workflow->path);

@@ -106,13 +106,6 @@ should_retry (const CfStrand *strand, const CfOutcome *outcome)
 }
 
 static void
-pause_for (CfStrand *strand, gint64 milliseconds)
-{
-  strand->timer = cf_run_start_timer (strand->run, CF_WAIT_STRAND_TIMER, strand, milliseconds);
-  cf_strand_wait (strand, CF_STRAND_BACK_OFF);
-}
-
-static void
 back_off (CfStrand *strand, gint64 retry_after)
 {
   const CfPolicy *policy = &strand->op->policy;
@@ -121,7 +114,7 @@ back_off (CfStrand *strand, gint64 retry_after)
   double delay = (double) policy->delay * pow (policy->factor, strand->attempt - 1);
 
   delay = fmin (delay * (1 + policy->jitter * (2 * chance - 1)), (double) policy->max_delay);
-  pause_for (strand, MAX ((gint64) delay, retry_after));
+  cf_strand_sleep (strand, CF_STRAND_BACK_OFF, MAX ((gint64) delay, retry_after));
 }
 
 void
@@ -162,7 +155,7 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
     {
       cf_value_unref (outcome.value);
       strand->attempt--;
-      pause_for (strand, outcome.retry_after);
+      cf_strand_sleep (strand, CF_STRAND_BACK_OFF, outcome.retry_after);
       return;
     }
   if (!should_retry (strand, &outcome))

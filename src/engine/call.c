@@ -23,12 +23,16 @@ free_callee (gpointer data)
   g_free (callee);
 }
 
+GHashTable *
+cf_callees_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_callee);
+}
+
 static CfProgram *
 compile (CfStrand *strand, const char *path, CfValue xml, GError **error)
 {
   CfRun *run = strand->run;
-  if (run->callees == NULL)
-    run->callees = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_callee);
 
   const Callee *known = g_hash_table_lookup (run->callees, path);
   if (known != NULL && cf_value_equal (known->xml, xml))
@@ -37,7 +41,8 @@ compile (CfStrand *strand, const char *path, CfValue xml, GError **error)
   g_autoptr (CfWorkflow) workflow =
       cf_workflow_parse (xml.chars, xml.length, path, strand->execution->program->registry, error);
   CfProgramOptions options = { .environment = strand->execution->program->environment,
-                               .inherited = TRUE };
+                               .inherited = TRUE,
+                               .keeps_outputs = strand->execution->program->keeps_outputs };
   CfProgram *program = workflow != NULL ? cf_program_new (workflow, options, error) : NULL;
   if (program != NULL)
     g_hash_table_insert (run->callees, g_strdup (path),

@@ -339,8 +339,8 @@ find_folder (const char *path)
   return g_canonicalize_filename (folder, NULL);
 }
 
-CfProgram *
-cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **error)
+static CfProgram *
+compile (const CfWorkflow *workflow, CfProgramOptions options, CfValue variables, GError **error)
 {
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   if (!check (workflow, structure, options.overrides, error)
@@ -349,7 +349,7 @@ cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **e
 
   CfProgram *program = g_rc_box_new0 (CfProgram);
   g_autoptr (GPtrArray) output_uses = g_ptr_array_new ();
-  Compiler compiler = { workflow, structure, program, output_uses };
+  Compiler compiler = { workflow, structure, program, output_uses, options.keeps_outputs };
   guint default_slots[CF_EXCEPTION_VARIABLES];
 
   *program = (CfProgram){
@@ -358,10 +358,13 @@ cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **e
     .name = cf_string_new (workflow->name != NULL ? workflow->name : workflow->id, -1),
     .folder = find_folder (workflow->path),
     .environment = g_strdup (options.environment),
+    .path = g_strdup (workflow->path),
+    .overrides = g_strdupv ((GStrv) options.overrides),
+    .keeps_outputs = options.keeps_outputs,
     .ops = g_new0 (CfOp, workflow->nodes->len),
     .n_ops = workflow->nodes->len,
     .declared = g_array_new (FALSE, FALSE, sizeof (CfRow)),
-    .variables = cf_object_new (0),
+    .variables = cf_value_ref (variables),
     .secrets = cf_object_new (0),
   };
   program->start = &program->ops[cf_workflow_get_start (workflow)->index];
@@ -376,4 +379,19 @@ cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **e
       pair_try (program, &program->ops[i]);
   number_outputs (&compiler);
   return program;
+}
+
+CfProgram *
+cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **error)
+{
+  g_auto (CfValue) variables = cf_object_new (0);
+  return compile (workflow, options, variables, error);
+}
+
+CfProgram *
+cf_program_new_like (const CfWorkflow *workflow, const CfProgram *older, GError **error)
+{
+  CfProgramOptions options = { (const char *const *) older->overrides, older->environment,
+                               .keeps_outputs = older->keeps_outputs };
+  return compile (workflow, options, older->variables, error);
 }

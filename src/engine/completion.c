@@ -21,14 +21,6 @@ append_trace_line (GString *trace, const CfOp *op)
   g_string_append_c (trace, ')');
 }
 
-static const CfOp *
-get_opener (const CfFrame *frame)
-{
-  if (frame->kind == CF_FRAME_CATCH)
-    return frame->op->to_catch->to;
-  return frame->kind == CF_FRAME_FINALLY ? frame->op->to_finally->to : frame->op;
-}
-
 static CfValue
 trace_stack (const CfStrand *strand)
 {
@@ -36,8 +28,8 @@ trace_stack (const CfStrand *strand)
 
   append_trace_line (trace, strand->op);
   for (const CfFrame *frame = strand->top; frame != NULL; frame = frame->parent)
-    if (frame->kind != CF_FRAME_FORK && get_opener (frame) != strand->op)
-      append_trace_line (trace, get_opener (frame));
+    if (frame->kind != CF_FRAME_FORK && cf_frame_get_opener (frame) != strand->op)
+      append_trace_line (trace, cf_frame_get_opener (frame));
   return cf_string_new (trace->str, (gssize) trace->len);
 }
 
@@ -89,7 +81,8 @@ CfCompletion
 cf_completion_raise (CfStrand *strand, CfWay way, CfValue fields)
 {
   CfTally *tally = &strand->execution->tallies[strand->op->index];
-  CfCompletion raised = { way, .value = cf_error_new (strand, fields), .blamed = cf_list_new (1) };
+  CfCompletion raised = { way, .fresh = TRUE, .value = cf_error_new (strand, fields),
+                          .blamed = cf_list_new (1) };
 
   cf_list_append (&raised.blamed, CF_NUMBER (strand->op->index));
   cf_value_replace (&tally->error, cf_value_ref (raised.value));

@@ -60,6 +60,16 @@ cf_step_locate_variable (CfStep *step, guint slot, gboolean in_block)
   return &local->value;
 }
 
+CfValue *
+cf_strand_locate_visible (CfStrand *self, guint slot)
+{
+  for (const CfFrame *frame = self->top; frame != NULL; frame = frame->parent)
+    for (CfLocal *local = frame->locals; local != NULL; local = local->next)
+      if (local->slot == slot && local->value.type != CF_VALUE_UNDEFINED)
+        return &local->value;
+  return &self->execution->variables[slot];
+}
+
 static void
 put_defined (CfValue *object, CfValue key, CfValue value)
 {
@@ -178,11 +188,13 @@ read_slot (CfEnvironment *environment, CfRoot root, guint slot)
 {
   CfStrand *self = (CfStrand *) environment;
 
+  if (slot == CF_NO_SLOT)
+    return CF_UNDEFINED;
   if (root == CF_ROOT_VAR)
     return cf_value_ref (cf_step_read_variable (self, slot));
   if (root == CF_ROOT_SECRET)
     return cf_value_ref (self->execution->secrets[slot]);
-  return slot != CF_NO_SLOT ? cf_value_ref (self->outputs[slot]) : CF_UNDEFINED;
+  return cf_value_ref (self->outputs[slot]);
 }
 
 static guint64

@@ -3,20 +3,30 @@
 
 #include "value/time.h"
 
-static gboolean
-read_secrets (CfExecution *self, CfRun *run, GError **error)
+CfValue *
+cf_run_read_secrets (CfRun *run, const CfProgram *program, GError **error)
 {
-  guint count = self->program->secrets.length;
+  guint count = program->secrets.length;
+  CfValue *secrets = g_new0 (CfValue, count + 1);
 
-  if (count > 0 && !run->world->read_secrets (run->world, self->program, self->secrets, error))
-    return FALSE;
+  if (count > 0 && !run->world->read_secrets (run->world, program, secrets, error))
+    {
+      cf_values_free (secrets, count);
+      return NULL;
+    }
   for (guint slot = 0; slot < count; slot++)
-    cf_redactor_add (run->redactor, self->secrets[slot]);
-  return TRUE;
+    cf_redactor_add (run->redactor, secrets[slot]);
+  return secrets;
 }
 
-static gboolean *
-mark_exception_variables (const CfProgram *program)
+CfValue
+cf_run_draw_id (CfRun *run)
+{
+  return cf_string_printf ("exec_%016" G_GINT64_MODIFIER "x", run->world->draw_random (run->world));
+}
+
+gboolean *
+cf_program_mark_exception_variables (const CfProgram *program)
 {
   gboolean *hidden = g_new0 (gboolean, program->variables.length);
 
@@ -36,13 +46,12 @@ cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options, GError *
 
   *self = (CfExecution){
     .program = cf_program_ref (program),
-    .id =
-        cf_string_printf ("exec_%016" G_GINT64_MODIFIER "x", run->world->draw_random (run->world)),
+    .id = cf_run_draw_id (run),
     .input =
         options.input.type != CF_VALUE_UNDEFINED ? cf_value_ref (options.input) : cf_object_new (0),
     .variables = g_new0 (CfValue, program->variables.length),
-    .secrets = g_new0 (CfValue, program->secrets.length),
-    .hidden = mark_exception_variables (program),
+    .secrets = cf_run_read_secrets (run, program, error),
+    .hidden = cf_program_mark_exception_variables (program),
     .errors = cf_list_new (0),
     .timeout = options.timeout > 0 ? options.timeout : program->timeout,
     .tallies = g_new0 (CfTally, program->n_ops),
@@ -52,7 +61,7 @@ cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options, GError *
     .tries = options.trace ? g_array_new (FALSE, FALSE, sizeof (CfTryEnd)) : NULL,
   };
   self->root = cf_strand_new (run, self, NULL);
-  if (!read_secrets (self, run, error))
+  if (self->secrets == NULL)
     {
       cf_execution_free (self);
       return NULL;

@@ -8,10 +8,26 @@ cf_fork_free (CfFork *fork)
 {
   while (fork->strands.head != NULL)
     cf_strand_free (g_queue_pop_head_link (&fork->strands)->data);
-  cf_values_free (fork->results, fork->items.length);
+  cf_value_unref (fork->collected);
+  cf_value_unref (fork->collected_items);
   cf_locals_clear (&fork->handed);
   cf_value_unref (fork->items);
   g_free (fork);
+}
+
+/* Lists that only grow cost a checkpoint nothing, however long the Loop is. */
+static void
+begin_collecting (CfFork *fork)
+{
+  fork->collected = cf_list_new (0);
+  fork->collected_items = cf_list_new (0);
+}
+
+static void
+keep_result (const CfStrand *strand, CfFork *fork, CfValue result)
+{
+  cf_list_append (&fork->collected, cf_value_or_null (result));
+  cf_list_append (&fork->collected_items, CF_NUMBER (strand->base->item));
 }
 
 /* Forking is no wait, so the new strands go before any other. Returns the first of them. */
@@ -37,15 +53,13 @@ open_fork (CfStrand *parent, CfFork *fork, guint n_strands)
 void
 cf_step_enter_loop (CfStep *step, CfValue items, guint concurrency, guint collect_setting)
 {
-  const CfField *collect = &step->op->arguments[collect_setting].field;
+
   CfFork *fork = g_new0 (CfFork, 1);
 
   fork->items = items;
-  if (cf_field_is_given (collect))
-    {
-      fork->collect = collect;
-      fork->results = g_new0 (CfValue, items.length);
-    }
+  fork->collect_setting = collect_setting;
+  if (cf_field_is_given (&step->op->arguments[collect_setting].field))
+    begin_collecting (fork);
 
   /* Each begins as if it had just ended a pass, and so takes an item only when its turn comes. */
   for (GList *link = open_fork (step, fork, MIN (concurrency, items.length)); link != NULL;
@@ -74,7 +88,7 @@ cf_step_enter_parallel (CfStep *step)
       g_ptr_array_add (exits, exit);
   g_ptr_array_sort (exits, compare_exit_names);
   fork->items = cf_list_new (exits->len);
-  fork->results = g_new0 (CfValue, exits->len);
+  begin_collecting (fork);
   cf_strand_clear_outputs (step, step->op);
 
   for (GList *link = open_fork (step, fork, exits->len); link != NULL; link = link->next)
@@ -95,7 +109,7 @@ hand_over (CfStrand *branch, CfFork *fork)
 {
   const CfOp *parallel = branch->base->op;
 
-  fork->results[branch->base->item] = cf_value_ref (branch->prev);
+  keep_result (branch, fork, cf_value_ref (branch->prev));
   for (guint i = parallel->first_inner; i < parallel->end_inner; i++)
     if (branch->outputs[i].type != CF_VALUE_UNDEFINED)
       cf_value_replace (&branch->parent->outputs[i], cf_value_steal (&branch->outputs[i]));
@@ -133,13 +147,13 @@ collect (CfStrand *strand, CfFork *fork)
   CfValue value;
 
   strand->op = strand->base->op;
-  if (!cf_step_evaluate_field (strand, fork->collect, &value))
+  if (!cf_step_evaluate (strand, fork->collect_setting, &value))
     {
       /* The error takes the Loop's Exception exit only once it is out of the pass. */
       strand->state = CF_STRAND_LEAVE;
       return FALSE;
     }
-  fork->results[strand->base->item] = cf_value_or_null (value);
+  keep_result (strand, fork, value);
   return TRUE;
 }
 
@@ -184,7 +198,8 @@ cf_fork_leave_branch (CfStrand *strand, CfCompletion completion)
 
   if (!cf_frame_is_pass (strand->base))
     hand_over (strand, fork);
-  if (completion.way == CF_WAY_END && fork->collect != NULL && !collect (strand, fork))
+  else if (completion.way == CF_WAY_END && fork->collected.type == CF_VALUE_LIST
+           && !collect (strand, fork))
     return;
   if (completion.way <= CF_WAY_CONTINUE && !fork->closed && fork->next < fork->items.length)
     begin_pass (strand, fork);
@@ -192,25 +207,20 @@ cf_fork_leave_branch (CfStrand *strand, CfCompletion completion)
     end_strand (strand, fork, completion);
 }
 
+/* In the order of the items: a Loop's as a list, a Parallel's by the names of its branches. */
 static CfValue
-gather (CfFork *fork)
+gather (const CfFork *fork, gboolean by_name)
 {
-  CfValue gathered = cf_list_new (fork->next);
+  g_autofree CfValue *in_order = g_new0 (CfValue, fork->next + 1);
+  CfValue gathered = by_name ? cf_object_new (fork->next) : cf_list_new (fork->collected.length);
 
+  for (guint i = 0; i < fork->collected.length; i++)
+    in_order[(guint) fork->collected_items.items[i].number] = fork->collected.items[i];
   for (guint i = 0; i < fork->next; i++)
-    if (fork->results[i].type != CF_VALUE_UNDEFINED)
-      cf_list_append (&gathered, cf_value_steal (&fork->results[i]));
-  return gathered;
-}
-
-static CfValue
-gather_branches (CfFork *fork)
-{
-  CfValue gathered = cf_object_new (fork->next);
-
-  for (guint i = 0; i < fork->next; i++)
-    cf_object_put (&gathered, cf_value_ref (fork->items.items[i]),
-                   cf_value_steal (&fork->results[i]));
+    if (by_name)
+      cf_object_put (&gathered, cf_value_ref (fork->items.items[i]), cf_value_ref (in_order[i]));
+    else if (in_order[i].type != CF_VALUE_UNDEFINED)
+      cf_list_append (&gathered, cf_value_ref (in_order[i]));
   return gathered;
 }
 
@@ -232,9 +242,8 @@ cf_fork_join (CfStrand *strand, CfCompletion completion)
 
   if (completion.way == CF_WAY_BREAK)
     completion.way = CF_WAY_END;
-  if (completion.way == CF_WAY_END
-      && (fork->collect != NULL || strand->op->type->role == CF_ROLE_PARALLEL))
-    cf_strand_set_output (strand, fork->collect != NULL ? gather (fork) : gather_branches (fork));
+  if (completion.way == CF_WAY_END && fork->collected.type == CF_VALUE_LIST)
+    cf_strand_set_output (strand, gather (fork, strand->op->type->role == CF_ROLE_PARALLEL));
   adopt_variables (strand, fork->handed);
   cf_strand_pop (strand);
   cf_strand_come_out (strand, strand->op, completion);

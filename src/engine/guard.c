@@ -25,7 +25,10 @@ begin_attempt (CfStrand *strand)
 void
 cf_step_enter_try (CfStep *step)
 {
-  cf_strand_push (step, CF_FRAME_BODY, step->op)->prev = cf_value_ref (step->prev);
+  CfFrame *frame = cf_strand_push (step, CF_FRAME_BODY, step->op);
+
+  frame->prev = cf_value_ref (step->prev);
+  frame->moment = step->run->moment - 1;
   begin_attempt (step);
 }
 

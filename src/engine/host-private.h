@@ -34,9 +34,14 @@ struct CfHost
   GArray *shared;    /* CfMade */
   int cancels;       /* atomic; not yet delivered */
   gint64 next_progress;
+  gint64 paused_at; /* on the monotonic clock; 0 while it drives */
+  gint64 paused;    /* for how long in all */
+  gint64 frozen_at; /* when it began to skip waits, or 0 */
+  gint64 skipped;
   guint64 random[32];
   guint n_random;
 };
 
 /* Whether a cancel or a due timer is waiting to interrupt that task, or with 0 the running node. */
 gboolean cf_host_should_stop (CfHost *self, CfTicket task);
+void cf_task_end (CfTask *self, CfOutcome outcome);

@@ -7,15 +7,29 @@
 /* How long a busy run may keep replies waiting in their sockets. */
 #define POLL_INTERVAL G_TIME_SPAN_MILLISECOND
 
+/* The clock of the timers. */
+static gint64
+read_time (const CfHost *self)
+{
+  if (self->frozen_at != 0)
+    return self->frozen_at + self->skipped;
+  return (self->paused_at != 0 ? self->paused_at : g_get_monotonic_time ()) - self->paused;
+}
+
 static void
 start_task (CfWorld *world, CfTicket ticket, const CfRequest *request)
 {
   CfHost *self = (CfHost *) world;
   CfTask *task = g_new (CfTask, 1);
+  CfOutcome outcome = { 0 };
 
   *task = (CfTask){ ticket, self, *request };
   g_hash_table_add (self->tasks, task);
-  request->op->type->perform (task);
+  if (self->listener.substitute != NULL
+      && self->listener.substitute (request, &outcome, self->listener.data))
+    cf_task_end (task, outcome);
+  else
+    request->op->type->perform (task);
 }
 
 static void
@@ -23,7 +37,8 @@ cancel_task (CfWorld *world, CfTicket ticket)
 {
   CfTask *task = g_hash_table_lookup (((CfHost *) world)->tasks, &ticket);
 
-  if (!task->ended)
+  /* A revived run may name a task of the world before. */
+  if (task != NULL && !task->ended)
     g_cancellable_cancel (cf_task_get_cancellable (task));
 }
 
@@ -32,7 +47,7 @@ start_timer (CfWorld *world, CfTicket ticket, gint64 milliseconds)
 {
   gint64 span =
       MIN (milliseconds, G_MAXINT64 / 2 / G_TIME_SPAN_MILLISECOND) * G_TIME_SPAN_MILLISECOND;
-  cf_timers_add (((CfHost *) world)->timers, ticket, g_get_monotonic_time () + span);
+  cf_timers_add (((CfHost *) world)->timers, ticket, read_time ((CfHost *) world) + span);
 }
 
 static void
@@ -44,7 +59,7 @@ cancel_timer (CfWorld *world, CfTicket ticket)
 static gint64
 read_clock (CfWorld *world)
 {
-  return g_get_real_time () / G_TIME_SPAN_MILLISECOND;
+  return (g_get_real_time () + ((CfHost *) world)->skipped) / G_TIME_SPAN_MILLISECOND;
 }
 
 /* Workflows make tokens and ids from these, so they come from the kernel. */
@@ -114,7 +129,7 @@ cf_host_should_stop (CfHost *self, CfTicket task)
   int cancels = g_atomic_int_get (&self->cancels);
 
   return cancels > 1 || (cancels == 1 && interrupts (0, &victim))
-         || cf_timers_find_due (self->timers, g_get_monotonic_time (), interrupts, &victim) != 0;
+         || cf_timers_find_due (self->timers, read_time (self), interrupts, &victim) != 0;
 }
 
 static gboolean
@@ -124,12 +139,12 @@ should_stop (CfWorld *world)
 }
 
 static void
-write_log (CfWorld *world, const char *level, const char *node, const char *message)
+write_log (CfWorld *world, const char *level, const char *node, const char *message, guint64 moment)
 {
   const CfHostListener *listener = &((CfHost *) world)->listener;
 
   if (listener->log != NULL)
-    listener->log (level, node, message, listener->data);
+    listener->log (level, node, message, moment, listener->data);
 }
 
 static void
@@ -152,6 +167,7 @@ cf_host_new (CfHostListener listener)
     .listener = listener,
     .secrets = cf_secrets_new (),
     .context = g_main_context_new (),
+    .paused_at = g_get_monotonic_time (),
     .timers = cf_timers_new (),
     .tasks = g_hash_table_new_full (g_int64_hash, g_int64_equal, free_task, NULL),
     .shared = g_array_new (FALSE, FALSE, sizeof (CfMade)),
@@ -196,18 +212,18 @@ deliver (CfHost *self, gint64 now)
 
       if (task != NULL)
         {
-          cf_run_end_task (self->run, task->ticket, task->outcome);
+          cf_run_deliver (self->run, (CfEvent){ CF_EVENT_TASK, task->ticket, task->outcome }, NULL);
           g_hash_table_remove (self->tasks, task);
         }
       else if (timer != 0)
         {
           cf_timers_remove (self->timers, timer);
-          cf_run_end_timer (self->run, timer);
+          cf_run_deliver (self->run, (CfEvent){ CF_EVENT_TIMER, timer }, NULL);
         }
       else if (g_atomic_int_get (&self->cancels) > 0)
         {
           g_atomic_int_add (&self->cancels, -1);
-          cf_run_cancel (self->run);
+          cf_run_deliver (self->run, (CfEvent){ CF_EVENT_CANCEL }, NULL);
         }
       else
         return delivered;
@@ -225,12 +241,20 @@ static void
 wait_for_news (CfHost *self, GSource *alarm, gint64 now)
 {
   gint64 due = cf_timers_get_next_due (self->timers);
-  gint64 set = g_source_get_ready_time (alarm);
 
+  if (self->frozen_at != 0 && due != G_MAXINT64)
+    {
+      self->skipped += due - now;
+      return;
+    }
   if (self->listener.progress != NULL)
     due = MIN (due, self->next_progress);
-  if (set <= now || due < set)
-    g_source_set_ready_time (alarm, MIN (due, now + G_TIME_SPAN_HOUR));
+
+  gint64 real_now = now + self->paused;
+  gint64 ring = real_now + MIN (due - now, G_TIME_SPAN_HOUR);
+  gint64 set = g_source_get_ready_time (alarm);
+  if (set <= real_now || ring < set)
+    g_source_set_ready_time (alarm, ring);
   g_main_context_iteration (self->context, TRUE);
 }
 
@@ -248,6 +272,21 @@ release_shared (CfHost *self)
 }
 
 void
+cf_host_skip_waits (CfHost *self)
+{
+  self->frozen_at = read_time (self);
+}
+
+gboolean
+cf_host_deliver (CfHost *self, CfRun *run, CfEvent event, GError **error)
+{
+  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (self->context);
+
+  self->run = run;
+  return cf_run_deliver (run, event, error);
+}
+
+CfRunState
 cf_host_drive (CfHost *self, CfRun *run)
 {
   static GSourceFuncs alarm_funcs = { .dispatch = dispatch_alarm };
@@ -258,14 +297,20 @@ cf_host_drive (CfHost *self, CfRun *run)
 
   self->run = run;
   g_source_attach (alarm, self->context);
-  while ((state = cf_run_advance (run, TICKS_PER_BATCH)) != CF_RUN_FINISHED)
+  self->paused += g_get_monotonic_time () - self->paused_at;
+  self->paused_at = 0;
+  while ((state = cf_run_advance (run, TICKS_PER_BATCH)) < CF_RUN_PAUSED)
     {
-      gint64 now = g_get_monotonic_time ();
+      /* So that a timeout still ends an endless loop of nodes. */
+      if (self->frozen_at != 0 && state == CF_RUN_READY)
+        self->skipped += G_TIME_SPAN_MILLISECOND;
+
+      gint64 now = read_time (self);
 
       if (self->listener.progress != NULL && now >= self->next_progress)
         {
           self->listener.progress (run, self->listener.data);
-          self->next_progress = g_get_monotonic_time () + PROGRESS_INTERVAL;
+          self->next_progress = read_time (self) + PROGRESS_INTERVAL;
         }
       if (now >= next_poll)
         {
@@ -275,6 +320,9 @@ cf_host_drive (CfHost *self, CfRun *run)
       if (!deliver (self, now) && state == CF_RUN_WAITING)
         wait_for_news (self, alarm, now);
     }
+  self->paused_at = g_get_monotonic_time ();
   g_source_destroy (alarm);
-  release_shared (self);
+  if (state == CF_RUN_FINISHED)
+    release_shared (self);
+  return state;
 }

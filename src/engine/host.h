@@ -9,9 +9,12 @@ typedef struct CfHost CfHost;
 /* Each is called on the driving thread, and may be NULL. */
 typedef struct
 {
-  void (*log) (const char *level, const char *node, const char *message, gpointer data);
+  void (*log) (const char *level, const char *node, const char *message, guint64 moment,
+               gpointer data);
   void (*progress) (CfRun *run, gpointer data); /* some twenty times a second */
   gpointer data;
+  /* TRUE if it has put an outcome, which the host takes, in place of the task's work. */
+  gboolean (*substitute) (const CfRequest *request, CfOutcome *outcome, gpointer data);
 } CfHostListener;
 
 CfHost *cf_host_new (CfHostListener listener);
@@ -22,8 +25,14 @@ CfWorld *cf_host_get_world (CfHost *self);
 /* Secrets fetched beforehand, for which making the run need not wait. It copies them. */
 void cf_host_add_secrets (CfHost *self, const CfSecrets *secrets);
 
-/* Returns when the run has finished. A host drives one run. */
-void cf_host_drive (CfHost *self, CfRun *run);
+/* For a run whose tasks are all substituted: its clock stands still, and jumps to each timer. */
+void cf_host_skip_waits (CfHost *self);
+
+/* Returns when the run has finished or paused. A host drives one run, on any one thread at a time.
+ * The time between two calls counts towards no timer. */
+CfRunState cf_host_drive (CfHost *self, CfRun *run);
+/* Delivers an event to a run that is paused or has not begun. */
+gboolean cf_host_deliver (CfHost *self, CfRun *run, CfEvent event, GError **error);
 
 /* From any thread, or from a signal handler. */
 void cf_host_cancel (CfHost *self);

@@ -30,13 +30,16 @@ describe (CfStrand *self, const CfInterruption *interruption)
 {
   CfStrand *busy = cf_strand_find_busy (self);
   gboolean timed_out = interruption->timed_out;
-  CfValue fields = cf_error_describe (timed_out ? CF_LITERAL ("TimeoutException")
-                                                : CF_LITERAL ("CancelledException"),
-                                      timed_out ? CF_LITERAL ("TIMEOUT") : CF_LITERAL ("CANCELLED"),
-                                      cf_string_new (interruption->reason, -1));
+  static const char *const names[][2] = { { "CancelledException", "CANCELLED" },
+                                          { "TimeoutException", "TIMEOUT" },
+                                          { "InterruptedException", "INTERRUPTED" } };
+  const char *const *name = names[interruption->lost ? 2 : timed_out];
+  CfValue fields =
+      cf_error_describe (cf_string_new_static (name[0]), cf_string_new_static (name[1]),
+                         cf_string_new (interruption->reason, -1));
   CfCompletion completion = CF_COMPLETION (interruption->way);
 
-  if (timed_out && !interruption->echo)
+  if ((timed_out || interruption->lost) && !interruption->echo)
     completion = cf_completion_raise (busy, interruption->way, fields);
   else
     completion.value = cf_error_new (busy, fields);

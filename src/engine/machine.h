@@ -5,6 +5,7 @@
  * it. Nothing lives on the C stack between two ticks. */
 #pragma once
 
+#include "engine/insight.h"
 #include "engine/report.h"
 #include "engine/step.h"
 
@@ -35,7 +36,8 @@ typedef struct
   guint depth; /* of the Try that timed out */
   guint timed_out : 1;
   guint by_handler : 1;
-  guint echo : 1; /* a branch's copy of an interruption: the original is what gets reported */
+  guint fresh : 1; /* its error has just been raised */
+  guint echo : 1;  /* a branch's copy of an interruption: the original is what gets reported */
   CfRetryAdvice advice;
   CfValue value;  /* the error, from CF_WAY_ERROR on; or StopWorkflow's result */
   CfValue blamed; /* the index of the op behind the error, and behind each of its causes */
@@ -65,9 +67,10 @@ typedef enum
 
 typedef struct
 {
-  CfValue items;    /* a Loop's, or the names of a Parallel's branches */
-  CfValue *results; /* by item, if they are collected */
-  const CfField *collect;
+  CfValue items;           /* a Loop's, or the names of a Parallel's branches */
+  CfValue collected;       /* undefined if nothing is; else the results, in the order they came */
+  CfValue collected_items; /* the item of each of those */
+  guint collect_setting;
   guint next;
   gboolean closed; /* no more passes begin */
   GQueue strands;
@@ -91,6 +94,7 @@ struct CfFrame
   gboolean catch_ran;
   CfExecutionPath path;
   CfTicket timer;
+  guint64 moment;       /* at which it began */
   CfTicket transaction; /* its id, once a task has joined it */
 
   CfFork *fork;
@@ -117,6 +121,8 @@ struct CfStep
   CfRun *run;
   CfExecution *execution;
   CfStrandState state;
+  guint64 id;
+  const CfExit *arrival;
   const CfOp *op;
   const CfOp *next;
   CfFrame *top;
@@ -133,6 +139,10 @@ struct CfStep
   CfValue transactions;
   CfValue part;
   CfValue memo;
+  guint64 visit;
+  gint64 wake_time; /* of a delay or a pause between attempts */
+  gboolean decided; /* a person has said to try again, or has `supplied` an output */
+  CfValue supplied;
   CfExecution *callee;
   guint attempt;
   gboolean timed_out;
@@ -197,13 +207,21 @@ typedef struct
   CfWaitKind kind;
   CfStrand *strand;
   CfFrame *frame;
+  gint64 duration;
 } CfWait;
 
 struct CfRun
 {
   CfWorld *world;
+  const CfObserver *observer;
   CfRedactor *redactor;
+  gboolean owns_redactor;
   CfExecution *execution;
+  CfExecution *shown; /* the one that reports speak of */
+  GPtrArray *retired; /* programs that were amended */
+  guint64 tick;
+  guint64 moment;
+  gboolean observed;   /* whether the observer has seen this moment */
   GQueue ready;        /* the head is the strand whose turn it is */
   GHashTable *waits;   /* ticket to CfWait */
   GHashTable *callees; /* path to the sub-workflow last compiled from it */
@@ -213,12 +231,20 @@ struct CfRun
 };
 
 /* run.c */
+GHashTable *cf_waits_new (void);
+
+/* events.c */
+gboolean cf_run_refuse (GError **error, const char *reason);
+void cf_strand_sleep (CfStrand *self, CfStrandState state, gint64 milliseconds);
 
 CfTicket cf_run_start_timer (CfRun *run, CfWaitKind kind, CfStrand *strand, gint64 milliseconds);
 void cf_run_cancel_timer (CfRun *run, CfTicket *timer);
 void cf_run_start_task (CfStrand *strand, CfRequest request); /* of its `op`, and waits for it */
 
 /* execution.c */
+CfValue cf_run_draw_id (CfRun *run);
+CfValue *cf_run_read_secrets (CfRun *run, const CfProgram *program, GError **error);
+gboolean *cf_program_mark_exception_variables (const CfProgram *program);
 CfExecution *cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options,
                                GError **error);
 void cf_execution_free (CfExecution *self);
@@ -249,6 +275,15 @@ cf_frame_is_try (const CfFrame *frame)
   return frame->kind >= CF_FRAME_BODY && frame->kind <= CF_FRAME_FINALLY;
 }
 
+/* The node whose scope it is. */
+static inline const CfOp *
+cf_frame_get_opener (const CfFrame *frame)
+{
+  if (frame->kind == CF_FRAME_CATCH)
+    return frame->op->to_catch->to;
+  return frame->kind == CF_FRAME_FINALLY ? frame->op->to_finally->to : frame->op;
+}
+
 static inline gboolean
 cf_frame_is_pass (const CfFrame *frame)
 {
@@ -259,6 +294,7 @@ cf_frame_is_pass (const CfFrame *frame)
 extern const CfEnvironment cf_strand_environment;
 CfValue cf_strand_describe_context (CfStrand *self);
 CfValue cf_strand_list_variables (CfStrand *self);
+CfValue *cf_strand_locate_visible (CfStrand *self, guint slot);
 CfValue cf_error_get_variable (CfValue error, guint which); /* borrowed */
 
 /* completion.c */
@@ -291,6 +327,7 @@ typedef struct
   CfWay way;
   gboolean timed_out;
   gboolean echo;
+  gboolean lost;        /* the Try has lost its transaction, which ends it as a timeout would */
   const CfFrame *limit; /* the Try that timed out, if it is this strand's */
   const char *reason;
 } CfInterruption;
@@ -324,3 +361,17 @@ void cf_transaction_end (CfStrand *strand, CfOutcome outcome);
 
 /* call.c */
 void cf_call_end (CfStrand *caller);
+GHashTable *cf_callees_new (void);
+
+/* insight.c */
+gboolean cf_strand_walk (CfStrand *self, gboolean (*visit) (CfStrand *, gpointer), gpointer data);
+
+/* amend.c */
+gboolean cf_strand_can_try_again (const CfStrand *self);
+gboolean cf_amend_decide (CfRun *run, CfEventKind kind, CfValue output, GError **error);
+void cf_amend_follow_decision (CfStrand *strand);
+gboolean cf_amend_set_variable (CfRun *run, CfValue change, GError **error);
+gboolean cf_amend_settings (CfRun *run, CfValue xml, GError **error);
+
+/* revive.c */
+void cf_run_revive (CfRun *run, CfValue how);

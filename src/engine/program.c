@@ -49,6 +49,8 @@ clear_program (gpointer data)
   g_array_unref (self->declared);
   g_free (self->ops);
   g_free (self->folder);
+  g_free (self->path);
+  g_strfreev (self->overrides);
   g_free (self->environment);
   cf_value_clear (&self->id);
   cf_value_clear (&self->name);

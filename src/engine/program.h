@@ -98,8 +98,11 @@ typedef struct
   CfRegistry registry;
   CfValue id;
   CfValue name;
+  char *path;
   char *folder;
   char *environment; /* NULL for the default */
+  GStrv overrides;
+  gboolean keeps_outputs;
   gint64 timeout;
   gint64 cleanup_timeout;
   CfOp *ops;
@@ -117,11 +120,14 @@ typedef struct
 {
   const char *const *overrides; /* NULL, or "NAME=TEXT" strings */
   const char *environment;      /* NULL for the default */
-  gboolean inherited; /* it is a caller's, which suits a workflow with no environments too */
+  gboolean inherited;     /* it is a caller's, which suits a workflow with no environments too */
+  gboolean keeps_outputs; /* of every node, read or not, for a debugger to watch */
 } CfProgramOptions;
 
 /* Fails with the first error that the checks find. */
 CfProgram *cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **error);
+/* With the options of `older`, and with its slots for the variables that it has. */
+CfProgram *cf_program_new_like (const CfWorkflow *workflow, const CfProgram *older, GError **error);
 CfProgram *cf_program_ref (CfProgram *self);
 void cf_program_unref (CfProgram *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfProgram, cf_program_unref)

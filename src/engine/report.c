@@ -25,7 +25,7 @@ hide_error (const CfRun *self, CfValue error)
 CfValue
 cf_run_list_errors (const CfRun *self)
 {
-  const CfExecution *execution = self->execution;
+  const CfExecution *execution = self->shown;
   CfValue errors = cf_list_new (execution->errors.length + 1);
 
   if (execution->error.type == CF_VALUE_OBJECT)
@@ -99,13 +99,13 @@ cf_error_name_failed_task (CfValue error, CfRegistry registry, CfValue *object)
 CfValue
 cf_run_get_result (const CfRun *self)
 {
-  return cf_redactor_hide (self->redactor, cf_value_or_null (self->execution->result));
+  return cf_redactor_hide (self->redactor, cf_value_or_null (self->shown->result));
 }
 
 CfValue
 cf_run_report (const CfRun *self)
 {
-  const CfExecution *execution = self->execution;
+  const CfExecution *execution = self->shown;
   CfValue errors = cf_run_list_errors (self);
   CfValue error = execution->error.type == CF_VALUE_OBJECT ? errors.items[0] : CF_NULL;
   CfValue report = CF_OBJECT (
@@ -131,32 +131,32 @@ cf_run_report (const CfRun *self)
 const CfTally *
 cf_run_get_tally (const CfRun *self, const CfOp *op)
 {
-  return &self->execution->tallies[op->index];
+  return &self->shown->tallies[op->index];
 }
 
 gboolean
 cf_run_took_exit (const CfRun *self, const CfExit *exit)
 {
-  return self->execution->taken[exit->index];
+  return self->shown->taken[exit->index];
 }
 
 guint64
 cf_run_count_steps (const CfRun *self)
 {
-  return self->execution->steps;
+  return self->shown->steps;
 }
 
 const CfOp *
 cf_run_get_last_handled (const CfRun *self)
 {
-  return self->execution->last_handled;
+  return self->shown->last_handled;
 }
 
 static void
 add_busy (GPtrArray *busy, const CfStrand *strand)
 {
-  if (strand->top->kind != CF_FRAME_FORK)
-    g_ptr_array_add (busy, (gpointer) strand->op);
+  if (strand->top->fork == NULL)
+    g_ptr_array_add (busy, (gpointer) cf_step_get_position (strand).op);
   else
     for (GList *link = strand->top->fork->strands.head; link != NULL; link = link->next)
       add_busy (busy, link->data);
@@ -167,15 +167,15 @@ cf_run_list_busy (const CfRun *self)
 {
   GPtrArray *busy = g_ptr_array_new ();
 
-  if (self->execution->status == CF_STATUS_RUNNING)
-    add_busy (busy, self->execution->root);
+  if (self->shown->status == CF_STATUS_RUNNING)
+    add_busy (busy, self->shown->root);
   return busy;
 }
 
 static void
 put_note (const CfRun *self, CfValue *object, CfValue key, const CfField *field)
 {
-  CfValue note = self->execution->notes[field->note];
+  CfValue note = self->shown->notes[field->note];
 
   if (note.type == CF_VALUE_UNDEFINED)
     return;

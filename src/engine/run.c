@@ -1,5 +1,11 @@
-/* The loop that gives strands their turns, and the tickets that they wait on. */
+/* The loop that gives strands their turns. */
 #include "engine/machine.h"
+
+GHashTable *
+cf_waits_new (void)
+{
+  return g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+}
 
 CfRun *
 cf_run_new (CfProgram *program, CfRunOptions options, CfWorld *world, GError **error)
@@ -7,9 +13,12 @@ cf_run_new (CfProgram *program, CfRunOptions options, CfWorld *world, GError **e
   g_autoptr (CfRun) self = g_new0 (CfRun, 1);
 
   self->world = world;
-  self->redactor = cf_redactor_new ();
-  self->waits = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
-  self->execution = cf_execution_new (self, program, options, error);
+  self->owns_redactor = options.redactor == NULL;
+  self->redactor = self->owns_redactor ? cf_redactor_new () : options.redactor;
+  self->waits = cf_waits_new ();
+  self->callees = cf_callees_new ();
+  self->retired = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_program_unref);
+  self->execution = self->shown = cf_execution_new (self, program, options, error);
   return self->execution != NULL ? g_steal_pointer (&self) : NULL;
 }
 
@@ -18,8 +27,10 @@ cf_run_free (CfRun *self)
 {
   g_clear_pointer (&self->execution, cf_execution_free);
   g_hash_table_unref (self->waits);
-  g_clear_pointer (&self->callees, g_hash_table_unref);
-  cf_redactor_free (self->redactor);
+  g_hash_table_unref (self->callees);
+  g_ptr_array_unref (self->retired);
+  if (self->owns_redactor)
+    cf_redactor_free (self->redactor);
   g_free (self);
 }
 
@@ -40,7 +51,7 @@ begin_node (CfStrand *strand)
   strand->op = op;
   strand->state = CF_STRAND_RUN;
   execution->steps++;
-  execution->tallies[op->index].visits++;
+  strand->visit = ++execution->tallies[op->index].visits;
   if (execution->path != NULL)
     g_array_append_val (execution->path, op->index);
   if (execution->notes != NULL)
@@ -52,6 +63,13 @@ tick (CfStrand *strand)
 {
   if (strand->state == CF_STRAND_ENTER)
     begin_node (strand);
+  else if (strand->decided && cf_strand_can_try_again (strand))
+    {
+      strand->decided = FALSE;
+      cf_amend_follow_decision (strand);
+      return;
+    }
+  strand->completion.fresh = strand->decided = FALSE;
 
   if (strand->state == CF_STRAND_LEAVE)
     cf_strand_unwind (strand);
@@ -67,107 +85,67 @@ tick (CfStrand *strand)
     cf_step_run_task (strand);
 }
 
+static inline gboolean
+is_at_moment (const CfStrand *strand)
+{
+  return strand->state == CF_STRAND_ENTER || strand->completion.fresh;
+}
+
+gboolean
+cf_run_is_at_moment (const CfRun *self)
+{
+  return self->ready.head != NULL && is_at_moment (self->ready.head->data);
+}
+
 CfRunState
 cf_run_advance (CfRun *self, guint most_ticks)
 {
   self->yielding = FALSE;
   for (guint i = 0; i < most_ticks && self->ready.head != NULL && !self->yielding; i++)
-    tick (self->ready.head->data);
+    {
+      CfStrand *strand = self->ready.head->data;
+
+      if (is_at_moment (strand))
+        {
+          gboolean observes = self->observer != NULL && !self->observed;
+          self->observed = TRUE;
+          if (observes && self->observer->should_pause (self, self->observer->data))
+            return CF_RUN_PAUSED;
+          self->moment++;
+        }
+      self->observed = FALSE;
+      self->shown = self->execution;
+      self->tick++;
+      tick (strand);
+    }
 
   if (self->ready.head != NULL)
     return CF_RUN_READY;
   return self->execution->status == CF_STATUS_RUNNING ? CF_RUN_WAITING : CF_RUN_FINISHED;
 }
 
-static CfTicket
-add_wait (CfRun *run, CfWaitKind kind, CfStrand *strand)
+void
+cf_run_observe (CfRun *self, const CfObserver *observer)
 {
-  CfWait *wait = g_new (CfWait, 1);
-
-  *wait = (CfWait){ ++run->last_ticket, kind, strand, strand->top };
-  g_hash_table_insert (run->waits, &wait->ticket, wait);
-  return wait->ticket;
-}
-
-static CfWait
-take_wait (CfRun *self, CfTicket ticket)
-{
-  CfWait wait = *(CfWait *) g_hash_table_lookup (self->waits, &ticket);
-
-  g_hash_table_remove (self->waits, &ticket);
-  return wait;
-}
-
-CfTicket
-cf_run_start_timer (CfRun *run, CfWaitKind kind, CfStrand *strand, gint64 milliseconds)
-{
-  CfTicket ticket = add_wait (run, kind, strand);
-
-  run->world->start_timer (run->world, ticket, milliseconds);
-  return ticket;
+  self->observer = observer;
 }
 
 void
-cf_run_cancel_timer (CfRun *run, CfTicket *timer)
+cf_run_set_world (CfRun *self, CfWorld *world)
 {
-  if (*timer == 0)
-    return;
-  g_hash_table_remove (run->waits, timer);
-  run->world->cancel_timer (run->world, *timer);
-  *timer = 0;
+  self->world = world;
 }
 
-void
-cf_run_start_task (CfStrand *strand, CfRequest request)
+guint64
+cf_run_get_moment (const CfRun *self)
 {
-  CfRun *run = strand->run;
-
-  request.program = strand->execution->program;
-  request.op = strand->op;
-  request.depth = strand->execution->depth;
-  strand->task = add_wait (run, CF_WAIT_TASK, strand);
-  cf_strand_wait (strand, CF_STRAND_TASK);
-  run->world->start_task (run->world, strand->task, &request);
+  return self->moment;
 }
 
-void
-cf_run_end_task (CfRun *self, CfTicket ticket, CfOutcome outcome)
+guint64
+cf_run_get_tick (const CfRun *self)
 {
-  cf_attempt_end (take_wait (self, ticket).strand, outcome);
-}
-
-static void
-end_strand_timer (CfStrand *strand)
-{
-  strand->timer = 0;
-  if (strand->state == CF_STRAND_TASK || strand->state == CF_STRAND_CALL)
-    cf_attempt_time_out (strand);
-  else if (strand->state == CF_STRAND_BACK_OFF)
-    cf_attempt_start (strand);
-  else
-    {
-      cf_step_finish (strand, CF_UNDEFINED);
-      cf_strand_wake (strand);
-    }
-}
-
-void
-cf_run_end_timer (CfRun *self, CfTicket ticket)
-{
-  CfWait wait = take_wait (self, ticket);
-
-  if (wait.kind == CF_WAIT_STRAND_TIMER)
-    end_strand_timer (wait.strand);
-  else if (wait.kind == CF_WAIT_TRY_TIMER)
-    cf_guard_time_out (wait.strand, wait.frame);
-  else
-    cf_execution_end_timer (wait.strand->execution);
-}
-
-void
-cf_run_cancel (CfRun *self)
-{
-  cf_execution_cancel (self->execution);
+  return self->tick;
 }
 
 CfStatus
@@ -179,7 +157,7 @@ cf_run_get_status (const CfRun *self)
 const CfProgram *
 cf_run_get_program (const CfRun *self)
 {
-  return self->execution->program;
+  return self->shown->program;
 }
 
 CfRedactor *

@@ -1,8 +1,18 @@
 #include "engine/machine.h"
 
+static void
+tell_observer (CfStrand *strand, CfOutcome outcome)
+{
+  const CfObserver *observer = strand->run->observer;
+
+  if (observer != NULL && observer->task_ended != NULL && cf_node_type_is_task (strand->op->type))
+    observer->task_ended (strand, strand->visit, outcome, observer->data);
+}
+
 void
 cf_strand_fail (CfStrand *self, CfValue fields, CfRetryAdvice advice)
 {
+  tell_observer (self, (CfOutcome){ CF_OUTCOME_FAILED, fields, advice });
   cf_strand_set_output (self, CF_UNDEFINED);
   cf_strand_come_out (self, self->op, cf_completion_raise (self, CF_WAY_ERROR, fields));
   self->completion.advice = advice;
@@ -133,12 +143,13 @@ cf_step_log (CfStep *step, const char *level, CfValue message)
   g_autofree char *text = cf_value_dup_text (hidden);
   g_autofree char *name = cf_value_dup_text (step->op->name);
 
-  run->world->log (run->world, level, name, text);
+  run->world->log (run->world, level, name, text, run->moment - 1);
 }
 
 void
 cf_step_finish (CfStep *step, CfValue output)
 {
+  tell_observer (step, (CfOutcome){ .value = output });
   if (output.type != CF_VALUE_UNDEFINED)
     cf_strand_set_output (step, output);
   cf_strand_follow (step, step->op->onward);
@@ -153,8 +164,7 @@ cf_step_take_exit (CfStep *step, const char *exit)
 void
 cf_step_sleep (CfStep *step, gint64 milliseconds)
 {
-  step->timer = cf_run_start_timer (step->run, CF_WAIT_STRAND_TIMER, step, milliseconds);
-  cf_strand_wait (step, CF_STRAND_SLEEP);
+  cf_strand_sleep (step, CF_STRAND_SLEEP, milliseconds);
 }
 
 static gboolean

@@ -19,6 +19,7 @@ cf_strand_new (CfRun *run, CfExecution *execution, CfStrand *parent)
     .environment = cf_strand_environment,
     .run = run,
     .execution = execution,
+    .id = ++run->last_ticket,
     .outputs = g_new0 (CfValue, n_outputs),
     .parent = parent,
     .sibling_link.data = self,
@@ -53,6 +54,7 @@ cf_strand_free (CfStrand *self)
   cf_value_unref (self->transactions);
   cf_value_unref (self->part);
   cf_value_unref (self->memo);
+  cf_value_unref (self->supplied);
   g_clear_pointer (&self->callee, cf_execution_free);
   g_free (self);
 }
@@ -131,6 +133,7 @@ cf_strand_follow (CfStrand *self, const CfExit *exit)
 {
   self->execution->taken[exit->index] = TRUE;
   self->next = exit->to;
+  self->arrival = exit;
   self->state = exit->to != NULL ? CF_STRAND_ENTER : CF_STRAND_LEAVE;
 }
 

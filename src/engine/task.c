@@ -21,8 +21,8 @@ cf_task_resolve_path (CfTask *self, const char *path)
                                    : g_build_filename (self->request.program->folder, path, NULL);
 }
 
-static void
-end (CfTask *self, CfOutcome outcome)
+void
+cf_task_end (CfTask *self, CfOutcome outcome)
 {
   self->outcome = outcome;
   self->ended = TRUE;
@@ -38,13 +38,13 @@ advise_on_success (const CfTask *self)
 void
 cf_task_succeed (CfTask *self, CfValue output)
 {
-  end (self, (CfOutcome){ CF_OUTCOME_DONE, output, advise_on_success (self) });
+  cf_task_end (self, (CfOutcome){ CF_OUTCOME_DONE, output, advise_on_success (self) });
 }
 
 void
 cf_task_hand_back (CfTask *self, CfValue part)
 {
-  end (self, (CfOutcome){ CF_OUTCOME_PART, part, advise_on_success (self) });
+  cf_task_end (self, (CfOutcome){ CF_OUTCOME_PART, part, advise_on_success (self) });
 }
 
 void
@@ -76,7 +76,7 @@ cf_task_fail (CfTask *self, CfFailure failure, const char *format, ...)
                  cf_string_new (failure.type != NULL ? failure.type : type->error_type, -1));
   cf_object_set (&fields, "errorCode", cf_string_new (type->error_code, -1));
   cf_object_set (&fields, "message", cf_string_new (valid, -1));
-  end (self, (CfOutcome){ CF_OUTCOME_FAILED, fields, failure.advice, failure.retry_after });
+  cf_task_end (self, (CfOutcome){ CF_OUTCOME_FAILED, fields, failure.advice, failure.retry_after });
 }
 
 GCancellable *

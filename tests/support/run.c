@@ -16,7 +16,7 @@ typedef struct
 } Watch;
 
 static void
-keep_log (const char *level, const char *node, const char *message, gpointer data)
+keep_log (const char *level, const char *node, const char *message, guint64 moment, gpointer data)
 {
   cf_list_append (&((Watch *) data)->log, cf_string_new (message, -1));
 }

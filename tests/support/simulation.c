@@ -69,7 +69,7 @@ should_stop (CfWorld *world)
 }
 
 static void
-keep_log (CfWorld *world, const char *level, const char *node, const char *message)
+keep_log (CfWorld *world, const char *level, const char *node, const char *message, guint64 moment)
 {
   cf_list_append (&((Simulation *) world)->log, cf_string_new (message, -1));
 }
@@ -106,11 +106,11 @@ deliver_next (Simulation *self, CfRun *run)
   const char *path = g_hash_table_lookup (self->tasks, GSIZE_TO_POINTER (ticket));
   cf_timers_remove (self->due, ticket);
   if (ticket >= CANCEL_TICKET - 1)
-    cf_run_cancel (run);
+    cf_run_deliver (run, (CfEvent){ CF_EVENT_CANCEL }, NULL);
   else if (path != NULL)
-    cf_run_end_task (run, ticket, perform (self, path));
+    cf_run_deliver (run, (CfEvent){ CF_EVENT_TASK, ticket, perform (self, path) }, NULL);
   else
-    cf_run_end_timer (run, ticket);
+    cf_run_deliver (run, (CfEvent){ CF_EVENT_TIMER, ticket }, NULL);
 }
 
 CfValue
@@ -138,7 +138,7 @@ simulate (const char *sketch, Script script)
     cf_timers_add (self.due, CANCEL_TICKET - i, script.cancel_at[i]);
   for (guint tick = 1; (state = cf_run_advance (run, 1)) != CF_RUN_FINISHED; tick++)
     if (tick == script.cancel_at_tick)
-      cf_run_cancel (run);
+      cf_run_deliver (run, (CfEvent){ CF_EVENT_CANCEL }, NULL);
     else if (state == CF_RUN_WAITING)
       deliver_next (&self, run);
 

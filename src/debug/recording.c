@@ -1,0 +1,56 @@
+#include "debug/recording.h"
+
+#include "model/file.h"
+
+static void
+clear_entry (gpointer entry)
+{
+  cf_value_unref (((CfEntry *) entry)->event.outcome.value);
+}
+
+CfRecording *
+cf_recording_new (const CfWorkflow *workflow, CfProgramOptions options, CfValue input)
+{
+  CfRecording *self = g_new0 (CfRecording, 1);
+
+  self->overrides = g_strdupv ((GStrv) options.overrides);
+  self->environment = g_strdup (options.environment);
+  self->input = cf_value_ref (input);
+  self->entries = g_array_new (FALSE, FALSE, sizeof (CfEntry));
+  g_array_set_clear_func (self->entries, clear_entry);
+  if (workflow == NULL)
+    return self;
+
+  self->registry = workflow->registry;
+  self->path = workflow->path != NULL ? g_canonicalize_filename (workflow->path, NULL) : NULL;
+  self->xml = cf_workflow_print (workflow);
+  return self;
+}
+
+void
+cf_recording_free (CfRecording *self)
+{
+  g_free (self->path);
+  g_free (self->xml);
+  g_strfreev (self->overrides);
+  g_free (self->environment);
+  cf_value_unref (self->input);
+  g_array_unref (self->entries);
+  g_free (self);
+}
+
+CfWorkflow *
+cf_recording_load_workflow (const CfRecording *self, GError **error)
+{
+  return cf_workflow_parse (self->xml, -1, self->path, self->registry, error);
+}
+
+CfProgram *
+cf_recording_compile (const CfRecording *self, GError **error)
+{
+  g_autoptr (CfWorkflow) workflow = cf_recording_load_workflow (self, error);
+  CfProgramOptions options = { (const char *const *) self->overrides, self->environment,
+                               .keeps_outputs = TRUE };
+
+  return workflow != NULL ? cf_program_new (workflow, options, error) : NULL;
+}

@@ -1,0 +1,1 @@
+tests += {'session': {'sources': files('test-session.c')}}
