@@ -23,7 +23,18 @@ window_driver = declare_dependency(
   dependencies: [designer_deps, x11_dep],
 )
 
-foreach name : ['story', 'editing', 'running', 'saving', 'branches', 'welcome', 'probe', 'secrets']
+window_tests = [
+  'story',
+  'editing',
+  'running',
+  'saving',
+  'branches',
+  'welcome',
+  'probe',
+  'secrets',
+]
+
+foreach name : window_tests
   tests += {
     'window-' + name: {
       'sources': files('test-' + name + '.c'),
