@@ -19,6 +19,7 @@ static const struct
   { "win.save", { "<Control>s" } },
   { "win.save-as", { "<Control><Shift>s" } },
   { "win.run", { "F5" } },
+  { "win.debug", { "<Control>F5" } },
   { "win.stop", { "<Shift>F5" } },
   { "win.search", { "<Control>f" } },
   { "win.show-palette", { "F9" } },

@@ -1,4 +1,12 @@
-/* What window.c shares with window-files.c and window-run.c. */
+/* What the parts of the window share.
+ *
+ * Signals of the window, in the order in which a run meets them:
+ *   "run-requested"  (gboolean debugging) Run or Debug was chosen. A handler that returns TRUE
+ *                    holds it up, and may go on later with cf_window_begin_run().
+ *   "run-preparing"  (CfRunnerOptions *options, gboolean debugging) the options may be changed
+ *   "run-made"       (CfRunner *runner) a new run of the document, parked before its first step
+ *   "runner-changed" `run.runner` is another, or NULL: let go of the old one's values
+ *   "diagram-changed" the canvas has gone from the document to a read-only diagram, or back */
 #pragma once
 
 #include "app/canvas/canvas.h"
@@ -12,7 +20,9 @@
 typedef struct
 {
   CfRunner *runner; /* of the run in progress, or of the last one while its bar is shown */
-  gboolean active;
+  gboolean active;  /* it is driving or paused */
+  gboolean debugging;
+  char *origin; /* what the banner calls a run that has its own diagram, else NULL */
   guint stops;
   guint logged;
 } CfWindowRun;
@@ -44,6 +54,7 @@ struct _CfWindow
   AdwButtonContent *stop_content;
   CfRunBar *run_bar;
   GtkStack *panels;
+  GtkBox *panel_buttons;
   CfMessageList *problems;
   CfMessageList *log;
   GtkButton *log_button;
@@ -55,7 +66,9 @@ struct _CfWindow
   AdwToast *toast;
   GtkFileChooserNative *chooser;
   CfWindowRun run;
-  GCancellable *fetching; /* secrets, for `use_secrets` */
+  CfEditor *exhibit; /* a read-only diagram that is shown in place of the document, or NULL */
+  gboolean wants_debugging; /* the run that is being asked for */
+  GCancellable *fetching;   /* secrets, for `use_secrets` */
   void (*use_secrets) (CfWindow *self, const CfSecrets *secrets);
   guint put_off;    /* CfWindowCommand */
   guint stop_pause; /* a timer, while the Stop button takes no second click */
@@ -71,6 +84,8 @@ void cf_window_enable (CfWindow *self, const char *action, gboolean enabled);
 void cf_window_notify (CfWindow *self, const char *text);
 void cf_window_alert (CfWindow *self, const char *heading, const char *text);
 void cf_window_show_panel (CfWindow *self, const char *name);
+/* A bottom panel, with a short title. Its button shows while the panel is "visible". */
+void cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel);
 char *cf_window_dup_name (CfWindow *self);
 
 /* window-files.c */
@@ -89,4 +104,11 @@ void cf_window_fetch_secrets (CfWindow *self,
 
 /* window-run.c */
 void cf_window_add_run_actions (CfWindow *self);
+void cf_window_begin_run (CfWindow *self, gboolean debugging);
+/* Shows a parked runner, and keeps a reference; NULL shows none. With an `origin` ("Run of 2 May,
+ * 03:00") it is shown on the diagram that it recorded, read-only, under a banner with that text.
+ * The window follows it if it is then revived or driven. A paused run is stopped first, and so
+ * this may take effect later. FALSE, with a toast, while another run is at work. */
+gboolean cf_window_show_runner (CfWindow *self, CfRunner *runner, const char *origin);
+void cf_window_drop_run (CfWindow *self); /* as the window goes */
 void cf_window_close_after_run (CfWindow *self);

@@ -10,6 +10,7 @@ update_commands (CfWindow *self)
   CfWindowRun *run = &self->run;
 
   cf_window_enable (self, "run", !run->active);
+  cf_window_enable (self, "debug", !run->active);
   cf_window_enable (self, "environment", !run->active);
   cf_window_enable (self, "environments", !run->active);
   cf_window_enable (self, "secrets", !run->active);
@@ -83,13 +84,52 @@ on_finished (CfWindow *self)
     }
 }
 
+void
+cf_window_drop_run (CfWindow *self)
+{
+  g_autoptr (CfRunner) runner = g_steal_pointer (&self->run.runner);
+
+  g_clear_pointer (&self->run.origin, g_free);
+  if (!runner)
+    return;
+  g_signal_handlers_disconnect_by_data (runner, self);
+  g_signal_emit_by_name (self, "runner-changed");
+}
+
 static void
 clear_run (CfWindow *self)
 {
   cf_canvas_set_picture (self->canvas, NULL);
   cf_inspector_set_runner (self->inspector, NULL);
   gtk_widget_hide (GTK_WIDGET (self->run_bar));
-  g_clear_object (&self->run.runner);
+  cf_window_drop_run (self);
+}
+
+gboolean
+cf_window_show_runner (CfWindow *self, CfRunner *runner, const char *origin)
+{
+  if (self->run.active)
+    {
+      cf_window_notify (self, _ ("Stop the run first, or wait for it to end"));
+      return FALSE;
+    }
+  clear_run (self);
+  if (!runner)
+    return TRUE;
+
+  g_clear_handle_id (&self->stop_pause, g_source_remove);
+  self->run = (CfWindowRun){ .runner = g_object_ref (runner),
+                             .active = cf_runner_get_state (runner) != CF_RUNNER_OVER,
+                             .origin = g_strdup (origin) };
+  g_signal_connect_object (runner, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
+  cf_message_list_clear (self->log);
+  gtk_button_set_label (self->log_button, _ ("Log"));
+  g_signal_emit_by_name (self, "runner-changed");
+  update_commands (self);
+  (self->run.active ? on_progress : on_finished) (self);
+  return TRUE;
 }
 
 static void
@@ -100,22 +140,17 @@ start (CfWindow *self, const CfSecrets *secrets)
                               cf_keeper_get_environment (cf_keeper_get (self->editor)), secrets };
   g_autoptr (GError) error = NULL;
 
-  CfRunner *runner = cf_runner_start (workflow, options, &error);
+  g_signal_emit_by_name (self, "run-preparing", &options, self->wants_debugging);
+  g_autoptr (CfRunner) runner = cf_runner_new (workflow, options, &error);
   if (!runner)
     {
       cf_window_alert (self, _ ("Could Not Start the Run"), error->message);
       return;
     }
-
-  g_clear_handle_id (&self->stop_pause, g_source_remove);
-  self->run = (CfWindowRun){ .runner = runner, .active = TRUE };
-  g_signal_connect_object (runner, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
-  cf_message_list_clear (self->log);
-  gtk_button_set_label (self->log_button, _ ("Log"));
-  update_commands (self);
-  on_progress (self);
+  g_signal_emit_by_name (self, "run-made", runner);
+  cf_window_show_runner (self, runner, NULL);
+  self->run.debugging = self->wants_debugging;
+  cf_runner_go (runner, CF_STRIDE_CONTINUE, NULL);
 }
 
 static void
@@ -125,11 +160,10 @@ end_pause (gpointer window)
   update_commands (window);
 }
 
-static void
-run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+void
+cf_window_begin_run (CfWindow *self, gboolean debugging)
 {
-  CfWindow *self = window;
-
+  self->wants_debugging = debugging;
   /* Even if no run begins, the last one must not pass for this one. */
   clear_run (self);
   if (cf_window_put_off (self, CF_COMMAND_RUN))
@@ -141,6 +175,17 @@ run_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
       return;
     }
   cf_window_fetch_secrets (self, start);
+}
+
+static void
+run_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gboolean debugging = g_str_equal (g_action_get_name (G_ACTION (action)), "debug");
+  gboolean held = FALSE;
+
+  g_signal_emit_by_name (self, "run-requested", debugging, &held);
+  if (!held)
+    cf_window_begin_run (self, debugging);
 }
 
 static void
@@ -213,6 +258,7 @@ cf_window_add_run_actions (CfWindow *self)
 {
   static const GActionEntry actions[] = {
     { "run", run_activated },
+    { "debug", run_activated },
     { "stop", stop_activated },
     { "clear-run", clear_run_activated },
   };

@@ -47,6 +47,21 @@ cf_window_show_panel (CfWindow *self, const char *name)
   g_action_group_change_action_state (G_ACTION_GROUP (self), "panel", g_variant_new_string (name));
 }
 
+void
+cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel)
+{
+  GtkWidget *button = gtk_toggle_button_new_with_label (title);
+
+  gtk_stack_add_named (self->panels, panel, name);
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
+                           PANGO_ELLIPSIZE_END);
+  gtk_widget_add_css_class (button, "flat");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.panel");
+  g_object_bind_property (panel, "visible", button, "visible", G_BINDING_SYNC_CREATE);
+  gtk_box_append (self->panel_buttons, button);
+}
+
 char *
 cf_window_dup_name (CfWindow *self)
 {
@@ -310,7 +325,7 @@ cf_window_dispose (GObject *object)
   g_clear_handle_id (&self->stop_pause, g_source_remove);
   g_clear_weak_pointer (&self->abandon_question);
   g_clear_object (&self->chooser);
-  g_clear_object (&self->run.runner);
+  cf_window_drop_run (self);
   g_clear_weak_pointer (&self->toast);
   G_OBJECT_CLASS (cf_window_parent_class)->dispose (object);
 }
@@ -322,6 +337,17 @@ cf_window_class_init (CfWindowClass *class)
 
   G_OBJECT_CLASS (class)->dispose = cf_window_dispose;
   GTK_WINDOW_CLASS (class)->close_request = cf_window_close_request;
+
+  g_signal_new ("run-requested", CF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0,
+                g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 1, G_TYPE_BOOLEAN);
+  g_signal_new ("run-preparing", CF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_BOOLEAN);
+  g_signal_new ("run-made", CF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                CF_TYPE_RUNNER);
+  g_signal_new ("runner-changed", CF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("diagram-changed", CF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 
   g_type_ensure (CF_TYPE_CANVAS);
   g_type_ensure (CF_TYPE_INSPECTOR);
@@ -344,6 +370,7 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfWindow, stop_content);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, run_bar);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, panels);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, panel_buttons);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, problems);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, log);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, problems_icon);

@@ -46,6 +46,15 @@ cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gbool
 }
 
 void
+cf_draw_lit_wire (CfDrawing *drawing, const CfPort *port, CfRoute route, CfInk ink)
+{
+  CF_DRAW (drawing, LINE, .path = route, .width = 8, .radius = CF_BEND_RADIUS,
+           .ink = { ink.color, 0.2F });
+  cf_draw_arrow (drawing, route, ink, 2, port->kind == CF_PORT_EXCEPTION);
+  cf_draw_disc (drawing, port->at, CF_PORT_RADIUS + 1, ink, CF_INK (NONE));
+}
+
+void
 cf_draw_wire (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 {
   cf_draw_arrow (drawing, *item->route, get_ink (scene, item->port),

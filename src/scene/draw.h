@@ -18,6 +18,7 @@ void cf_draw_trim (CfDrawing *drawing, const CfScene *scene, const CfNode *node)
 void cf_draw_ports (CfDrawing *drawing, const CfScene *scene, const CfNode *node,
                     gboolean on_frame);
 void cf_draw_arrow (CfDrawing *drawing, CfRoute route, CfInk ink, double width, gboolean dashed);
+void cf_draw_lit_wire (CfDrawing *drawing, const CfPort *port, CfRoute route, CfInk ink);
 void cf_draw_disc (CfDrawing *drawing, CfPoint center, double radius, CfInk fill, CfInk outline);
 /* A card's icon and text. `summary` may be NULL, and `type` too if it is unknown. */
 void cf_draw_face (CfDrawing *drawing, CfRect card, const CfNodeType *type, const char *name,

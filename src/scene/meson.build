@@ -1,6 +1,7 @@
 core_sources += files(
   'branches.c',
   'color.c',
+  'decor.c',
   'draw-card.c',
   'draw-frame.c',
   'draw-wire.c',

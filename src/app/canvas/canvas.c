@@ -87,6 +87,13 @@ cf_canvas_set_editor (CfCanvas *self, CfEditor *editor)
 }
 
 void
+cf_canvas_set_read_only (CfCanvas *self, gboolean read_only)
+{
+  self->read_only = read_only;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
 cf_canvas_set_picture (CfCanvas *self, CfPicture *picture)
 {
   g_autoptr (CfPicture) old = self->picture;
@@ -106,6 +113,8 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
 
   if (self->fitting)
     cf_canvas_zoom_to_fit (self);
+  if (self->popover)
+    gtk_popover_present (GTK_POPOVER (self->popover));
 }
 
 static void
@@ -138,6 +147,7 @@ dispose (GObject *object)
   cf_canvas_forget_scene (self);
   if (self->editor)
     g_signal_handlers_disconnect_by_data (self->editor, self);
+  g_clear_pointer (&self->popover, gtk_widget_unparent);
   g_clear_object (&self->editor);
   g_clear_pointer (&self->picture, cf_picture_unref);
   g_clear_pointer (&self->painter, cf_painter_free);
@@ -149,6 +159,8 @@ finalize (GObject *object)
 {
   CfCanvas *self = CF_CANVAS (object);
 
+  g_tree_unref (self->decor);
+  g_object_unref (self->card_menu);
   g_hash_table_unref (self->selected_nodes);
   g_hash_table_unref (self->selected_wires);
   g_hash_table_unref (self->selected_notes);
@@ -206,4 +218,5 @@ cf_canvas_init (CfCanvas *self)
   cf_canvas_init_view (self);
   cf_canvas_init_pointer (self);
   cf_canvas_init_drop (self);
+  cf_canvas_init_tools (self);
 }

@@ -8,7 +8,7 @@
 
 #include "debug/picture.h"
 #include "model/editor.h"
-#include "scene/scene.h"
+#include "scene/decor.h"
 
 #include <gtk/gtk.h>
 
@@ -18,7 +18,19 @@ G_DECLARE_FINAL_TYPE (CfCanvas, cf_canvas, CF, CANVAS, GtkWidget)
 void cf_canvas_set_editor (CfCanvas *self, CfEditor *editor);    /* and fits it in view */
 void cf_canvas_set_picture (CfCanvas *self, CfPicture *picture); /* NULL clears the highlight */
 
-GStrv cf_canvas_dup_selection (CfCanvas *self);     /* node ids */
+/* It can be looked at and selected in, but not changed. */
+void cf_canvas_set_read_only (CfCanvas *self, gboolean read_only);
+
+/* Takes `decor`, or with NULL clears that layer. Layers are drawn in the order of their names. A
+ * read-only diagram is not the document, so it shows only those whose names begin with "run". */
+void cf_canvas_set_decor (CfCanvas *self, const char *layer, CfDecor *decor);
+/* Add a section to it. It opens on the one selected node, which is what its actions act on. */
+GMenu *cf_canvas_get_card_menu (CfCanvas *self);
+/* Shows a new popover at a node's card, and keeps it until the next. */
+void cf_canvas_pop_up (CfCanvas *self, GtkPopover *popover, const char *id);
+
+const CfNode *cf_canvas_get_selected_node (CfCanvas *self); /* if there is just one */
+GStrv cf_canvas_dup_selection (CfCanvas *self);             /* node ids */
 guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all that is selected */
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
 void cf_canvas_select_all (CfCanvas *self);

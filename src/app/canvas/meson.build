@@ -7,5 +7,6 @@ canvas_sources = files(
   'pointer.c',
   'render.c',
   'selection.c',
+  'tools.c',
   'view.c',
 )

@@ -18,18 +18,13 @@ draw_ring (CfCanvas *self, CfDrawing *drawing, CfRect card, double radius, CfInk
 static void
 ring_card (CfCanvas *self, CfDrawing *drawing, const CfNode *node, CfInk ink, float glow)
 {
-  draw_ring (self, drawing, cf_nesting_get_place (cf_scene_get_nesting (self->scene), node)->card,
-             CF_CARD_RADIUS, ink, glow);
-  cf_draw_trim (drawing, self->scene, node);
-}
+  const CfNodePicture *visit = cf_scene_get_visit (self->scene, node);
+  CfRect card = cf_nesting_get_place (cf_scene_get_nesting (self->scene), node)->card;
+  /* It stands clear of an outline that says how the node fared. */
+  double gap = visit && visit->mark != CF_MARK_DONE ? 4 : 0;
 
-static void
-draw_over_wire (CfDrawing *drawing, const CfPort *port, CfRoute route, CfInk ink)
-{
-  CF_DRAW (drawing, LINE, .path = route, .width = 8, .radius = CF_BEND_RADIUS,
-           .ink = { ink.color, 0.2F });
-  cf_draw_arrow (drawing, route, ink, 2, port->kind == CF_PORT_EXCEPTION);
-  cf_draw_disc (drawing, port->at, CF_PORT_RADIUS + 1, ink, CF_INK (NONE));
+  draw_ring (self, drawing, cf_rect_grow (card, gap), CF_CARD_RADIUS + gap, ink, glow);
+  cf_draw_trim (drawing, self->scene, node);
 }
 
 static CfInk
@@ -81,7 +76,7 @@ draw_selection (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items)
       const CfItem *item = items->pdata[i];
 
       if (item->kind == CF_ITEM_WIRE && kept && cf_canvas_is_wire_selected (self, item->port))
-        draw_over_wire (drawing, item->port, *item->route, CF_INK (ACCENT));
+        cf_draw_lit_wire (drawing, item->port, *item->route, CF_INK (ACCENT));
       if (item->kind == CF_ITEM_CARD
           && ((kept && cf_canvas_is_selected (self, item->node))
               || (banding && cf_rect_overlaps (band, item->rect))))
@@ -120,10 +115,10 @@ draw_wiring (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items)
           cf_draw_trim (drawing, self->scene, item->node);
         }
     }
-  draw_over_wire (drawing, port,
-                  allowed ? cf_scene_route (self->scene, port, target)
-                          : cf_route_to_point (port, cf_canvas_get_pointer (self)),
-                  get_wire_ink (port));
+  cf_draw_lit_wire (drawing, port,
+                    allowed ? cf_scene_route (self->scene, port, target)
+                            : cf_route_to_point (port, cf_canvas_get_pointer (self)),
+                    get_wire_ink (port));
 }
 
 static void
@@ -210,6 +205,9 @@ cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *ite
       return;
     }
 
+  g_autoptr (GPtrArray) layers = cf_canvas_list_decor (self);
+  for (guint i = 0; i < items->len; i++)
+    cf_draw_decor (drawing, self->scene, layers, items->pdata[i]);
   draw_selection (self, drawing, items);
   if (self->dropping)
     {
@@ -223,4 +221,7 @@ cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *ite
     }
   else if (self->hovering && !self->drag.under_way)
     draw_hover (self, drawing);
+  for (guint i = 0; i < items->len; i++)
+    if (((const CfItem *) items->pdata[i])->kind == CF_ITEM_CARD)
+      cf_draw_decor_trim (drawing, layers, items->pdata[i]);
 }

@@ -144,7 +144,7 @@ nudge (CfCanvas *self, double x, double y)
 {
   g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
 
-  if (nodes->len == 0 && g_hash_table_size (self->selected_notes) == 0)
+  if (self->read_only || (nodes->len == 0 && g_hash_table_size (self->selected_notes) == 0))
     {
       cf_canvas_pan (self, -x * CF_COLUMN_GAP, -y * CF_COLUMN_GAP);
       return;

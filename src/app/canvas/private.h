@@ -42,6 +42,11 @@ struct _CfCanvas
   CfPicture *picture;
   CfScene *scene; /* made when first wanted */
 
+  gboolean read_only;
+  GTree *decor; /* a layer's name to its CfDecor */
+  GMenu *card_menu;
+  GtkWidget *popover;
+
   CfPainter *painter;
   GArray *painted; /* render nodes, by item number */
   CfRect area;     /* what those were cut to */
@@ -109,6 +114,10 @@ void cf_canvas_finish_drag (CfCanvas *self);
 void cf_canvas_cancel_drag (CfCanvas *self);
 const CfNode *cf_canvas_get_wire_target (CfCanvas *self);
 CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it would be wired */
+
+/* tools.c */
+void cf_canvas_init_tools (CfCanvas *self);
+GPtrArray *cf_canvas_list_decor (CfCanvas *self); /* the CfDecor that show */
 
 /* drop.c */
 void cf_canvas_init_drop (CfCanvas *self);

@@ -203,7 +203,7 @@ cf_canvas_delete_selection (CfCanvas *self)
   g_auto (GStrv) wires = dup_names (self->selected_wires);
   g_auto (GStrv) ids = dup_names (self->selected_nodes);
 
-  if (count (self) == 0)
+  if (count (self) == 0 || self->read_only)
     return;
   cf_editor_begin (self->editor, NULL);
   for (guint i = 0; wires[i]; i++)

@@ -1,0 +1,103 @@
+/* What other tools add to the canvas: layers of decoration, and the menu of a card. */
+#include "app/canvas/private.h"
+
+void
+cf_canvas_set_decor (CfCanvas *self, const char *layer, CfDecor *decor)
+{
+  if (decor)
+    g_tree_insert (self->decor, g_strdup (layer), decor);
+  else
+    g_tree_remove (self->decor, layer);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+GPtrArray *
+cf_canvas_list_decor (CfCanvas *self)
+{
+  GPtrArray *layers = g_ptr_array_new ();
+
+  for (GTreeNode *node = g_tree_node_first (self->decor); node; node = g_tree_node_next (node))
+    if (!self->read_only || g_str_has_prefix (g_tree_node_key (node), "run"))
+      g_ptr_array_add (layers, g_tree_node_value (node));
+  return layers;
+}
+
+GMenu *
+cf_canvas_get_card_menu (CfCanvas *self)
+{
+  return self->card_menu;
+}
+
+void
+cf_canvas_pop_up (CfCanvas *self, GtkPopover *popover, const char *id)
+{
+  CfRect card = cf_scene_get_card (cf_canvas_get_scene (self), id);
+
+  cf_canvas_scroll_to (self, card);
+  CfPoint corner = cf_canvas_to_widget (self, (CfPoint){ card.x, card.y });
+  g_clear_pointer (&self->popover, gtk_widget_unparent);
+  self->popover = GTK_WIDGET (popover);
+  gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
+  gtk_popover_set_pointing_to (popover, &(GdkRectangle){ (int) corner.x, (int) corner.y,
+                                                         (int) (card.width * self->zoom),
+                                                         (int) (card.height * self->zoom) });
+  gtk_popover_popup (popover);
+}
+
+const CfNode *
+cf_canvas_get_selected_node (CfCanvas *self)
+{
+  if (g_hash_table_size (self->selected_nodes) != 1)
+    return NULL;
+
+  g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
+  return nodes->pdata[0];
+}
+
+static gboolean
+show_menu (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  CfCanvas *self = CF_CANVAS (widget);
+  const CfNode *node = cf_canvas_get_selected_node (self);
+
+  if (node)
+    cf_canvas_pop_up (
+        self, GTK_POPOVER (gtk_popover_menu_new_from_model (G_MENU_MODEL (self->card_menu))),
+        node->id);
+  return node != NULL;
+}
+
+static void
+on_secondary_click (CfCanvas *self, int presses, double x, double y)
+{
+  CfHit hit = cf_canvas_hit (self, (CfPoint){ x, y });
+
+  if (hit.kind != CF_HIT_CARD)
+    return;
+  cf_canvas_select_node (self, hit.node->id, FALSE);
+  show_menu (GTK_WIDGET (self), NULL, NULL);
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b, gpointer data)
+{
+  return strcmp (a, b);
+}
+
+void
+cf_canvas_init_tools (CfCanvas *self)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  self->decor = g_tree_new_full (compare_names, NULL, g_free, (GDestroyNotify) cf_decor_free);
+  self->card_menu = g_menu_new ();
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (on_secondary_click), self);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Menu|<Shift>F10"),
+                        gtk_callback_action_new (show_menu, NULL, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+}

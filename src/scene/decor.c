@@ -1,0 +1,207 @@
+#include "scene/decor.h"
+
+#include "scene/draw.h"
+
+enum
+{
+  TAG_HEIGHT = 18,
+  TAG_INSET = 16,
+};
+
+typedef struct
+{
+  CfDot dot;
+  CfColor here;
+  char *tag;
+  CfColor tag_color;
+  CfColor tint;
+  GHashTable *traces; /* an exit to its CfColor */
+} Entry;
+
+struct CfDecor
+{
+  GHashTable *entries; /* by id */
+};
+
+static void
+free_entry (gpointer data)
+{
+  Entry *entry = data;
+
+  g_clear_pointer (&entry->traces, g_hash_table_unref);
+  g_free (entry->tag);
+  g_free (entry);
+}
+
+CfDecor *
+cf_decor_new (void)
+{
+  CfDecor *self = g_new (CfDecor, 1);
+
+  self->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_entry);
+  return self;
+}
+
+void
+cf_decor_free (CfDecor *self)
+{
+  g_hash_table_unref (self->entries);
+  g_free (self);
+}
+
+static Entry *
+ensure_entry (CfDecor *self, const char *id)
+{
+  if (!g_hash_table_contains (self->entries, id))
+    g_hash_table_insert (self->entries, g_strdup (id), g_new0 (Entry, 1));
+  return g_hash_table_lookup (self->entries, id);
+}
+
+void
+cf_decor_set_dot (CfDecor *self, const char *id, CfDot dot)
+{
+  ensure_entry (self, id)->dot = dot;
+}
+
+void
+cf_decor_set_here (CfDecor *self, const char *id, CfColor color)
+{
+  ensure_entry (self, id)->here = color;
+}
+
+void
+cf_decor_set_tag (CfDecor *self, const char *id, const char *text, CfColor color)
+{
+  Entry *entry = ensure_entry (self, id);
+
+  g_free (entry->tag);
+  entry->tag = g_strdup (text);
+  entry->tag_color = color;
+}
+
+void
+cf_decor_set_tint (CfDecor *self, const char *id, CfColor color)
+{
+  ensure_entry (self, id)->tint = color;
+}
+
+void
+cf_decor_trace (CfDecor *self, const char *id, const char *exit, CfColor color)
+{
+  Entry *entry = ensure_entry (self, id);
+
+  if (!entry->traces)
+    entry->traces = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_hash_table_insert (entry->traces, g_strdup (exit), GUINT_TO_POINTER (color));
+}
+
+CfPoint
+cf_card_get_dot (CfRect card)
+{
+  return (CfPoint){ card.x + 3, cf_rect_bottom (card) - 3 };
+}
+
+static const Entry *
+find_entry (const GPtrArray *layers, guint layer, const CfNode *node)
+{
+  return g_hash_table_lookup (((const CfDecor *) layers->pdata[layer])->entries, node->id);
+}
+
+static CfColor
+get_trace (const Entry *entry, const CfPort *port)
+{
+  return entry->traces ? GPOINTER_TO_UINT (g_hash_table_lookup (entry->traces, port->exit)) : 0;
+}
+
+static void
+draw_over_card (CfDrawing *drawing, const CfScene *scene, const Entry *entry, const CfItem *item)
+{
+  guint n_ports;
+  const CfPort *ports = cf_nesting_get_ports (cf_scene_get_nesting (scene), item->node, &n_ports);
+
+  if (entry->tint)
+    CF_DRAW (drawing, RECT, item->rect, .radius = CF_CARD_RADIUS, .width = 2,
+             .fill = { entry->tint, drawing->detail == CF_DETAIL_BLOCKS ? 1 : 0.12F },
+             .ink = { entry->tint, 1 });
+  if (entry->here)
+    {
+      CF_DRAW (drawing, RECT, cf_rect_grow (item->rect, 8), .radius = CF_CARD_RADIUS + 8,
+               .width = 7, .ink = { entry->here, 0.25F });
+      CF_DRAW (drawing, RECT, cf_rect_grow (item->rect, 1), .radius = CF_CARD_RADIUS + 1,
+               .width = 3, .fill = { entry->here, 0.08F }, .ink = { entry->here, 1 });
+    }
+  if (entry->tint || entry->here)
+    cf_draw_trim (drawing, scene, item->node);
+  for (guint i = 0; i < n_ports; i++)
+    if (get_trace (entry, &ports[i]))
+      cf_draw_disc (drawing, ports[i].at, CF_PORT_RADIUS + 1,
+                    (CfInk){ get_trace (entry, &ports[i]), 1 }, CF_INK (NONE));
+}
+
+void
+cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *layers,
+               const CfItem *item)
+{
+  for (guint i = 0; item->node && i < layers->len; i++)
+    {
+      const Entry *entry = find_entry (layers, i, item->node);
+
+      if (entry && item->kind == CF_ITEM_CARD)
+        draw_over_card (drawing, scene, entry, item);
+      else if (entry && item->kind == CF_ITEM_WIRE && get_trace (entry, item->port))
+        cf_draw_lit_wire (drawing, item->port, *item->route,
+                          (CfInk){ get_trace (entry, item->port), 1 });
+    }
+}
+
+static void
+draw_dot (CfDrawing *drawing, CfRect card, CfDot dot)
+{
+  CfPoint at = cf_card_get_dot (card);
+
+  cf_draw_disc (drawing, at, CF_DOT_RADIUS + 2, CF_INK (CARD), CF_INK (NONE));
+  cf_draw_disc (drawing, at, CF_DOT_RADIUS, CF_INK (ERROR), CF_INK (NONE));
+  for (int y = -3; dot == CF_DOT_CONDITIONAL && y < 3; y += 4)
+    CF_DRAW (drawing, RECT, { at.x - 4, at.y + y, 8, 2 }, .fill = CF_INK (CARD));
+}
+
+static void
+draw_pointer (CfDrawing *drawing, CfRect card, CfColor color)
+{
+  CfPoint at = { card.x - 2, card.y + CF_INPUT_Y };
+  CfRoute arrow = { { { at.x - 3, at.y - 5 }, { at.x + 5.5, at.y }, { at.x - 3, at.y + 5 } }, 3 };
+
+  cf_draw_disc (drawing, at, 11, (CfInk){ color, 1 }, CF_INK (NONE));
+  CF_DRAW (drawing, FIGURE, .path = arrow, .fill = CF_INK (CARD));
+}
+
+/* The first is on the card's upper edge, and the rest hang from its lower one. */
+static void
+draw_tag (CfDrawing *drawing, CfRect card, const Entry *entry, guint place)
+{
+  double middle = place == 0 ? card.y : cf_rect_bottom (card) + (place - 1) * (TAG_HEIGHT + 2);
+
+  CF_DRAW (
+      drawing, TEXT,
+      { card.x + TAG_INSET, middle - TAG_HEIGHT / 2.0, card.width - 2 * TAG_INSET, TAG_HEIGHT },
+      .text = entry->tag, .size = 11, .bold = TRUE, .radius = TAG_HEIGHT / 2.0,
+      .ink = CF_INK (CARD), .fill = { entry->tag_color, 1 });
+}
+
+void
+cf_draw_decor_trim (CfDrawing *drawing, const GPtrArray *layers, const CfItem *card)
+{
+  guint tags = 0;
+
+  for (guint i = 0; i < layers->len; i++)
+    {
+      const Entry *entry = find_entry (layers, i, card->node);
+
+      if (entry && entry->dot)
+        draw_dot (drawing, card->rect, entry->dot);
+      if (entry && entry->here)
+        draw_pointer (drawing, card->rect, entry->here);
+      if (entry && entry->tag)
+        draw_tag (drawing, card->rect, entry, tags++);
+    }
+}

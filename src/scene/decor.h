@@ -1,0 +1,33 @@
+/* What tools lay over a diagram, by node id: breakpoints, where a run stands, tags, tints and
+ * traced wires. An id that names no node is ignored. */
+#pragma once
+
+#include "scene/scene.h"
+
+typedef enum
+{
+  CF_DOT_NONE,
+  CF_DOT_PLAIN,
+  CF_DOT_CONDITIONAL,
+} CfDot;
+
+typedef struct CfDecor CfDecor;
+
+CfDecor *cf_decor_new (void);
+void cf_decor_free (CfDecor *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfDecor, cf_decor_free)
+
+void cf_decor_set_dot (CfDecor *self, const char *id, CfDot dot);
+void cf_decor_set_here (CfDecor *self, const char *id, CfColor color);
+void cf_decor_set_tag (CfDecor *self, const char *id, const char *text, CfColor color);
+void cf_decor_set_tint (CfDecor *self, const char *id, CfColor color);
+/* The wire that leaves by that exit, or only its port if there is none. */
+void cf_decor_trace (CfDecor *self, const char *id, const char *exit, CfColor color);
+
+/* Both draw an array of CfDecor: the first over an item, the second over a card and its rings. */
+void cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *layers,
+                    const CfItem *item);
+void cf_draw_decor_trim (CfDrawing *drawing, const GPtrArray *layers, const CfItem *card);
+
+CfPoint cf_card_get_dot (CfRect card); /* where its breakpoint goes */
+#define CF_DOT_RADIUS 7.0
