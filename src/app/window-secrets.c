@@ -92,7 +92,7 @@ on_settled (CfWindow *self)
   if (commands & CF_COMMAND_SAVE)
     g_action_group_activate_action (G_ACTION_GROUP (self), "save", NULL);
   if (commands & CF_COMMAND_RUN)
-    g_action_group_activate_action (G_ACTION_GROUP (self), "run", NULL);
+    cf_window_begin_run (self, self->wants_debugging);
   if (commands & CF_COMMAND_SAVE_AS)
     g_action_group_activate_action (G_ACTION_GROUP (self), "save-as", NULL);
   else if (commands & CF_COMMAND_CLOSE)

@@ -43,7 +43,7 @@ cf_canvas_add_note (CfCanvas *self)
 static const CfNodeType *
 find_type (CfCanvas *self, const GValue *value)
 {
-  if (!self->editor || !value || !g_value_get_string (value))
+  if (!self->editor || self->read_only || !value || !g_value_get_string (value))
     return NULL;
   return cf_registry_find (cf_editor_get_workflow (self->editor)->registry,
                            g_value_get_string (value));
