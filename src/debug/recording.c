@@ -32,6 +32,8 @@ cf_recording_free (CfRecording *self)
 {
   g_free (self->path);
   g_free (self->xml);
+  g_free (self->dead_end);
+  g_clear_pointer (&self->secrets, cf_secrets_free);
   g_strfreev (self->overrides);
   g_free (self->environment);
   cf_value_unref (self->input);

@@ -2,6 +2,7 @@
  * It holds no $secret by itself, but a task's output may echo one. */
 #pragma once
 
+#include "engine/secrets.h"
 #include "engine/world.h"
 
 typedef enum
@@ -30,6 +31,10 @@ typedef struct
   char *environment;
   CfValue input;
   gint64 timeout;
+
+  gboolean is_marked; /* some task's outcome was a substitute */
+  char *dead_end;     /* why it cannot be revived, or NULL */
+  CfSecrets *secrets; /* those that a stored run's data was restored with, or NULL */
 
   GArray *entries;   /* CfEntry; it owns their values */
   guint64 forgotten; /* how many before those are no longer in memory */
