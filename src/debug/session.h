@@ -32,10 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfSession, cf_session_free)
  * `store` first. */
 gboolean cf_session_revive (CfSession *self, guint64 moment, gboolean repeat, GError **error);
 
-/* `store` is called with entries that it may not have seen: durably before each task starts and
+/* `func` is called with entries that it may not have seen: durably before each task starts and
  * at the end, otherwise now and then. Each call sees the journal at a point that can be resumed. */
 typedef void (*CfStoreFunc) (CfSession *session, gboolean durably, gpointer data);
-void cf_session_set_store (CfSession *self, CfStoreFunc store, gpointer data);
+void cf_session_set_store (CfSession *self, CfStoreFunc func, gpointer data);
 
 CfRunState cf_session_drive (CfSession *self, const CfObserver *observer); /* which may be NULL */
 gboolean cf_session_deliver (CfSession *self, CfEvent event, GError **error);

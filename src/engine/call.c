@@ -75,7 +75,7 @@ cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input)
   CfRunOptions options = { input, .inspect = step->execution->notes != NULL };
   if (program != NULL)
     step->callee = cf_execution_new (step->run, program, options, &error);
-  if (step->callee == NULL)
+  if (error != NULL)
     {
       g_autofree char *message = g_utf8_make_valid (error->message, -1);
       refuse (step, cf_string_new (message, -1));
