@@ -141,6 +141,7 @@ cf_workflow_check (const CfWorkflow *workflow, const CfStructure *structure)
   cf_check_settings (&self);
   cf_check_extras (&self);
   cf_check_uses (&self);
+  cf_check_tests (&self);
 
   cf_uses_free (self.uses);
   g_free (self.surroundings);

@@ -62,6 +62,9 @@ void cf_check_settings (CfChecker *self);
 void cf_check_extras (CfChecker *self);
 void cf_check_markup (CfChecker *self, CfSite site, const CfParam *param);
 
+/* check-tests.c */
+void cf_check_tests (CfChecker *self);
+
 /* check-credentials.c */
 void cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting,
                           const CfParam *param, const CfTemplate *parsed);

@@ -144,6 +144,11 @@ rewrite_workflow (CfEdit *edit, const Rename *rename)
   for (guint i = 0; i < environments->len; i++)
     rewrite_variables (((CfNamedEnvironment *) environments->pdata[i])->variables, rename);
   cf_edit_apply (edit, cf_swap_new_environments (&workflow->environments, environments));
+
+  GPtrArray *tests = cf_tests_copy (workflow->tests);
+  for (guint i = 0; i < tests->len; i++)
+    cf_test_rename_node (tests->pdata[i], rename->old_id, rename->new_id);
+  cf_edit_apply (edit, cf_swap_new_tests (&workflow->tests, tests));
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/editor.h"
+#include "model/test.h"
 
 /* Adds a node with a fresh id and a name of its own, and returns the id, borrowed. A second Start
  * is not added: the id is that of the first. */
@@ -55,3 +56,8 @@ void cf_edit_set_variables (CfEditor *editor, const char *const *cells); /* name
 gboolean cf_edit_add_environment (CfEditor *editor, const char *name, GError **error);
 void cf_edit_remove_environment (CfEditor *editor, const char *name);
 void cf_edit_set_environment (CfEditor *editor, const char *name, const char *const *cells);
+
+/* A test is copied, and is named by its place in the workflow's `tests`. */
+void cf_edit_add_test (CfEditor *editor, const CfTest *test);
+void cf_edit_replace_test (CfEditor *editor, guint index, const CfTest *test);
+void cf_edit_remove_test (CfEditor *editor, guint index);

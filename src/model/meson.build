@@ -30,3 +30,4 @@ core_sources += files(
 )
 core_sources += files('environments.c')
 core_sources += files('callees.c')
+core_sources += files('check-tests.c', 'edits-tests.c', 'test.c')

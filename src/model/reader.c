@@ -5,6 +5,7 @@
 #include "model/kept.h"
 #include "model/note.h"
 #include "model/policy.h"
+#include "model/test.h"
 #include "model/xml.h"
 
 #include <math.h>
@@ -159,6 +160,42 @@ read_environment (CfWorkflow *workflow, xmlNode *element)
     else
       keep_child (&environment->kept, child);
   keep_remarks (&environment->kept, CF_KEPT_LAST, element->last);
+}
+
+static gboolean
+read_test_item (CfTest *test, xmlNode *element)
+{
+  CfTestItemKind kind = 0;
+  while (kind < CF_TEST_KINDS && !cf_xml_is (element, cf_test_spellings[kind].element))
+    kind++;
+  if (kind == CF_TEST_KINDS)
+    return FALSE;
+
+  const char *attribute = cf_test_spellings[kind].attribute;
+  const char *type = kind == CF_TEST_FAILURE ? "type" : NULL;
+  CfKept *kept = keep_head (element, CF_NAMES (attribute, type));
+  g_autofree char *text = read_text (element, &kept);
+  CfTestItem *item =
+      cf_test_add (test, kind, attribute ? cf_xml_get (element, attribute) : NULL, text);
+
+  item->type = type ? g_strdup (cf_xml_get (element, type)) : NULL;
+  item->line = cf_xml_get_line (element);
+  item->kept = kept;
+  return TRUE;
+}
+
+static void
+read_test (CfWorkflow *workflow, xmlNode *element)
+{
+  CfTest *test = cf_test_new (cf_xml_get (element, "name"), cf_xml_get (element, "environment"));
+
+  test->line = cf_xml_get_line (element);
+  test->kept = keep_head (element, CF_NAMES ("name", "environment"));
+  for (xmlNode *child = element->children; child; child = child->next)
+    if (!read_test_item (test, child))
+      keep_child (&test->kept, child);
+  keep_remarks (&test->kept, CF_KEPT_LAST, element->last);
+  g_ptr_array_add (workflow->tests, test);
 }
 
 static void
@@ -343,6 +380,8 @@ read_workflow (CfWorkflow *workflow, xmlNode *root, GError **error)
         read_param (workflow->variables, child);
       else if (cf_xml_is (child, "environment"))
         read_environment (workflow, child);
+      else if (cf_xml_is (child, "test"))
+        read_test (workflow, child);
       else if (cf_xml_is (child, "input") && !workflow->input)
         read_input (workflow, child);
       else if (cf_xml_is (child, "layout") && !layout)

@@ -3,6 +3,7 @@
 #include "model/environments.h"
 
 #include "model/note.h"
+#include "model/test.h"
 
 #define EVERY_CHANGE (CF_CHANGE_LAYOUT | CF_CHANGE_SETTINGS | CF_CHANGE_STRUCTURE)
 
@@ -14,6 +15,7 @@ typedef enum
   SWAP_VARIABLES,
   SWAP_ENVIRONMENTS,
   SWAP_NOTES,
+  SWAP_TESTS,
 } Kind;
 
 struct CfSwap
@@ -72,6 +74,12 @@ cf_swap_new_environments (GPtrArray **environments, GPtrArray *other)
   return swap_new (SWAP_ENVIRONMENTS, environments, other);
 }
 
+CfSwap *
+cf_swap_new_tests (GPtrArray **tests, GPtrArray *other)
+{
+  return swap_new (SWAP_TESTS, tests, other);
+}
+
 void
 cf_swap_free (CfSwap *self)
 {
@@ -79,7 +87,7 @@ cf_swap_free (CfSwap *self)
     g_free (self->other);
   else if (self->kind == SWAP_VARIABLES || self->kind == SWAP_NOTES)
     g_array_unref (self->other);
-  else if (self->kind == SWAP_ENVIRONMENTS)
+  else if (self->kind == SWAP_ENVIRONMENTS || self->kind == SWAP_TESTS)
     g_ptr_array_unref (self->other);
   else if (self->other)
     cf_node_free (self->other);
@@ -201,6 +209,8 @@ cf_swap_compare (const CfSwap *self)
       return cf_notes_equal (*(GArray **) self->part, self->other) ? 0 : CF_CHANGE_LAYOUT;
     case SWAP_ENVIRONMENTS:
       return same_environments (*(GPtrArray **) self->part, self->other) ? 0 : CF_CHANGE_SETTINGS;
+    case SWAP_TESTS:
+      return cf_tests_equal (*(GPtrArray **) self->part, self->other) ? 0 : CF_CHANGE_SETTINGS;
     default:
       return EVERY_CHANGE;
     }

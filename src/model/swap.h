@@ -13,6 +13,7 @@ CfSwap *cf_swap_new_text (char **field, char *other);
 CfSwap *cf_swap_new_variables (GArray **variables, GArray *other);
 CfSwap *cf_swap_new_notes (GArray **notes, GArray *other);
 CfSwap *cf_swap_new_environments (GPtrArray **environments, GPtrArray *other);
+CfSwap *cf_swap_new_tests (GPtrArray **tests, GPtrArray *other);
 /* Owns `node` whenever it is out of the workflow. */
 CfSwap *cf_swap_new_removal (CfNode *node);
 void cf_swap_free (CfSwap *self);

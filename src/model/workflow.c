@@ -3,6 +3,7 @@
 #include "model/environments.h"
 
 #include "model/note.h"
+#include "model/test.h"
 
 gboolean
 cf_id_is_valid (const char *id)
@@ -18,6 +19,7 @@ cf_workflow_new (CfRegistry registry)
   CfWorkflow *self = g_new0 (CfWorkflow, 1);
   self->registry = registry;
   self->variables = cf_params_new ();
+  self->tests = cf_tests_new ();
   self->notes = cf_notes_new ();
   self->environments = cf_environments_new ();
   self->nodes = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_node_free);
@@ -38,6 +40,7 @@ cf_workflow_free (CfWorkflow *self)
   g_free (self->input);
   g_array_unref (self->variables);
   g_ptr_array_unref (self->environments);
+  g_ptr_array_unref (self->tests);
   g_array_unref (self->notes);
   g_hash_table_unref (self->nodes_by_id);
   g_ptr_array_unref (self->nodes);

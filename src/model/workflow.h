@@ -68,7 +68,8 @@ typedef struct
   GPtrArray *environments; /* CfNamedEnvironment */
   GPtrArray *nodes;        /* CfNode, in no set order */
   GHashTable *nodes_by_id;
-  GArray *notes; /* CfNote (model/note.h), in the order of the file */
+  GPtrArray *tests; /* CfTest (model/test.h), in the order of the file */
+  GArray *notes;    /* CfNote (model/note.h), in the order of the file */
   int line;
   CfKept *kept;
 } CfWorkflow;

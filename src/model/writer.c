@@ -4,6 +4,7 @@
 #include "model/kept.h"
 #include "model/note.h"
 #include "model/policy.h"
+#include "model/test.h"
 #include "model/xml.h"
 
 #define INDENT "  "
@@ -152,6 +153,34 @@ write_environment (GString *out, const CfNamedEnvironment *environment)
   cf_xml_append_attribute (out, "name", environment->name);
   begin_children (&element);
   write_variables (out, environment->variables, 2);
+  write_unknown_children (&element);
+  end (&element);
+}
+
+static void
+write_test_item (GString *out, const CfTestItem *item)
+{
+  const CfTestSpelling *spelling = &cf_test_spellings[item->kind];
+  Element element = begin_for_text (out, spelling->element, item->text, item->kept, 2);
+
+  cf_xml_append_attribute (out, spelling->attribute, item->name);
+  cf_xml_append_attribute (out, "type", item->type);
+  if (*item->text || item->kept)
+    end_with_text (&element, item->text);
+  else
+    end_leaf (&element);
+}
+
+static void
+write_test (GString *out, const CfTest *test)
+{
+  Element element = begin (out, "test", test->kept, 1);
+
+  cf_xml_append_attribute (out, "name", test->name);
+  cf_xml_append_attribute (out, "environment", test->environment);
+  begin_children (&element);
+  for (guint i = 0; i < test->items->len; i++)
+    write_test_item (out, &g_array_index (test->items, CfTestItem, i));
   write_unknown_children (&element);
   end (&element);
 }
@@ -330,6 +359,8 @@ cf_workflow_print (const CfWorkflow *self)
     write_environment (out, self->environments->pdata[i]);
   for (guint i = 0; i < nodes->len; i++)
     write_node (out, nodes->pdata[i]);
+  for (guint i = 0; i < self->tests->len; i++)
+    write_test (out, self->tests->pdata[i]);
   write_layout (out, self, nodes);
   write_unknown_children (&element);
   end (&element);
