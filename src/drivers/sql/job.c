@@ -55,6 +55,14 @@ cf_sql_job_fail_as_lost (CfSqlJob *self)
 }
 
 gboolean
+cf_sql_job_fail_as_surrounded (CfSqlJob *self)
+{
+  return cf_sql_job_fail (self, CF_RETRY_CANNOT_HELP, "40P01",
+                          _ ("it would wait for a transaction around it, which it is no part of. "
+                             "Move the task into that Try’s own lane, or after the Try"));
+}
+
+gboolean
 cf_sql_job_fail_as_stopped (CfSqlJob *self)
 {
   return cf_sql_job_fail (self, CF_RETRY_MAY_HELP, "57014", _ ("it was stopped"));

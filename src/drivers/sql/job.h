@@ -60,6 +60,7 @@ struct CfSqlJob
   CfValue statements; /* each a list of its text and its parameters */
   gboolean inserts;   /* each parameter is the value of a column */
   gboolean commits;   /* when it settles */
+  gboolean committed; /* on an earlier database */
 
   CfSqlResult result;
   gboolean wrote;
@@ -83,6 +84,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfSqlJob, cf_sql_job_free)
 gboolean cf_sql_job_fail (CfSqlJob *self, CfRetryAdvice advice, const char *state,
                           const char *format, ...) G_GNUC_PRINTF (4, 5);
 gboolean cf_sql_job_fail_as_lost (CfSqlJob *self);
+gboolean cf_sql_job_fail_as_surrounded (CfSqlJob *self);
 gboolean cf_sql_job_fail_as_stopped (CfSqlJob *self);
 void cf_sql_job_forget_failure (CfSqlJob *self);
 

@@ -55,9 +55,7 @@ static void
 refuse_wait (CfSqlJob *job)
 {
   if (cf_sql_job_is_surrounded (job))
-    cf_sql_job_fail (job, CF_RETRY_CANNOT_HELP, "40P01",
-                     _ ("it would wait for ever for a transaction around it, which it is no part "
-                        "of. Move the task into that Try’s own lane, or after the Try"));
+    cf_sql_job_fail_as_surrounded (job);
   else
     cf_sql_job_fail (job, CF_RETRY_CANNOT_HELP, "40P01",
                      _ ("two transactions would wait for each other for ever. Have them use their "

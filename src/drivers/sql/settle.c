@@ -46,7 +46,7 @@ report (CfSqlJob *job)
     }
 
   cf_value_ref (failure.details);
-  if (!job->wrote)
+  if (!job->committed || job->transactions->ids.length > job->transactions->first_own + 1)
     {
       cf_task_fail (job->task, failure, _ ("Committing the transaction failed: %s."), job->cause);
       return;
@@ -62,7 +62,7 @@ go_on (CfSqlJob *job)
 {
   CfSqlConnection *connection = find_next (job);
 
-  job->wrote |= job->commits && job->cause == NULL;
+  job->committed |= job->commits && job->cause == NULL;
   if (connection == NULL)
     {
       report (job);
