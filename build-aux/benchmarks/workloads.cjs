@@ -1,8 +1,9 @@
-// Each workload, written for both engines. To add one, add an entry.
+// Each workload, written for Catchflow and for its peer. To add one, add an entry.
 'use strict';
 
 const cf = require('./catchflow.cjs');
 const red = require('./node-red.cjs');
+const sqlite = require('./sqlite.cjs');
 
 /**
  * Both sides begin at the node `first` and go on to `end`, which is supplied.
@@ -12,7 +13,9 @@ const red = require('./node-red.cjs');
  * @property {boolean} [withStartUp] whether Node-RED's start-up counts; Catchflow's always does
  * @property {(size: number, url: string) => string[]} catchflow
  * @property {(size: number, url: string) => object[]} [nodeRed]
- * @property {(size: number) => {seconds: number, result: unknown}} [ideal] in Node-RED's place
+ * @property {{name: string, run: (size: number, folder: string) => import('./measure.cjs').Run}} [peer]
+ *   a yardstick other than Node-RED; one that is no program has 0 megabytes
+ * @property {(size: number, folder: string) => void} [prepare] makes its files, before each round
  */
 
 const links = Array.from({ length: 100 }, (_, index) => `link${index}`);
@@ -86,7 +89,32 @@ module.exports = {
       cf.node('get', 'HttpRequest', { success: 'count' }, { url: `${url}?wait=100` }),
       cf.add('count', 'n', '$prev.score'),
     ],
-    ideal: (size) => ({ seconds: Math.ceil(size / 100) * 0.1, result: { n: size } }),
+    peer: {
+      name: 'ideal',
+      run: (size) => ({ seconds: Math.ceil(size / 100) * 0.1, megabytes: 0, output: { result: { n: size } } }),
+    },
+  },
+
+  // CSV rows go into SQLite, with a Try for each inside one transaction. The goal is at most 3x the
+  // time of the sqlite3 shell, under 150 MB.
+  sqlite: {
+    size: 100_000,
+    counters: ['n'],
+    prepare: sqlite.prepare,
+    catchflow: () => [
+      cf.node('first', 'ImportText', { success: 'make' }, { path: 'rows.csv' }),
+      cf.node('make', 'DatabaseQuery', { success: 'all' }, { database: 'own.db', sql: sqlite.CREATE }),
+      cf.node('all', 'TryBlock', { success: 'each', catch: 'undone', after: 'count' }, { transaction: 'true' }),
+      cf.node('undone', 'CatchBlock', {}, { behavior: 'rethrow' }),
+      cf.node('each', 'Loop', { body: 'try' }, { items: '$output.first' }),
+      cf.node('try', 'TryBlock', { success: 'insert', catch: 'catch' }),
+      cf.node('insert', 'DatabaseInsert', {}, { database: 'own.db', table: 'people', data: '{{ $item }}' }),
+      cf.node('catch', 'CatchBlock', { success: 'note' }),
+      cf.node('note', 'Log', {}, { message: '{{ $error.message }}' }),
+      cf.node('count', 'DatabaseQuery', { success: 'keep' }, { database: 'own.db', sql: sqlite.COUNT }),
+      cf.add('keep', 'n', '$prev.rows[0].n', 'end'),
+    ],
+    peer: sqlite.shell,
   },
 
   // Start, take one step and exit.
