@@ -1,3 +1,3 @@
-foreach name : ['language', 'builtins', 'helpers', 'kinds', 'filter', 'limits', 'javascript']
+foreach name : ['language', 'builtins', 'helpers', 'kinds', 'filter', 'sql', 'limits', 'javascript']
   tests += {'expr-' + name: {'sources': files('test-' + name + '.c', 'world.c')}}
 endforeach

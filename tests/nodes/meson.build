@@ -24,3 +24,13 @@ tests += {
     'timeout': 600,
   },
 }
+foreach name : ['sql', 'sqlite', 'postgres', 'transactions']
+  tests += {
+    name: {
+      'sources': files('test-' + name + '.c', 'sql-cases.c'),
+      'dependencies': name == 'sqlite' ? sqlite_dep : [],
+      'depends': cli,
+      'timeout': 240,
+    },
+  }
+endforeach

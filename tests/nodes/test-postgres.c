@@ -1,0 +1,197 @@
+#include "nodes/sql-cases.h"
+
+#define AT(url) " DatabaseQuery sql=«select 1 as n» database=«" url "»"
+#define LOGIN " password=" POSTGRES_SERVER_PASSWORD
+#define RETRY " retry.attempts=2 retry.delay=1ms"
+/* A name that counts as another computer's, though the connection goes to this one. */
+#define AS_HOST(name) "{{ $var.db }}?hostaddr=127.0.0.1&host=" name
+/* Another spelling has connections of its own. */
+#define END_OTHERS                                                                                 \
+  " DatabaseQuery database=«{{ $var.db }}?application_name=other»" LOGIN                           \
+  " sql=«select pg_terminate_backend(pid, 5000) from pg_stat_activity "                           \
+  "where application_name = 'catchflow'»"
+#define SLOW_COMMIT                                                                                \
+  QUERY ("create function slow() returns trigger language plpgsql as "                             \
+         "$$ begin perform pg_sleep(60); return null; end $$; create constraint trigger slow "     \
+         "after insert on t initially deferred for each row execute function slow()")
+
+/* clang-format off */
+static const SqlCase cases[] = {
+  { "types",
+    "a" QUERY ("set local timezone = 'Asia/Kolkata'; "
+               "select {{ 0.12345678901234567890123 }} as exact, 0.1::float8 + 0.2 as float, "
+               "'nan'::numeric as nan, date '2025-03-15' as day, "
+               "{{ { $date: '2025-03-15T09:45:22.123456Z' } }} as instant, "
+               "timestamp '2025-03-15 09:45:22.5' as wall, 'infinity'::timestamp as never, "
+               "{{ [[1, null], [3, 4]] }}::int[] as grid, {{ ['a,b', 'NULL', '', '\\\\'] }}::text[] as words, "
+               "2 = any({{ [1, 2] }}) as found, {{ [1] }}::jsonb as doc, repeat('a', {{ 2 }}) as aa"),
+    "{'result': {'rows': [{'exact': 0.12345678901234567890123, 'float': 0.30000000000000004, "
+    "'nan': 'NaN', 'day': '2025-03-15', 'instant': '2025-03-15T09:45:22.123456Z', "
+    "'wall': '2025-03-15T09:45:22.500', 'never': 'infinity', 'grid': [[1, null], [3, 4]], "
+    "'words': ['a,b', 'NULL', '', '\\\\'], 'found': true, 'doc': [1], 'aa': 'aa'}]}}" },
+  { "nul", "a" QUERY ("select {{ 'a\\0b' }}"), "{'error': {'sqlState': '22021'}}" },
+  { "schema", "a" INSERT ("public.t", "{ n: '1' }"), "{'error': null}", "1" },
+  { "copy", "a" QUERY ("copy t from stdin") " exception>b\nb" ADD (1), "{'handled': {'a': 1}}", "1" },
+  { "wrong-password", "a" AT ("{{ $var.db }}") " password=wrong-one",
+    "{'error': {'type': 'UnauthorizedException', 'errorCode': 'DATABASE_FAILED', "
+    "'sqlState': '28P01'}}" },
+  { "no-password", "a" AT ("{{ $var.db }}"), "{'error': {'type': 'UnauthorizedException'}}" },
+  { "password-in-address",
+    "a" AT ("{{ $var.db.replace('@', ':' + $var.password + '@') }}") " >b\n"
+    "b Log message=«<{{ $var.password }}>»",
+    "{'error': null, 'log': ['/^(?!.*s3cret)/']}" },
+  { "password-as-option",
+    "a" AT ("{{ $var.db }}?password={{ $var.password }}") " >b\n"
+    "b Log message=«<{{ $var.password }}>»",
+    "{'error': null, 'log': ['/^(?!.*s3cret)/']}" },
+  { "unescaped-password", "a" AT ("{{ $var.db.replace('@', ':left/right@') }}"),
+    "{'error': {'message': '/^(?!.*(left|right)).*not of the form/'}}" },
+  { "reused",
+    "a" QUERY ("select pg_backend_pid() as id") " >b\n"
+    "b" QUERY ("select pg_backend_pid() = {{ $prev.rows[0].id }} as same"),
+    "{'result': {'rows': [{'same': true}]}}" },
+  { "bounded",
+    "a Loop items=$range(40) concurrency=40 body>b done>c collect=$prev.rows[0].id\n"
+    "b" QUERY ("select pg_backend_pid() as id, pg_sleep(0.01)") "\n"
+    "c StopWorkflow result=«{{ $prev.filter((id, i) => $prev.indexOf(id) == i).length }}»",
+    "{'result': 10}" },
+  { "dead-connection", "a" ADD (1) " >b\nb" END_OTHERS " >c\nc" ADD (2), "{'error': null}", "1,2" },
+  { "dead-transaction",
+    TRANSACTION (a, ">b after>f") KEEP_ERROR "b" ADD (1) " >c\nc" END_OTHERS " >d\n"
+    "d" ADD (2) RETRY " exception>e\ne Log message=ignored\nf" ADD (3),
+    "{'variables': {'error': {'nodeId': 'a', 'message': '/whole transaction back/'}}}", "3" },
+  { "timeout-in-transaction",
+    TRANSACTION (a, ">b") "\nb" ADD (1) " >c\n"
+    "c" QUERY ("insert into t select 5 from pg_sleep(60)") " @timeout=200ms exception>d\nd" ADD (2),
+    "{'tries': 'a:try_success'}", "1,2" },
+  { "timeout-in-commit", "a" SLOW_COMMIT " >b\nb" ADD (1) " @timeout=300ms",
+    "{'error': {'type': 'TimeoutException', 'message': '/within 300ms.$/'}}", "" },
+  { NULL },
+};
+/* clang-format on */
+
+static gpointer
+kill_when_asleep (gpointer server)
+{
+  for (;;)
+    {
+      g_autofree char *sleepers = postgres_server_query (
+          server, "select 1 from pg_stat_activity where wait_event = 'PgSleep'");
+
+      if (*sleepers != '\0')
+        break;
+    }
+  postgres_server_kill (server);
+  return NULL;
+}
+
+static void
+check_killed (const char *sketch, const char *report)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+
+  if (database == NULL)
+    return;
+
+  GThread *killer = g_thread_new ("killer", kill_when_asleep, database->server);
+  database_check (database, (SqlCase){ NULL, sketch, report });
+  g_thread_join (killer);
+  database_check (database, (SqlCase){ NULL, "a" ADD (1),
+                                       "{'error': {'type': 'DatabaseException', "
+                                       "'sqlState': '08001', 'message': '/refused/'}}" });
+  postgres_server_revive (database->server);
+}
+
+static void
+test_killed_in_statement (void)
+{
+  check_killed ("a" QUERY ("insert into t select 1 from pg_sleep(60)"),
+                "{'error': {'type': 'DatabaseException', 'message': '/was lost.$/'}}");
+}
+
+/* A second attempt would have ended with a refused connection. */
+static void
+test_killed_in_commit (void)
+{
+  check_killed ("a" SLOW_COMMIT " >b\nb" ADD (1) RETRY,
+                "{'error': {'nodeId': 'b', 'message': '/outcome is unknown/'}}");
+  check_killed ("a" SLOW_COMMIT " >b\n" TRANSACTION (b, ">c") " behavior=rethrow\nc" ADD (1),
+                "{'error': {'nodeId': 'b', 'message': '/outcome is unknown/'}}");
+}
+
+static void
+test_tls (void)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+  const char *refused = "{'error': {'message': '/could not be verified/'}}";
+
+  if (database == NULL)
+    return;
+  database_check (database, (SqlCase){ NULL, "a" AT (AS_HOST ("test")) LOGIN, refused });
+  database_check (database, (SqlCase){ NULL, "a" AT (AS_HOST ("test&sslmode=require")) LOGIN,
+                                       "{'error': null}" });
+  server_trust (database->server->server);
+  database_check (database, (SqlCase){ NULL, "a" AT (AS_HOST ("test")) LOGIN, "{'error': null}" });
+  database_check (database, (SqlCase){ NULL, "a" AT (AS_HOST ("other.test")) LOGIN, refused });
+  server_trust (NULL);
+}
+
+/* Every connection is in a transaction that waits for a sub-workflow, which needs one more. */
+static void
+test_full_pool (void)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+
+  if (database == NULL)
+    return;
+  folder_write_sketch (database->folder, "child.catchflow",
+                       "start Start >a\na" AT ("{{ $json.db }}") LOGIN);
+  /* clang-format off */
+  database_check (database, (SqlCase){ NULL,
+    "a Loop items=$range(11) concurrency=11 body>b\n"
+    TRANSACTION (b, ">c") " behavior=rethrow\nc" ADD ($item) " >d\n"
+    "d SubWorkflow path=child.catchflow input=«{ db: {{ $var.db }} }»",
+    "{'error': null}", "0,1,2,3,4,5,6,7,8,9,10" });
+  /* clang-format on */
+}
+
+static void
+test_silent_server (void)
+{
+  g_autoptr (Database) database = database_new_sqlite ();
+  g_autoptr (GSocketListener) listener = g_socket_listener_new ();
+  guint16 port = server_pick_port ();
+  g_autoptr (GSocketAddress) address = g_inet_socket_address_new_from_string ("127.0.0.1", port);
+  g_autofree char *sketch =
+      g_strdup_printf ("a" AT ("postgresql://u@127.0.0.1:%u/a") " @timeout=100ms", port);
+
+  g_assert_true (g_socket_listener_add_address (listener, address, G_SOCKET_TYPE_STREAM,
+                                                G_SOCKET_PROTOCOL_TCP, NULL, NULL, NULL));
+  database_check (database, (SqlCase){ NULL, sketch, "{'error': {'type': 'TimeoutException'}}" });
+}
+
+static void
+test_probe (void)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+
+  if (database == NULL)
+    return;
+  database_check_probe (database, ON_DATABASE, "{'result': '/^PostgreSQL .* “postgres”/'}");
+  database_check_probe (database, "database=«{{ $var.db }}» password=wrong-one",
+                        "{'error': {'type': 'UnauthorizedException'}}");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/postgres/silent-server", test_silent_server);
+  add_postgres_cases (cases);
+  g_test_add_func ("/postgres/killed-in-statement", test_killed_in_statement);
+  g_test_add_func ("/postgres/killed-in-commit", test_killed_in_commit);
+  g_test_add_func ("/postgres/tls", test_tls);
+  g_test_add_func ("/postgres/full-pool", test_full_pool);
+  g_test_add_func ("/postgres/probe", test_probe);
+  return run_sql_tests ();
+}
