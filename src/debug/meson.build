@@ -11,3 +11,11 @@ core_sources += files(
   'session.c',
   'stepper.c',
 )
+core_sources += files('answer.c')
+core_sources += files('capture.c')
+core_sources += files('exploration.c')
+core_sources += files('marks.c')
+core_sources += files('rehearsal.c')
+core_sources += files('route.c')
+core_sources += files('testing.c')
+core_sources += files('verdict.c')

@@ -2,6 +2,7 @@
 
 #include "model/kept.h"
 #include "value/json.h"
+#include "value/time.h"
 
 const CfTestSpelling cf_test_spellings[CF_TEST_KINDS] = {
   [CF_TEST_INPUT] = { "input" },
@@ -14,6 +15,7 @@ const CfTestSpelling cf_test_spellings[CF_TEST_KINDS] = {
   [CF_TEST_STATUS] = { "status" },
   [CF_TEST_PATH] = { "path" },
   [CF_TEST_EXPECT] = { "expect", "variable" },
+  [CF_TEST_TIMEOUT] = { "timeout" },
 };
 
 static void
@@ -181,6 +183,8 @@ check_word (CfTestItemKind kind, const char *word)
 
   if (kind == CF_TEST_CLOCK && !time)
     return g_strdup (_ ("<clock> must hold a time such as 2025-03-15T09:45:22Z."));
+  if (kind == CF_TEST_TIMEOUT && !cf_duration_parse (word, &(gint64){ 0 }, NULL))
+    return g_strdup (_ ("<timeout> must hold a duration such as 30s."));
   if (kind == CF_TEST_CANCEL && !g_ascii_string_to_unsigned (word, 10, 0, G_MAXUINT, NULL, NULL))
     return g_strdup (_ ("<cancel> must hold a number of steps."));
   if (kind == CF_TEST_STATUS

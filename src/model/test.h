@@ -9,6 +9,7 @@ typedef enum
   CF_TEST_INPUT,    /* JSON */
   CF_TEST_VARIABLE, /* `name` is set to `text`, as by --var */
   CF_TEST_CLOCK,    /* the time at which the run begins */
+  CF_TEST_TIMEOUT,  /* as by --timeout */
   CF_TEST_CANCEL,   /* the run is cancelled once this many steps have begun */
 
   /* One visit to the task `name`. A task's last answer repeats. */
