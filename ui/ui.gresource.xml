@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/catchflow/Catchflow">
+    <file>breakpoint.ui</file>
+    <file>controls.ui</file>
     <file>environments-page.ui</file>
     <file>field.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
@@ -10,6 +12,7 @@
     <file>rows.ui</file>
     <file>run-bar.ui</file>
     <file>secrets-page.ui</file>
+    <file>supply.ui</file>
     <file>text-input.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

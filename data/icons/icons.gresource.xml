@@ -25,6 +25,9 @@
     <file>cf-parallel-symbolic.svg</file>
     <file>cf-retry-symbolic.svg</file>
     <file>cf-start-symbolic.svg</file>
+    <file>cf-step-into-symbolic.svg</file>
+    <file>cf-step-out-symbolic.svg</file>
+    <file>cf-step-over-symbolic.svg</file>
     <file>cf-stop-symbolic.svg</file>
     <file>cf-success-symbolic.svg</file>
     <file>cf-switch-symbolic.svg</file>

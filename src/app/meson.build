@@ -8,6 +8,12 @@ designer_deps = [
 
 designer_sources = files(
   'application.c',
+  'debugger/breakpoints.c',
+  'debugger/controls.c',
+  'debugger/exhibit.c',
+  'debugger/pause.c',
+  'debugger/rescue.c',
+  'debugger/timeline.c',
   'examples.c',
   'inspector/branch-list.c',
   'inspector/field.c',

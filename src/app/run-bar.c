@@ -53,6 +53,7 @@ show_heading (CfRunBar *self, const CfPicture *picture, gboolean finished)
   cf_image_set_tone (self->icon, get_tone (picture));
   cf_widget_set_style (self, "failed", finished && get_tone (picture) == CF_TONE_ERROR);
   cf_widget_set_style (self, "troubled", finished && get_tone (picture) == CF_TONE_WARNING);
+  cf_widget_set_style (self, "past", FALSE);
   cf_box_clear (self->lines);
   gtk_widget_hide (self->scroller);
   gtk_widget_show (GTK_WIDGET (self));
@@ -63,6 +64,31 @@ cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, const char *
 {
   show_heading (self, picture, FALSE);
   cf_label_show (self->message, note);
+  gtk_widget_hide (self->failure);
+  gtk_widget_set_visible (self->details, note != NULL);
+}
+
+void
+cf_run_bar_show_halt (CfRunBar *self, CfHalt halt, const char *heading, const char *note,
+                      gboolean can_clear)
+{
+  g_autofree char *clipped = cf_text_clip (note ? note : "", CF_PARAGRAPH_LENGTH);
+
+  show_heading (self, &(CfPicture){ CF_STATUS_RUNNING }, TRUE);
+  gtk_label_set_text (self->status, heading);
+  gtk_label_set_text (self->steps, "");
+  gtk_widget_set_opacity (self->close_button, can_clear ? 1 : 0);
+  if (halt != CF_HALT_FAILED)
+    {
+      cf_widget_set_tone (self->icon, halt == CF_HALT_PAST ? CF_TONE_PLAIN : CF_TONE_WARNING);
+      gtk_image_set_from_icon_name (self->icon, halt == CF_HALT_PAST
+                                                    ? "document-open-recent-symbolic"
+                                                    : "media-playback-pause-symbolic");
+    }
+  cf_widget_set_style (self, "failed", halt == CF_HALT_FAILED);
+  cf_widget_set_style (self, "troubled", halt == CF_HALT_PAUSED);
+  cf_widget_set_style (self, "past", halt == CF_HALT_PAST);
+  cf_label_show (self->message, g_strdelimit (clipped, "\r\n", ' '));
   gtk_widget_hide (self->failure);
   gtk_widget_set_visible (self->details, note != NULL);
 }

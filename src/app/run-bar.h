@@ -12,3 +12,14 @@ G_DECLARE_FINAL_TYPE (CfRunBar, cf_run_bar, CF, RUN_BAR, GtkBox)
 /* Both make the bar visible. `note` may be NULL. */
 void cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, const char *note);
 void cf_run_bar_show_outcome (CfRunBar *self, const CfPicture *picture);
+
+typedef enum
+{
+  CF_HALT_PAUSED,
+  CF_HALT_FAILED,
+  CF_HALT_PAST,
+} CfHalt;
+
+/* A run that stands still short of its end. `note` may be NULL. */
+void cf_run_bar_show_halt (CfRunBar *self, CfHalt halt, const char *heading, const char *note,
+                           gboolean can_clear);

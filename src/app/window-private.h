@@ -10,6 +10,7 @@
 #pragma once
 
 #include "app/canvas/canvas.h"
+#include "app/debugger/controls.h"
 #include "app/inspector/inspector.h"
 #include "app/message-list.h"
 #include "app/palette.h"
@@ -23,6 +24,8 @@ typedef struct
   gboolean active;  /* it is driving or paused */
   gboolean debugging;
   char *origin; /* what the banner calls a run that has its own diagram, else NULL */
+  char *xml;    /* and that diagram */
+  char *path;
   guint stops;
   guint logged;
 } CfWindowRun;
@@ -66,6 +69,10 @@ struct _CfWindow
   AdwToast *toast;
   GtkFileChooserNative *chooser;
   CfWindowRun run;
+  CfWindowRun next;    /* the runner and origin to show once a paused run has been stopped */
+  gboolean restarting; /* or else a new run begins then */
+  CfStride first_stride;
+  CfControls controls;
   CfEditor *exhibit; /* a read-only diagram that is shown in place of the document, or NULL */
   gboolean wants_debugging; /* the run that is being asked for */
   GCancellable *fetching;   /* secrets, for `use_secrets` */
@@ -80,6 +87,7 @@ struct _CfWindow
 
 /* window.c */
 void cf_window_set_editor (CfWindow *self, CfEditor *editor);
+void cf_window_show_diagram (CfWindow *self); /* the exhibit, or else the document */
 void cf_window_enable (CfWindow *self, const char *action, gboolean enabled);
 void cf_window_notify (CfWindow *self, const char *text);
 void cf_window_alert (CfWindow *self, const char *heading, const char *text);
@@ -104,6 +112,9 @@ void cf_window_fetch_secrets (CfWindow *self,
 
 /* window-run.c */
 void cf_window_add_run_actions (CfWindow *self);
+gboolean cf_window_is_paused (CfWindow *self);
+void cf_window_show_run (CfWindow *self); /* as it stands now */
+void cf_window_request_run (CfWindow *self, gboolean debugging, CfStride first_stride);
 void cf_window_begin_run (CfWindow *self, gboolean debugging);
 /* Shows a parked runner, and keeps a reference; NULL shows none. With an `origin` ("Run of 2 May,
  * 03:00") it is shown on the diagram that it recorded, read-only, under a banner with that text.

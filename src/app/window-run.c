@@ -4,13 +4,21 @@
 
 #define STOP_PAUSE_MS 1000 /* longer than any double click */
 
+static void stop (CfWindow *self);
+
+gboolean
+cf_window_is_paused (CfWindow *self)
+{
+  return self->run.runner && cf_runner_get_state (self->run.runner) == CF_RUNNER_PAUSED;
+}
+
 static void
 update_commands (CfWindow *self)
 {
   CfWindowRun *run = &self->run;
 
-  cf_window_enable (self, "run", !run->active);
-  cf_window_enable (self, "debug", !run->active);
+  cf_window_enable (self, "run", !run->active && !run->origin);
+  cf_window_enable (self, "debug", (!run->active || cf_window_is_paused (self)) && !run->origin);
   cf_window_enable (self, "environment", !run->active);
   cf_window_enable (self, "environments", !run->active);
   cf_window_enable (self, "secrets", !run->active);
@@ -33,16 +41,50 @@ describe_activity (CfWindow *self)
     return _ ("The window will close once the Finally blocks have run.");
   if (self->run.stops > 0)
     return _ ("Stopping: the Finally blocks are running.");
+  if (self->controls.pausing)
+    return _ ("Pausing once the step at work has ended.");
   return NULL;
 }
 
 static void
-on_progress (CfWindow *self)
+show_progress (CfWindow *self, CfPicture *picture)
 {
-  CfPicture *picture = cf_runner_get_picture (self->run.runner);
+  CfStride stride = self->controls.stride;
 
-  cf_canvas_set_picture (self->canvas, picture);
   cf_run_bar_show_progress (self->run_bar, picture, describe_activity (self));
+  /* Progress is the outermost workflow's, and a step inside a call should not flash to that. */
+  if (self->controls.in_call && (stride == CF_STRIDE_INTO || stride == CF_STRIDE_OVER))
+    return;
+  cf_exhibit_update (self);
+  cf_canvas_set_picture (self->canvas, picture);
+}
+
+static void
+show_view (CfWindow *self, CfPicture *picture)
+{
+  cf_exhibit_update (self);
+  cf_canvas_set_picture (self->canvas, picture);
+  cf_inspector_set_runner (self->inspector, self->run.runner);
+  if (!picture)
+    gtk_widget_hide (GTK_WIDGET (self->run_bar));
+  else if (picture->status == CF_STATUS_RUNNING)
+    cf_pause_show (self);
+  else
+    cf_run_bar_show_outcome (self->run_bar, picture);
+}
+
+void
+cf_window_show_run (CfWindow *self)
+{
+  CfRunner *runner = self->run.runner;
+  CfRunnerState state = runner ? cf_runner_get_state (runner) : CF_RUNNER_OVER;
+
+  self->run.active = state != CF_RUNNER_OVER;
+  cf_canvas_set_decor (self->canvas, CF_POSITION_LAYER, NULL);
+  (state == CF_RUNNER_DRIVING ? show_progress
+                              : show_view) (self, runner ? cf_runner_get_picture (runner) : NULL);
+  update_commands (self);
+  cf_controls_update (self);
 }
 
 static void
@@ -64,24 +106,32 @@ on_logged (CfWindow *self, const char *level, const char *node_name, const char 
 }
 
 static void
+clear_record (CfWindowRun *run)
+{
+  g_clear_object (&run->runner);
+  g_free (run->origin);
+  g_free (run->xml);
+  g_free (run->path);
+  *run = (CfWindowRun){ NULL };
+}
+
+static void
 on_finished (CfWindow *self)
 {
-  CfPicture *picture = cf_runner_get_picture (self->run.runner);
+  g_autoptr (CfRunner) next = g_steal_pointer (&self->next.runner);
+  g_autofree char *origin = g_steal_pointer (&self->next.origin);
+  gboolean closing = self->closing;
+  gboolean restarting = self->restarting;
 
-  g_signal_handlers_disconnect_by_data (self->run.runner, self);
-  self->run.active = FALSE;
+  self->closing = self->restarting = FALSE;
   if (self->abandon_question)
     gtk_window_close (self->abandon_question);
-  update_commands (self);
-  cf_canvas_set_picture (self->canvas, picture);
-  cf_run_bar_show_outcome (self->run_bar, picture);
-  cf_inspector_set_runner (self->inspector, self->run.runner);
-
-  if (self->closing)
-    {
-      self->closing = FALSE;
-      cf_window_close (self);
-    }
+  if (closing)
+    cf_window_close (self);
+  else if (next)
+    cf_window_show_runner (self, next, origin);
+  else if (restarting)
+    cf_window_begin_run (self, self->wants_debugging);
 }
 
 void
@@ -89,7 +139,8 @@ cf_window_drop_run (CfWindow *self)
 {
   g_autoptr (CfRunner) runner = g_steal_pointer (&self->run.runner);
 
-  g_clear_pointer (&self->run.origin, g_free);
+  clear_record (&self->run);
+  clear_record (&self->next);
   if (!runner)
     return;
   g_signal_handlers_disconnect_by_data (runner, self);
@@ -99,36 +150,66 @@ cf_window_drop_run (CfWindow *self)
 static void
 clear_run (CfWindow *self)
 {
-  cf_canvas_set_picture (self->canvas, NULL);
-  cf_inspector_set_runner (self->inspector, NULL);
-  gtk_widget_hide (GTK_WIDGET (self->run_bar));
   cf_window_drop_run (self);
+  cf_window_show_run (self);
+}
+
+static void
+adopt (CfWindow *self, CfRunner *runner, const char *origin)
+{
+  cf_window_drop_run (self);
+  g_clear_handle_id (&self->stop_pause, g_source_remove);
+  self->run = (CfWindowRun){ .runner = g_object_ref (runner),
+                             .active = cf_runner_get_state (runner) != CF_RUNNER_OVER,
+                             .origin = g_strdup (origin) };
+  self->controls.edited = self->controls.pausing = FALSE;
+  self->controls.stride = CF_STRIDE_CONTINUE;
+  if (origin)
+    {
+      const CfRecording *recording = cf_session_get_recording (cf_runner_get_session (runner));
+      self->run.xml = g_strdup (recording->xml);
+      self->run.path = g_strdup (recording->path);
+    }
+  g_signal_connect_object (runner, "progress", G_CALLBACK (cf_window_show_run), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "moved", G_CALLBACK (cf_window_show_run), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
+  /* Last, as it may put another runner in this one's place. */
+  g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  cf_message_list_clear (self->log);
+  gtk_button_set_label (self->log_button, _ ("Log"));
+  g_signal_emit_by_name (self, "runner-changed");
 }
 
 gboolean
 cf_window_show_runner (CfWindow *self, CfRunner *runner, const char *origin)
 {
+  if (cf_window_is_paused (self))
+    {
+      self->next = (CfWindowRun){ .runner = runner ? g_object_ref (runner) : NULL,
+                                  .origin = g_strdup (origin) };
+      stop (self);
+      return TRUE;
+    }
   if (self->run.active)
     {
       cf_window_notify (self, _ ("Stop the run first, or wait for it to end"));
       return FALSE;
     }
-  clear_run (self);
   if (!runner)
-    return TRUE;
+    {
+      clear_run (self);
+      return TRUE;
+    }
 
-  g_clear_handle_id (&self->stop_pause, g_source_remove);
-  self->run = (CfWindowRun){ .runner = g_object_ref (runner),
-                             .active = cf_runner_get_state (runner) != CF_RUNNER_OVER,
-                             .origin = g_strdup (origin) };
-  g_signal_connect_object (runner, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
-  cf_message_list_clear (self->log);
-  gtk_button_set_label (self->log_button, _ ("Log"));
-  g_signal_emit_by_name (self, "runner-changed");
-  update_commands (self);
-  (self->run.active ? on_progress : on_finished) (self);
+  adopt (self, runner, origin);
+  /* A seek also brings the log of a run that was opened. */
+  if (cf_runner_get_view (runner))
+    cf_runner_seek (runner, cf_run_get_moment (cf_runner_get_view (runner)));
+  else
+    cf_window_show_run (self);
   return TRUE;
 }
 
@@ -148,9 +229,11 @@ start (CfWindow *self, const CfSecrets *secrets)
       return;
     }
   g_signal_emit_by_name (self, "run-made", runner);
-  cf_window_show_runner (self, runner, NULL);
+  adopt (self, runner, NULL);
   self->run.debugging = self->wants_debugging;
-  cf_runner_go (runner, CF_STRIDE_CONTINUE, NULL);
+  cf_breakpoints_arm (self);
+  cf_controls_go (self, self->first_stride, NULL);
+  cf_window_show_run (self);
 }
 
 static void
@@ -164,6 +247,13 @@ void
 cf_window_begin_run (CfWindow *self, gboolean debugging)
 {
   self->wants_debugging = debugging;
+  if (self->run.active)
+    {
+      self->restarting = cf_window_is_paused (self);
+      if (self->restarting)
+        stop (self);
+      return;
+    }
   /* Even if no run begins, the last one must not pass for this one. */
   clear_run (self);
   if (cf_window_put_off (self, CF_COMMAND_RUN))
@@ -177,15 +267,22 @@ cf_window_begin_run (CfWindow *self, gboolean debugging)
   cf_window_fetch_secrets (self, start);
 }
 
-static void
-run_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+void
+cf_window_request_run (CfWindow *self, gboolean debugging, CfStride first_stride)
 {
-  gboolean debugging = g_str_equal (g_action_get_name (G_ACTION (action)), "debug");
   gboolean held = FALSE;
 
+  self->first_stride = first_stride;
   g_signal_emit_by_name (self, "run-requested", debugging, &held);
   if (!held)
     cf_window_begin_run (self, debugging);
+}
+
+static void
+run_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  cf_window_request_run (self, g_str_equal (g_action_get_name (G_ACTION (action)), "debug"),
+                         CF_STRIDE_CONTINUE);
 }
 
 static void
@@ -194,8 +291,7 @@ stop (CfWindow *self)
   if (self->run.stops++ == 0)
     self->stop_pause = g_timeout_add_once (STOP_PAUSE_MS, end_pause, self);
   cf_runner_stop (self->run.runner);
-  update_commands (self);
-  on_progress (self);
+  cf_window_show_run (self);
 }
 
 static void
@@ -250,7 +346,7 @@ cf_window_close_after_run (CfWindow *self)
   if (self->run.stops == 0)
     stop (self);
   else
-    on_progress (self);
+    cf_window_show_run (self);
 }
 
 void

@@ -90,14 +90,34 @@ update_title (CfWindow *self)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), place);
 }
 
+static CfEditor *
+get_shown_editor (CfWindow *self)
+{
+  return self->exhibit ? self->exhibit : self->editor;
+}
+
+static void
+update_editing (CfWindow *self)
+{
+  gboolean editable = !self->exhibit;
+
+  cf_window_enable (self, "undo", editable && cf_editor_can_undo (self->editor));
+  cf_window_enable (self, "redo", editable && cf_editor_can_redo (self->editor));
+  cf_window_enable (self, "add-node", editable);
+  cf_window_enable (self, "add-note", editable);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->palette), editable);
+  gtk_widget_set_visible (self->hint,
+                          editable && cf_editor_get_workflow (self->editor)->nodes->len <= 1);
+}
+
 static void
 on_changed (CfWindow *self, CfChange change)
 {
   self->may_discard = FALSE;
+  self->controls.edited |= change != CF_CHANGE_LAYOUT;
   update_title (self);
-  cf_window_enable (self, "undo", cf_editor_can_undo (self->editor));
-  cf_window_enable (self, "redo", cf_editor_can_redo (self->editor));
-  gtk_widget_set_visible (self->hint, cf_editor_get_workflow (self->editor)->nodes->len <= 1);
+  update_editing (self);
+  cf_breakpoints_follow_edit (self);
   if (change != CF_CHANGE_LAYOUT)
     cf_problems_show (self->editor, self->problems, self->problems_icon, self->problems_label);
 }
@@ -143,6 +163,16 @@ on_zoom_changed (CfWindow *self)
 }
 
 void
+cf_window_show_diagram (CfWindow *self)
+{
+  cf_inspector_set_editor (self->inspector, get_shown_editor (self));
+  cf_inspector_set_read_only (self->inspector, self->exhibit != NULL);
+  cf_canvas_set_editor (self->canvas, get_shown_editor (self));
+  cf_canvas_set_read_only (self->canvas, self->exhibit != NULL);
+  update_editing (self);
+}
+
+void
 cf_window_set_editor (CfWindow *self, CfEditor *editor)
 {
   cf_window_unwatch_secrets (self);
@@ -153,8 +183,7 @@ cf_window_set_editor (CfWindow *self, CfEditor *editor)
   g_signal_connect_object (editor, "saved", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
 
   cf_window_watch_secrets (self);
-  cf_inspector_set_editor (self->inspector, editor);
-  cf_canvas_set_editor (self->canvas, editor);
+  cf_window_show_diagram (self);
   on_changed (self, CF_CHANGE_STRUCTURE);
   on_zoom_changed (self);
 }
@@ -208,7 +237,7 @@ reveal_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
   const char *id = g_variant_get_string (parameter, NULL);
 
   gtk_widget_show (GTK_WIDGET (self->inspector));
-  if (!cf_workflow_find (cf_editor_get_workflow (self->editor), id))
+  if (!cf_workflow_find (cf_editor_get_workflow (get_shown_editor (self)), id))
     {
       cf_canvas_select_none (self->canvas);
       return;
@@ -326,8 +355,16 @@ cf_window_dispose (GObject *object)
   g_clear_weak_pointer (&self->abandon_question);
   g_clear_object (&self->chooser);
   cf_window_drop_run (self);
+  g_clear_object (&self->exhibit);
   g_clear_weak_pointer (&self->toast);
   G_OBJECT_CLASS (cf_window_parent_class)->dispose (object);
+}
+
+static void
+cf_window_finalize (GObject *object)
+{
+  cf_controls_clear (CF_WINDOW (object));
+  G_OBJECT_CLASS (cf_window_parent_class)->finalize (object);
 }
 
 static void
@@ -336,6 +373,7 @@ cf_window_class_init (CfWindowClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = cf_window_dispose;
+  G_OBJECT_CLASS (class)->finalize = cf_window_finalize;
   GTK_WINDOW_CLASS (class)->close_request = cf_window_close_request;
 
   g_signal_new ("run-requested", CF_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0,
@@ -413,6 +451,7 @@ cf_window_init (CfWindow *self)
   cf_window_add_file_actions (self);
   cf_window_add_secret_actions (self);
   cf_window_add_run_actions (self);
+  cf_controls_init (self);
   cf_window_set_editor (self, editor);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 }

@@ -1,5 +1,6 @@
 #include "debug/picture.h"
 
+#include "engine/insight.h"
 #include "engine/report.h"
 
 static void
@@ -69,12 +70,15 @@ static void
 mark_running (CfPicture *self, const CfRun *run)
 {
   g_autoptr (GPtrArray) busy = cf_run_list_busy (run);
+  CfPosition here = cf_run_is_at_moment (run) ? cf_step_get_position (cf_run_get_current (run))
+                                              : (CfPosition){ 0 };
+  const CfOp *just_failed = here.error.type != CF_VALUE_UNDEFINED ? here.op : NULL;
 
   for (guint i = 0; i < busy->len; i++)
     {
       g_autofree char *id = cf_value_dup_text (((const CfOp *) busy->pdata[i])->id);
       CfNodePicture *node = g_hash_table_lookup (self->nodes, id);
-      if (node != NULL)
+      if (node != NULL && busy->pdata[i] != just_failed)
         node->mark = CF_MARK_RUNNING;
     }
 }

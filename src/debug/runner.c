@@ -331,6 +331,29 @@ cf_runner_seek (CfRunner *self, guint64 moment)
   g_signal_emit (self, signals[MOVED], 0);
 }
 
+gboolean
+cf_runner_is_in_past (CfRunner *self)
+{
+  return self->view != NULL && self->view != cf_session_get_run (self->session);
+}
+
+void
+cf_runner_skim (CfRunner *self, CfStride stride, const char *id)
+{
+  g_return_if_fail (cf_runner_is_in_past (self));
+
+  guint64 present = cf_run_get_moment (cf_session_get_run (self->session));
+  guint64 moment = stride == CF_STRIDE_CONTINUE ? present : cf_run_get_moment (self->view) + 1;
+
+  g_signal_emit (self, signals[LEAVING], 0);
+  cf_stepper_aim (self->stepper, self->view, stride, id);
+  self->view = NULL;
+  while (moment < present
+         && !cf_stepper_has_arrived (self->stepper, cf_session_seek (self->session, moment)))
+    moment++;
+  cf_runner_seek (self, moment);
+}
+
 CfValue
 cf_runner_inspect (CfRunner *self, const char *id)
 {

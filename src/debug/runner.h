@@ -63,6 +63,9 @@ CfPicture *cf_runner_get_picture (CfRunner *self); /* of the view; borrowed, nev
 CfSession *cf_runner_get_session (CfRunner *self);
 CfRun *cf_runner_get_view (CfRunner *self);
 void cf_runner_seek (CfRunner *self, guint64 moment); /* CF_PRESENT too */
+gboolean cf_runner_is_in_past (CfRunner *self);
+/* Takes a stride through the past, which does no work and ends at the present at the latest. */
+void cf_runner_skim (CfRunner *self, CfStride stride, const char *id);
 
 /* A node's latest visit as {settings: {name: value}, output, error}, redacted, each where it
  * applies. Undefined while driving, or if the node has not run. A NULL id gives {output: result}.

@@ -24,6 +24,13 @@ struct CfStepper
   char *fault;
 };
 
+void
+cf_breakpoint_free (CfBreakpoint *self)
+{
+  g_free (self->condition);
+  g_free (self);
+}
+
 static void
 free_point (gpointer data)
 {
@@ -187,6 +194,13 @@ cf_stepper_aim (CfStepper *self, const CfRun *run, CfStride stride, const char *
   self->from = cf_step_get_position (cf_run_get_current (run));
   g_free (self->target);
   self->target = g_strdup (id);
+}
+
+gboolean
+cf_stepper_has_arrived (const CfStepper *self, const CfRun *run)
+{
+  CfPosition position = cf_step_get_position (cf_run_get_current (run));
+  return ends_stride (self, run, &position);
 }
 
 CfPauseReason

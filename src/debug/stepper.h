@@ -9,6 +9,8 @@ typedef struct
   guint hits;      /* pause from this hit on; 0 or 1 for every one */
 } CfBreakpoint;
 
+void cf_breakpoint_free (CfBreakpoint *self); /* one on the heap */
+
 typedef enum
 {
   CF_ERRORS_PASS,
@@ -50,6 +52,8 @@ void cf_stepper_ask_to_pause (CfStepper *self); /* at the next moment */
 
 /* Before driving on: how far to go from where the run stands. `id` is for CF_STRIDE_TO_NODE. */
 void cf_stepper_aim (CfStepper *self, const CfRun *run, CfStride stride, const char *id);
+
+gboolean cf_stepper_has_arrived (const CfStepper *self, const CfRun *run); /* at that aim */
 
 CfPauseReason cf_stepper_get_reason (const CfStepper *self);
 const char *cf_stepper_get_fault (const CfStepper *self); /* of a bad condition; redacted */

@@ -107,6 +107,18 @@ find_entry (const GPtrArray *layers, guint layer, const CfNode *node)
   return g_hash_table_lookup (((const CfDecor *) layers->pdata[layer])->entries, node->id);
 }
 
+gboolean
+cf_decor_outlines (const GPtrArray *layers, const CfNode *node)
+{
+  for (guint i = 0; i < layers->len; i++)
+    {
+      const Entry *entry = find_entry (layers, i, node);
+      if (entry && (entry->here || entry->tint))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static CfColor
 get_trace (const Entry *entry, const CfPort *port)
 {
@@ -119,6 +131,9 @@ draw_over_card (CfDrawing *drawing, const CfScene *scene, const Entry *entry, co
   guint n_ports;
   const CfPort *ports = cf_nesting_get_ports (cf_scene_get_nesting (scene), item->node, &n_ports);
 
+  /* A run has not been at the node that it is about to begin. */
+  if (entry->here && cf_scene_is_faded (scene, item->node))
+    cf_draw_card_as (drawing, scene, item, FALSE);
   if (entry->tint)
     CF_DRAW (drawing, RECT, item->rect, .radius = CF_CARD_RADIUS, .width = 2,
              .fill = { entry->tint, drawing->detail == CF_DETAIL_BLOCKS ? 1 : 0.12F },
@@ -128,7 +143,7 @@ draw_over_card (CfDrawing *drawing, const CfScene *scene, const Entry *entry, co
       CF_DRAW (drawing, RECT, cf_rect_grow (item->rect, 8), .radius = CF_CARD_RADIUS + 8,
                .width = 7, .ink = { entry->here, 0.25F });
       CF_DRAW (drawing, RECT, cf_rect_grow (item->rect, 1), .radius = CF_CARD_RADIUS + 1,
-               .width = 3, .fill = { entry->here, 0.08F }, .ink = { entry->here, 1 });
+               .width = 3, .ink = { entry->here, 1 });
     }
   if (entry->tint || entry->here)
     cf_draw_trim (drawing, scene, item->node);

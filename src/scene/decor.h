@@ -29,5 +29,6 @@ void cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *l
                     const CfItem *item);
 void cf_draw_decor_trim (CfDrawing *drawing, const GPtrArray *layers, const CfItem *card);
 
+gboolean cf_decor_outlines (const GPtrArray *layers, const CfNode *node);
 CfPoint cf_card_get_dot (CfRect card); /* where its breakpoint goes */
 #define CF_DOT_RADIUS 7.0

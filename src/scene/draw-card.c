@@ -172,12 +172,10 @@ cf_draw_trim (CfDrawing *drawing, const CfScene *scene, const CfNode *node)
 }
 
 void
-cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
+cf_draw_card_as (CfDrawing *drawing, const CfScene *scene, const CfItem *item, gboolean faded)
 {
   const CfNode *node = item->node;
   const CfNodePicture *visit = cf_scene_get_visit (scene, node);
-
-  gboolean faded = cf_scene_is_faded (scene, node);
 
   if (drawing->detail == CF_DETAIL_BLOCKS)
     {
@@ -192,6 +190,12 @@ cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
   cf_draw_face (drawing, item->rect, node->type, cf_node_get_name (node), summary,
                 faded ? FADED_ALPHA : 1);
   cf_draw_trim (drawing, scene, node);
+}
+
+void
+cf_draw_card (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
+{
+  cf_draw_card_as (drawing, scene, item, cf_scene_is_faded (scene, item->node));
 }
 
 void

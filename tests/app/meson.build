@@ -27,6 +27,7 @@ window_tests = [
   'story',
   'editing',
   'running',
+  'debugging',
   'saving',
   'branches',
   'welcome',

@@ -111,8 +111,7 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   CfCanvas *self = CF_CANVAS (widget);
 
-  if (self->fitting)
-    cf_canvas_zoom_to_fit (self);
+  cf_canvas_keep_view (self);
   if (self->popover)
     gtk_popover_present (GTK_POPOVER (self->popover));
 }
@@ -192,6 +191,9 @@ cf_canvas_class_init (CfCanvasClass *class)
                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[REFUSED] = g_signal_new ("refused", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+
+  g_signal_new ("dot-clicked", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                1, G_TYPE_STRING);
 
   gtk_widget_class_set_css_name (widget_class, "canvas");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);

@@ -3,6 +3,7 @@
  * It accepts drops of a node type's name as G_TYPE_STRING, with GDK_ACTION_COPY.
  * Signals: "selection-changed"; "node-activated" (a double click or Enter); and "refused"
  * (const char *reason) for a gesture that the model did not allow.
+ * "dot-clicked" (const char *id) is a click where that node's breakpoint goes.
  * Property: "zoom" (double, 1 is actual size). */
 #pragma once
 
@@ -33,6 +34,8 @@ const CfNode *cf_canvas_get_selected_node (CfCanvas *self); /* if there is just 
 GStrv cf_canvas_dup_selection (CfCanvas *self);             /* node ids */
 guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all that is selected */
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
+/* Scrolls to it, and keeps it in view as the canvas changes size, until the view is moved. */
+void cf_canvas_follow (CfCanvas *self, const char *id);
 void cf_canvas_select_all (CfCanvas *self);
 void cf_canvas_select_none (CfCanvas *self);
 void cf_canvas_delete_selection (CfCanvas *self);

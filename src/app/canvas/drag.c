@@ -75,6 +75,8 @@ cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding)
   self->drag = (CfDrag){ .start = cf_canvas_get_pointer (self), .adding = adding };
   if (panning)
     self->drag.kind = CF_DRAG_PAN;
+  else if (cf_canvas_find_dot (self, self->pointer))
+    g_signal_emit_by_name (self, "dot-clicked", cf_canvas_find_dot (self, self->pointer)->id);
   else if (self->read_only)
     cf_canvas_select_node (self, hit.node && hit.kind > CF_HIT_LANE ? hit.node->id : NULL, adding);
   else if (hit.kind == CF_HIT_PORT || hit.kind == CF_HIT_WIRE_END)

@@ -20,8 +20,9 @@ ring_card (CfCanvas *self, CfDrawing *drawing, const CfNode *node, CfInk ink, fl
 {
   const CfNodePicture *visit = cf_scene_get_visit (self->scene, node);
   CfRect card = cf_nesting_get_place (cf_scene_get_nesting (self->scene), node)->card;
+  g_autoptr (GPtrArray) layers = cf_canvas_list_decor (self);
   /* It stands clear of an outline that says how the node fared. */
-  double gap = visit && visit->mark != CF_MARK_DONE ? 4 : 0;
+  double gap = (visit && visit->mark != CF_MARK_DONE) || cf_decor_outlines (layers, node) ? 5 : 0;
 
   draw_ring (self, drawing, cf_rect_grow (card, gap), CF_CARD_RADIUS + gap, ink, glow);
   cf_draw_trim (drawing, self->scene, node);
@@ -62,6 +63,19 @@ draw_hover (CfCanvas *self, CfDrawing *drawing)
         cf_draw_disc (drawing, route.points[route.length - 1], 8, CF_INK (CARD),
                       get_wire_ink (hit.port));
     }
+}
+
+/* Where a click would set a breakpoint. */
+static void
+draw_vacant_dot (CfCanvas *self, CfDrawing *drawing)
+{
+  CfHit hit = cf_canvas_hit (self, self->pointer);
+  const CfNode *node =
+      hit.kind == CF_HIT_CARD ? hit.node : cf_canvas_find_dot (self, self->pointer);
+
+  if (node && !self->read_only)
+    cf_draw_disc (drawing, cf_card_get_dot (cf_scene_get_card (self->scene, node->id)),
+                  CF_DOT_RADIUS - 1, CF_INK (ERROR_PAPER), CF_INK (FADED_ERROR));
 }
 
 static void
@@ -220,7 +234,10 @@ cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *ite
       draw_landing (drawing, &landing, self->drag.node->type, TRUE);
     }
   else if (self->hovering && !self->drag.under_way)
-    draw_hover (self, drawing);
+    {
+      draw_hover (self, drawing);
+      draw_vacant_dot (self, drawing);
+    }
   for (guint i = 0; i < items->len; i++)
     if (((const CfItem *) items->pdata[i])->kind == CF_ITEM_CARD)
       cf_draw_decor_trim (drawing, layers, items->pdata[i]);

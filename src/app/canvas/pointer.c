@@ -29,6 +29,8 @@ choose_cursor (CfCanvas *self)
     return cf_canvas_get_refusal (self) ? "not-allowed" : "crosshair";
   if (self->drag.kind == CF_DRAG_BAND)
     return NULL;
+  if (!self->space_held && cf_canvas_find_dot (self, self->pointer))
+    return "pointer";
   return self->space_held ? "grab" : over[cf_canvas_hit (self, self->pointer).kind];
 }
 
@@ -51,7 +53,9 @@ cf_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gtk
     return FALSE;
 
   CfHit hit = cf_canvas_hit (self, (CfPoint){ x, y });
-  g_autofree char *text = cf_hit_describe (&hit, cf_canvas_get_scene (self));
+  g_autofree char *text = cf_canvas_find_dot (self, (CfPoint){ x, y })
+                              ? g_strdup (_ ("Breakpoint (F9)"))
+                              : cf_hit_describe (&hit, cf_canvas_get_scene (self));
   if (!text)
     return FALSE;
 
@@ -77,7 +81,8 @@ on_motion (CfCanvas *self, double x, double y)
   CfHit after = cf_canvas_hit (self, (CfPoint){ x, y });
 
   if (!self->hovering || before.kind != after.kind || before.node != after.node
-      || before.port != after.port)
+      || before.port != after.port
+      || cf_canvas_find_dot (self, self->pointer) != cf_canvas_find_dot (self, (CfPoint){ x, y }))
     gtk_widget_queue_draw (GTK_WIDGET (self));
   self->pointer = (CfPoint){ x, y };
   self->hovering = TRUE;
@@ -164,10 +169,16 @@ hold_space (CfCanvas *self, gboolean held)
 static gboolean
 on_key_pressed (CfCanvas *self, guint key, guint code, GdkModifierType keys)
 {
-  if (keys & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+  gboolean is_arrow = key >= GDK_KEY_Left && key <= GDK_KEY_Down;
+  CfPoint direction = { (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
+                        (key == GDK_KEY_Down) - (key == GDK_KEY_Up) };
+
+  if ((keys & GDK_ALT_MASK) || ((keys & GDK_CONTROL_MASK) && !is_arrow))
     return GDK_EVENT_PROPAGATE;
 
-  if (key == GDK_KEY_space)
+  if (keys & GDK_CONTROL_MASK)
+    cf_canvas_select_toward (self, direction);
+  else if (key == GDK_KEY_space)
     hold_space (self, TRUE);
   else if (key == GDK_KEY_Escape && self->drag.kind != CF_DRAG_NONE)
     cf_canvas_cancel_drag (self);
@@ -176,9 +187,8 @@ on_key_pressed (CfCanvas *self, guint key, guint code, GdkModifierType keys)
   else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
            && (g_hash_table_size (self->selected_nodes) == 1 || cf_canvas_get_selected_note (self)))
     cf_canvas_activate_node (self);
-  else if (key >= GDK_KEY_Left && key <= GDK_KEY_Down)
-    nudge (self, (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
-           (key == GDK_KEY_Down) - (key == GDK_KEY_Up));
+  else if (is_arrow)
+    nudge (self, direction.x, direction.y);
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;

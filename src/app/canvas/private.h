@@ -55,6 +55,7 @@ struct _CfCanvas
   double zoom;
   CfPoint offset;   /* where the diagram's origin is in the widget */
   gboolean fitting; /* the view follows the widget's size, until the person takes over */
+  CfRect followed;  /* what stays in view as the size changes, if it has a width */
   double pinch_zoom;
   guint scroll_tick;
   gint64 scroll_time;
@@ -83,6 +84,7 @@ CfPoint cf_canvas_get_pointer (CfCanvas *self); /* in the diagram */
 CfRect cf_canvas_get_view (CfCanvas *self);     /* in the diagram */
 void cf_canvas_pan (CfCanvas *self, double dx, double dy);
 void cf_canvas_scroll_to (CfCanvas *self, CfRect rect);
+void cf_canvas_keep_view (CfCanvas *self); /* after a change of size */
 void cf_canvas_set_zoom (CfCanvas *self, double zoom, CfPoint fixed_in_widget);
 void cf_canvas_scroll_at_edges (CfCanvas *self); /* for as long as something is dragged */
 
@@ -96,7 +98,8 @@ void cf_canvas_select_node (CfCanvas *self, const char *id, gboolean adding); /*
 void cf_canvas_select_wire (CfCanvas *self, const CfPort *port, gboolean adding);
 void cf_canvas_select_note (CfCanvas *self, guint serial, gboolean adding);
 void cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding);
-void cf_canvas_prune_selection (CfCanvas *self); /* of what an edit removed */
+void cf_canvas_select_toward (CfCanvas *self, CfPoint direction); /* the next card that way */
+void cf_canvas_prune_selection (CfCanvas *self);                  /* of what an edit removed */
 void cf_canvas_move (CfCanvas *self, const GPtrArray *nodes,
                      CfPoint by); /* with the selected notes */
 
@@ -117,7 +120,8 @@ CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it
 
 /* tools.c */
 void cf_canvas_init_tools (CfCanvas *self);
-GPtrArray *cf_canvas_list_decor (CfCanvas *self); /* the CfDecor that show */
+const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
+GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */
 
 /* drop.c */
 void cf_canvas_init_drop (CfCanvas *self);

@@ -157,6 +157,34 @@ cf_canvas_reveal (CfCanvas *self, const char *id)
   cf_canvas_select_node (self, id, FALSE);
 }
 
+void
+cf_canvas_select_toward (CfCanvas *self, CfPoint direction)
+{
+  const GPtrArray *nodes = cf_editor_get_workflow (self->editor)->nodes;
+  const CfNode *from = cf_canvas_get_selected_node (self);
+  const CfNode *best = NULL;
+  double least = INFINITY;
+
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      const CfNode *node = nodes->pdata[i];
+      CfPoint way = { node->x - (from ? from->x : 0), node->y - (from ? from->y : 0) };
+      double ahead = way.x * direction.x + way.y * direction.y;
+      /* One that is in line wins over a nearer one to the side. */
+      double cost = ahead + 4 * fabs (way.x * direction.y - way.y * direction.x);
+
+      if (!from)
+        cost = cf_node_get_role (node) != CF_ROLE_START;
+      if ((!from || ahead > 0) && cost < least)
+        {
+          best = node;
+          least = cost;
+        }
+    }
+  if (best)
+    cf_canvas_reveal (self, best->id);
+}
+
 static gboolean
 node_is_gone (gpointer id, gpointer value, gpointer workflow)
 {

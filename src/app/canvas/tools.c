@@ -60,11 +60,30 @@ show_menu (GtkWidget *widget, GVariant *arguments, gpointer data)
   CfCanvas *self = CF_CANVAS (widget);
   const CfNode *node = cf_canvas_get_selected_node (self);
 
-  if (node)
+  if (node && !self->read_only)
     cf_canvas_pop_up (
         self, GTK_POPOVER (gtk_popover_menu_new_from_model (G_MENU_MODEL (self->card_menu))),
         node->id);
   return node != NULL;
+}
+
+const CfNode *
+cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point)
+{
+  if (!self->editor || self->read_only)
+    return NULL;
+
+  CfPoint point = cf_canvas_to_diagram (self, widget_point);
+  g_autoptr (GPtrArray) items =
+      cf_scene_query (cf_canvas_get_scene (self), cf_rect_around (point, 1));
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *item = items->pdata[i];
+      if (item->kind == CF_ITEM_CARD
+          && cf_point_distance (point, cf_card_get_dot (item->rect)) <= CF_DOT_RADIUS + 3)
+        return item->node;
+    }
+  return NULL;
 }
 
 static void

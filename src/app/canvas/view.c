@@ -3,6 +3,7 @@
 
 #define MIN_ZOOM 0.02
 #define MAX_ZOOM 3.0
+#define FOLLOWING_ZOOM 0.7 /* the least at which a card is easy to read */
 #define WHEEL_ZOOM 1.15
 #define WHEEL_STEP 60.0
 #define FIT_MARGIN 24.0
@@ -52,6 +53,7 @@ cf_canvas_pan (CfCanvas *self, double dx, double dy)
   self->offset.x += dx;
   self->offset.y += dy;
   self->fitting = FALSE;
+  self->followed.width = 0;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -112,6 +114,31 @@ cf_canvas_scroll_to (CfCanvas *self, CfRect rect)
   cf_canvas_pan (
       self, self->zoom * get_shortfall (rect.x, cf_rect_right (rect), view.x, cf_rect_right (view)),
       self->zoom * get_shortfall (rect.y, cf_rect_bottom (rect), view.y, cf_rect_bottom (view)));
+}
+
+void
+cf_canvas_keep_view (CfCanvas *self)
+{
+  CfRect followed = self->followed;
+
+  if (self->fitting)
+    cf_canvas_zoom_to_fit (self);
+  if (followed.width == 0)
+    return;
+  if (self->zoom < FOLLOWING_ZOOM)
+    cf_canvas_set_zoom (self, FOLLOWING_ZOOM,
+                        cf_canvas_to_widget (self, cf_rect_center (followed)));
+  cf_canvas_scroll_to (self, followed);
+  self->followed = followed;
+}
+
+void
+cf_canvas_follow (CfCanvas *self, const char *id)
+{
+  if (!cf_workflow_find (cf_editor_get_workflow (self->editor), id))
+    return;
+  self->followed = cf_rect_grow (cf_scene_get_card (cf_canvas_get_scene (self), id), CF_GRID);
+  cf_canvas_keep_view (self);
 }
 
 /* From 1 at the start of a span to -1 at its end, and 0 away from both. */

@@ -179,6 +179,12 @@ cf_inspector_set_runner (CfInspector *self, CfRunner *runner)
 }
 
 void
+cf_inspector_set_read_only (CfInspector *self, gboolean read_only)
+{
+  gtk_widget_set_sensitive (GTK_WIDGET (self->settings), !read_only);
+}
+
+void
 cf_inspector_show_settings (CfInspector *self)
 {
   turn_to (self, "settings");

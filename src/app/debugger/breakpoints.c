@@ -1,0 +1,209 @@
+/* Where a debugged run pauses. All of it belongs to the window, and none is saved. */
+#include "app/window-private.h"
+
+#include "app/application.h"
+#include "app/text.h"
+
+static CfStepper *
+get_stepper (CfWindow *window)
+{
+  return window->run.debugging ? cf_runner_get_stepper (window->run.runner) : NULL;
+}
+
+static void
+draw (CfWindow *window)
+{
+  CfDecor *decor = cf_decor_new ();
+  GHashTableIter iter;
+  const char *id;
+  const CfBreakpoint *point;
+
+  g_hash_table_iter_init (&iter, window->controls.breakpoints);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &id, (gpointer *) &point))
+    cf_decor_set_dot (decor, id,
+                      point->condition || point->hits > 1 ? CF_DOT_CONDITIONAL : CF_DOT_PLAIN);
+  cf_canvas_set_decor (window->canvas, "breakpoints", decor);
+  cf_window_enable (window, "clear-breakpoints",
+                    g_hash_table_size (window->controls.breakpoints) > 0);
+}
+
+/* Takes `point`; NULL removes it. */
+static void
+set (CfWindow *window, const char *id, CfBreakpoint *point)
+{
+  if (get_stepper (window))
+    cf_stepper_set_breakpoint (get_stepper (window), id, point);
+  if (point)
+    g_hash_table_insert (window->controls.breakpoints, g_strdup (id), point);
+  else
+    g_hash_table_remove (window->controls.breakpoints, id);
+  draw (window);
+}
+
+static void
+toggle (CfWindow *window, const char *id)
+{
+  set (window, id,
+       g_hash_table_contains (window->controls.breakpoints, id) ? NULL : g_new0 (CfBreakpoint, 1));
+}
+
+/* The selected node, or else the one at which the run stands. */
+static char *
+choose_node (CfWindow *window)
+{
+  const CfNode *node = cf_canvas_get_selected_node (window->canvas);
+  CfPosition position = cf_controls_get_position (window);
+  g_autofree char *here = position.op ? cf_value_dup_text (position.op->id) : NULL;
+
+  if (!node && here)
+    node = cf_workflow_find (cf_editor_get_workflow (window->editor), here);
+  if (!node)
+    cf_window_notify (window, _ ("Select one node for the breakpoint"));
+  return node ? g_strdup (node->id) : NULL;
+}
+
+static void
+toggle_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autofree char *id = choose_node (window);
+
+  if (id)
+    toggle (window, id);
+}
+
+static void
+apply_form (GtkBuilder *form)
+{
+  GtkWidget *popover = GTK_WIDGET (gtk_builder_get_object (form, "popover"));
+  GtkSpinButton *hits = GTK_SPIN_BUTTON (gtk_builder_get_object (form, "hits"));
+  g_autofree char *condition = g_strstrip (
+      g_strdup (gtk_editable_get_text (GTK_EDITABLE (gtk_builder_get_object (form, "condition")))));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfTemplate) parsed =
+      *condition ? cf_template_parse (condition, CF_TEMPLATE_EXPRESSION, &error) : NULL;
+
+  if (error)
+    {
+      cf_label_show (GTK_LABEL (gtk_builder_get_object (form, "fault")), error->message);
+      return;
+    }
+
+  CfBreakpoint *point = g_new (CfBreakpoint, 1);
+  gtk_spin_button_update (hits);
+  *point = (CfBreakpoint){ parsed ? g_steal_pointer (&condition) : NULL,
+                           gtk_spin_button_get_value_as_int (hits) };
+  set (CF_WINDOW (gtk_widget_get_root (popover)), g_object_get_data (G_OBJECT (form), "id"), point);
+  gtk_popover_popdown (GTK_POPOVER (popover));
+}
+
+static void
+edit_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CfWindow *window = data;
+  char *id = choose_node (window);
+  if (!id)
+    return;
+
+  const CfBreakpoint *point = g_hash_table_lookup (window->controls.breakpoints, id);
+  GtkBuilder *form = gtk_builder_new_from_resource (CF_RESOURCE ("breakpoint.ui"));
+  GObject *condition = gtk_builder_get_object (form, "condition");
+  GtkSpinButton *hits = GTK_SPIN_BUTTON (gtk_builder_get_object (form, "hits"));
+
+  g_object_set_data_full (G_OBJECT (form), "id", id, g_free);
+  g_object_set (condition, "text", point && point->condition ? point->condition : "", NULL);
+  gtk_spin_button_set_value (hits, point ? point->hits : 1);
+  g_signal_connect_object (gtk_editable_get_delegate (GTK_EDITABLE (hits)), "activate",
+                           G_CALLBACK (apply_form), form, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_builder_get_object (form, "apply"), "clicked",
+                           G_CALLBACK (apply_form), form, G_CONNECT_SWAPPED);
+  cf_canvas_pop_up (window->canvas, GTK_POPOVER (gtk_builder_get_object (form, "popover")), id);
+  g_object_set_data_full (G_OBJECT (window->controls.widgets), "breakpoint", form, g_object_unref);
+}
+
+static void
+remove_breakpoints (CfWindow *window, gboolean all)
+{
+  GHashTableIter iter;
+  char *id;
+  CfBreakpoint *point;
+
+  g_clear_pointer (&window->controls.orphan, cf_breakpoint_free);
+  g_hash_table_iter_init (&iter, window->controls.breakpoints);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &id, (gpointer *) &point))
+    {
+      if (!all && cf_workflow_find (cf_editor_get_workflow (window->editor), id))
+        continue;
+      if (get_stepper (window))
+        cf_stepper_set_breakpoint (get_stepper (window), id, NULL);
+      g_hash_table_iter_steal (&iter);
+      g_clear_pointer (&window->controls.orphan, cf_breakpoint_free);
+      window->controls.orphan = point;
+      g_free (id);
+    }
+  draw (window);
+}
+
+static void
+clear_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  remove_breakpoints (window, TRUE);
+}
+
+void
+cf_breakpoints_follow_edit (CfWindow *window)
+{
+  remove_breakpoints (window, FALSE);
+}
+
+static void
+on_renamed (CfWindow *window, const char *id)
+{
+  if (window->controls.orphan)
+    set (window, id, g_steal_pointer (&window->controls.orphan));
+}
+
+static void
+apply_error_mode (CfWindow *window)
+{
+  g_autoptr (GVariant) mode = g_action_group_get_action_state (G_ACTION_GROUP (window), "pause-on");
+  const char *name = g_variant_get_string (mode, NULL);
+  CfErrorMode pausing = g_str_equal (name, "any") ? CF_ERRORS_PAUSE : CF_ERRORS_PAUSE_IF_UNHANDLED;
+
+  if (get_stepper (window))
+    cf_stepper_set_error_mode (get_stepper (window),
+                               g_str_equal (name, "none") ? CF_ERRORS_PASS : pausing);
+}
+
+static void
+arm_one (gpointer id, gpointer point, gpointer stepper)
+{
+  cf_stepper_set_breakpoint (stepper, id, point);
+}
+
+void
+cf_breakpoints_arm (CfWindow *window)
+{
+  if (get_stepper (window))
+    g_hash_table_foreach (window->controls.breakpoints, arm_one, get_stepper (window));
+  apply_error_mode (window);
+}
+
+void
+cf_breakpoints_init (CfWindow *window)
+{
+  static const GActionEntry actions[] = {
+    { "toggle-breakpoint", toggle_activated },
+    { "edit-breakpoint", edit_activated },
+    { "clear-breakpoints", clear_activated },
+    { "pause-on", NULL, "s", "'unhandled'" },
+  };
+
+  window->controls.breakpoints =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) cf_breakpoint_free);
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  g_signal_connect (window, "action-state-changed::pause-on", G_CALLBACK (apply_error_mode), NULL);
+  g_signal_connect_object (window->canvas, "dot-clicked", G_CALLBACK (toggle), window,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (window->inspector, "renamed", G_CALLBACK (on_renamed), window,
+                           G_CONNECT_SWAPPED);
+}
