@@ -14,6 +14,12 @@ static const SqlCase cases[] = {
                "select d, 9e999 as huge, cast(x'ff' as text) as bad, {{ 'a\\0b' }} as nul from v"),
     "{'result': {'rows': [{'d': '0.12345678901234567890123', 'huge': 'Infinity', "
     "'bad': {'$binary': {'base64': '/w=='}}, 'nul': 'a\\u0000b'}]}}" },
+  { "decimal-would-be-rounded",
+    "a" QUERY ("insert into t values ({{ 0.12345678901234567890123 }})"),
+    "{'error': {'message': '/would round/'}}", "" },
+  { "decimal-text-would-be-rounded",
+    "a" QUERY ("insert into t values ({{ '12345678901234567890123' }})"),
+    "{'error': {'message': '/would round/'}}", "" },
   { "unbound", "a" QUERY ("insert into t values (?)"), "{'error': {'message': '/hole/'}}", "" },
   { "no-folder", "a" ON ("no/a.db", "select 1"),
     "{'error': {'message': '/could not be created/'}}" },

@@ -11,7 +11,7 @@ core_sources += files(
 
 sqlite_dep = dependency('sqlite3', version: '>= 3.37', include_type: 'system')
 drivers += {
-  'sqlite': {'sources': files('sqlite-values.c', 'sqlite.c'), 'dependencies': sqlite_dep},
+  'sqlite': {'sources': files('sqlite-rounding.c', 'sqlite-values.c', 'sqlite.c'), 'dependencies': sqlite_dep},
   'postgres': {
     'sources': files(
       'postgres-link.c',

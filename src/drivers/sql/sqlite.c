@@ -1,4 +1,5 @@
 /* The SQLite driver. It works on the engine's thread, and never waits there for a lock. */
+#include "drivers/sql/sqlite-rounding.h"
 #include "drivers/sql/sqlite-values.h"
 
 #include <errno.h>
@@ -181,6 +182,7 @@ execute (Link *self, CfValue statement)
   CfSqlJob *job = self->job;
   sqlite3_stmt *prepared = prepare (self, statement.items[0]);
   gint64 changes_before = sqlite3_total_changes64 (self->handle);
+  CfRounding rounding;
   int code;
 
   if (prepared == NULL || !cf_sqlite_bind (job, prepared, statement))
@@ -190,6 +192,7 @@ execute (Link *self, CfValue statement)
   job->wrote |= !sqlite3_stmt_readonly (prepared);
   self->polls = 0;
   self->is_users = TRUE;
+  cf_rounding_watch (&rounding, self->handle, statement);
   while ((code = sqlite3_step (prepared)) == SQLITE_ROW && cf_sqlite_read_row (job, prepared))
     continue;
   self->is_users = FALSE;
@@ -199,6 +202,10 @@ execute (Link *self, CfValue statement)
   sqlite3_clear_bindings (prepared);
   if (sqlite3_total_changes64 (self->handle) != changes_before)
     job->result.changed += sqlite3_changes64 (self->handle);
+  if (cf_rounding_finish (&rounding, self->handle) && code == SQLITE_DONE)
+    return cf_sql_job_fail (job, CF_RETRY_CANNOT_HELP, NULL,
+                            _ ("SQLite would round a number with more digits than it keeps. Use a "
+                               "TEXT column, or round it first with Number()"));
   return code == SQLITE_DONE;
 }
 
