@@ -15,10 +15,11 @@ static const SqlCase cases[] = {
     "{'result': {'rows': [{'d': '0.12345678901234567890123', 'huge': 'Infinity', "
     "'bad': {'$binary': {'base64': '/w=='}}, 'nul': 'a\\u0000b'}]}}" },
   { "decimal-would-be-rounded",
-    "a" QUERY ("insert into t values ({{ 0.12345678901234567890123 }})"),
+    "a" QUERY ("insert into t values (1); create table v (d decimal); "
+               "insert into v values ({{ 0.12345678901234567890123 }})"),
     "{'error': {'message': '/would round/'}}", "" },
   { "decimal-text-would-be-rounded",
-    "a" QUERY ("insert into t values ({{ '12345678901234567890123' }})"),
+    "a" QUERY ("create table v (d numeric); insert into v values ({{ '12345678901234567890123' }})"),
     "{'error': {'message': '/would round/'}}", "" },
   { "unbound", "a" QUERY ("insert into t values (?)"), "{'error': {'message': '/hole/'}}", "" },
   { "no-folder", "a" ON ("no/a.db", "select 1"),
