@@ -81,6 +81,7 @@ cf_window_show_run (CfWindow *self)
 
   self->run.active = state != CF_RUNNER_OVER;
   cf_canvas_set_decor (self->canvas, CF_POSITION_LAYER, NULL);
+  cf_canvas_follow (self->canvas, NULL);
   (state == CF_RUNNER_DRIVING ? show_progress
                               : show_view) (self, runner ? cf_runner_get_picture (runner) : NULL);
   update_commands (self);

@@ -156,7 +156,7 @@ test_supply (Driver *driver)
   driver_open_sketch (driver, "start Start >t\n"
                               "t TryBlock >read catch>c after>reject\n"
                               "read ImportText path=missing.txt >echo\n"
-                              "echo Log message=«{{ $json.shop }}»\n"
+                              "echo Log message=«{{ $prev.shop }}»\n"
                               "c CatchBlock behavior=continue\n"
                               "reject Throw message=No");
   step ("ctrl+F5", "^Paused: “reject” has failed");

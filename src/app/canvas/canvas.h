@@ -34,7 +34,8 @@ const CfNode *cf_canvas_get_selected_node (CfCanvas *self); /* if there is just 
 GStrv cf_canvas_dup_selection (CfCanvas *self);             /* node ids */
 guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all that is selected */
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
-/* Scrolls to it, and keeps it in view as the canvas changes size, until the view is moved. */
+/* Scrolls to it, and keeps it in view as the canvas changes size, until the view is moved.
+ * NULL follows none. */
 void cf_canvas_follow (CfCanvas *self, const char *id);
 void cf_canvas_select_all (CfCanvas *self);
 void cf_canvas_select_none (CfCanvas *self);

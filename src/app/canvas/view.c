@@ -135,7 +135,8 @@ cf_canvas_keep_view (CfCanvas *self)
 void
 cf_canvas_follow (CfCanvas *self, const char *id)
 {
-  if (!cf_workflow_find (cf_editor_get_workflow (self->editor), id))
+  self->followed.width = 0;
+  if (!id || !cf_workflow_find (cf_editor_get_workflow (self->editor), id))
     return;
   self->followed = cf_rect_grow (cf_scene_get_card (cf_canvas_get_scene (self), id), CF_GRID);
   cf_canvas_keep_view (self);
