@@ -26,9 +26,11 @@ typedef struct
 } CfCommand;
 
 extern const CfCommand cf_check_command;
+extern const CfCommand cf_explore_command;
 extern const CfCommand cf_fmt_command;
 extern const CfCommand cf_nodes_command;
 extern const CfCommand cf_run_command;
+extern const CfCommand cf_test_command;
 
 /* Says what is wrong on standard error, and returns CF_EXIT_INVALID. */
 int cf_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);

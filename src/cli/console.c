@@ -45,10 +45,11 @@ show_log (const char *level, const char *node, const char *message, guint64 mome
 }
 
 CfHost *
-cf_console_new_host (gboolean with_progress)
+cf_console_new_host (gboolean with_progress, CfMarks *marks)
 {
   return cf_host_new (
-      (CfHostListener){ show_log, with_progress && isatty (STDERR_FILENO) ? show_progress : NULL });
+      (CfHostListener){ show_log, with_progress && isatty (STDERR_FILENO) ? show_progress : NULL,
+                        marks, cf_marks_substitute });
 }
 
 /* A handler of our own, as the main loop does not turn during a long expression. */

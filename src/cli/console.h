@@ -1,10 +1,12 @@
 /* A run as a terminal sees it: its log and progress, its signals, and its summary. */
 #pragma once
 
+#include "debug/marks.h"
 #include "engine/host.h"
 
-/* A host that logs to standard error and, if asked and that is a terminal, shows progress. */
-CfHost *cf_console_new_host (gboolean with_progress);
+/* A host that logs to standard error and, if asked and that is a terminal, shows progress. It
+ * borrows `marks`. */
+CfHost *cf_console_new_host (gboolean with_progress, CfMarks *marks);
 /* Drives the run, which SIGINT, SIGTERM and SIGHUP cancel. */
 void cf_console_drive (CfHost *host, CfRun *run);
 /* Prints its report, and returns the exit status. */

@@ -21,17 +21,25 @@ print_errors (const CfWorkflow *workflow)
 }
 
 CfProgram *
+cf_load_checked (const char *file, CfProgramOptions options, CfWorkflow **workflow)
+{
+  g_autoptr (GError) error = NULL;
+
+  *workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
+  CfProgram *program = *workflow != NULL ? cf_program_new (*workflow, options, &error) : NULL;
+  if (*workflow != NULL && g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
+    print_errors (*workflow);
+  else if (error != NULL)
+    cf_complain ("%s", error->message);
+  return program;
+}
+
+CfProgram *
 cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfWorkflow) workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
-  g_autoptr (CfProgram) program =
-      workflow != NULL ? cf_program_new (workflow, options, &error) : NULL;
-
-  if (workflow != NULL && g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
-    print_errors (workflow);
-  else if (error != NULL)
-    cf_complain ("%s", error->message);
+  g_autoptr (CfWorkflow) workflow = NULL;
+  g_autoptr (CfProgram) program = cf_load_checked (file, options, &workflow);
   if (program == NULL)
     return NULL;
 

@@ -4,6 +4,8 @@
 #include "engine/program.h"
 #include "engine/secrets.h"
 
+/* `workflow` is the caller's to free, even after a failure. */
+CfProgram *cf_load_checked (const char *file, CfProgramOptions options, CfWorkflow **workflow);
 /* Also fetches every secret that a run of it needs. */
 CfProgram *cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets);
 /* JSON from a file, or from standard input for "-". With no file, the input stays undefined. */

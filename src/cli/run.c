@@ -2,12 +2,15 @@
 
 #include "cli/console.h"
 #include "cli/load.h"
+#include "cli/marks.h"
 #include "value/time.h"
 
 static char *input_file;
 static char **variables;
 static char *environment;
 static char *timeout;
+static char **failures;
+static char **mocks;
 static gboolean as_json;
 static gboolean trace;
 
@@ -23,11 +26,12 @@ run (char **arguments)
   g_autoptr (CfSecrets) secrets = cf_secrets_new ();
   g_autoptr (CfProgram) program = cf_load_program (
       arguments[0], (CfProgramOptions){ (const char *const *) variables, environment }, secrets);
-  if (program == NULL || !cf_load_input (input_file, &input))
+  g_autoptr (CfMarks) marks = program != NULL ? cf_load_marks (program, failures, mocks) : NULL;
+  if (marks == NULL || !cf_load_input (input_file, &input))
     return CF_EXIT_INVALID;
   options.input = input;
 
-  g_autoptr (CfHost) host = cf_console_new_host (!as_json);
+  g_autoptr (CfHost) host = cf_console_new_host (!as_json, marks);
   cf_host_add_secrets (host, secrets);
   g_autoptr (CfRun) started = cf_run_new (program, options, cf_host_get_world (host), &error);
   if (started == NULL)
@@ -47,6 +51,10 @@ static const GOptionEntry options[] = {
     N_ ("Use this environment’s variables and secrets"), N_ ("NAME") },
   { "timeout", 0, 0, G_OPTION_ARG_STRING, &timeout,
     N_ ("Bound the run, in place of the workflow’s own timeout"), N_ ("DURATION") },
+  { "fail", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &failures,
+    N_ ("Make a task fail in place of its work; may be repeated"), N_ ("NODE[=TYPE]") },
+  { "mock", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &mocks,
+    N_ ("Give a task this output in place of its work; may be repeated"), N_ ("NODE=JSON") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the report as JSON") },
   { "trace", 0, 0, G_OPTION_ARG_NONE, &trace,
     N_ ("Add the path, each Try’s end and the variables") },

@@ -136,7 +136,7 @@ cf_marks_list_failure_types (const CfNodeType *type)
     if (!g_str_equal (on_disk[i], type->error_type))
       g_ptr_array_add (types, (gpointer) on_disk[i]);
   if (type->probe != NULL || type->timeout != NULL)
-    g_ptr_array_add (types, "UnauthorizedException");
+    g_ptr_array_add (types, (gpointer) "UnauthorizedException");
   for (guint i = 0; others[i] != NULL; i++)
     g_ptr_array_add (types, (gpointer) others[i]);
   return types;
