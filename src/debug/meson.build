@@ -19,3 +19,15 @@ core_sources += files('rehearsal.c')
 core_sources += files('route.c')
 core_sources += files('testing.c')
 core_sources += files('verdict.c')
+core_sources += files(
+  'censor.c',
+  'history-store.c',
+  'history.c',
+  'journal-value.c',
+  'journal.c',
+  'keeper.c',
+  'recovery.c',
+  'run-file.c',
+  'seal.c',
+)
+drivers += {'history': {'sources': files('history-sqlite.c'), 'dependencies': sqlite_dep}}

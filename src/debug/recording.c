@@ -27,6 +27,27 @@ cf_recording_new (const CfWorkflow *workflow, CfProgramOptions options, CfValue 
   return self;
 }
 
+CfRecording *
+cf_recording_copy (const CfRecording *self)
+{
+  CfProgramOptions options = { (const char *const *) self->overrides, self->environment };
+  CfRecording *copy = cf_recording_new (NULL, options, self->input);
+
+  copy->registry = self->registry;
+  copy->path = g_strdup (self->path);
+  copy->xml = g_strdup (self->xml);
+  copy->timeout = self->timeout;
+  copy->is_marked = self->is_marked;
+  copy->dead_end = g_strdup (self->dead_end);
+  copy->forgotten = self->forgotten;
+  if (self->secrets != NULL)
+    cf_secrets_add_all (copy->secrets = cf_secrets_new (), self->secrets);
+  g_array_append_vals (copy->entries, self->entries->data, self->entries->len);
+  for (guint i = 0; i < copy->entries->len; i++)
+    cf_value_ref (g_array_index (copy->entries, CfEntry, i).event.outcome.value);
+  return copy;
+}
+
 void
 cf_recording_free (CfRecording *self)
 {

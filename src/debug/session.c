@@ -73,7 +73,11 @@ static gboolean
 pass_request (const CfRequest *request, CfOutcome *outcome, gpointer data)
 {
   const CfHostListener *listener = &((CfSession *) data)->options.listener;
-  return listener->substitute != NULL && listener->substitute (request, outcome, listener->data);
+
+  if (listener->substitute == NULL || !listener->substitute (request, outcome, listener->data))
+    return FALSE;
+  cf_session_flag_marks (data);
+  return TRUE;
 }
 
 static CfSession *
@@ -87,6 +91,8 @@ create (CfRecording *recording, CfSessionOptions options, GError **error)
   self->host = cf_host_new ((CfHostListener){ pass_log, pass_progress, self, pass_request });
   if (options.secrets != NULL)
     cf_host_add_secrets (self->host, options.secrets);
+  if (recording->secrets != NULL)
+    cf_host_add_secrets (self->host, recording->secrets);
   cf_recorder_init (&self->recorder, cf_host_get_world (self->host), recording);
   self->recorder.lacks_secrets = options.lacks_secrets;
   self->recorder.before_task = store_durably;
@@ -163,6 +169,8 @@ cf_session_open (CfRecording *recording, CfSessionOptions options, GError **erro
   if (self == NULL)
     return NULL;
 
+  if (recording->secrets != NULL)
+    self->past.secrets = cf_host_get_world (self->host);
   self->past.log = cf_host_get_world (self->host);
   if (!catch_up (self, CF_PRESENT, error))
     return NULL;
@@ -173,6 +181,12 @@ cf_session_open (CfRecording *recording, CfSessionOptions options, GError **erro
 gboolean
 cf_session_revive (CfSession *self, guint64 moment, gboolean repeat, GError **error)
 {
+  if (self->recording->dead_end != NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, self->recording->dead_end);
+      return FALSE;
+    }
+
   use_real_secrets (self);
   if (!catch_up (self, moment, error))
     {
@@ -213,6 +227,12 @@ cf_session_set_store (CfSession *self, CfStoreFunc func, gpointer data)
 {
   self->store = func;
   self->store_data = data;
+}
+
+void
+cf_session_flag_marks (CfSession *self)
+{
+  self->recording->is_marked = TRUE;
 }
 
 static gboolean

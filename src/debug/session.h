@@ -20,7 +20,8 @@ typedef struct
 } CfSessionOptions;
 
 /* Both take the recording: the first an empty one, the second a stored one, which it replays with
- * stand-ins for its secrets. An opened run that is still CF_STATUS_RUNNING was interrupted. */
+ * its `secrets` or else stand-ins. An opened run that is still CF_STATUS_RUNNING was interrupted.
+ */
 CfSession *cf_session_new (CfRecording *recording, CfSessionOptions options, GError **error);
 CfSession *cf_session_open (CfRecording *recording, CfSessionOptions options, GError **error);
 void cf_session_free (CfSession *self);
@@ -36,6 +37,9 @@ gboolean cf_session_revive (CfSession *self, guint64 moment, gboolean repeat, GE
  * at the end, otherwise now and then. Each call sees the journal at a point that can be resumed. */
 typedef void (*CfStoreFunc) (CfSession *session, gboolean durably, gpointer data);
 void cf_session_set_store (CfSession *self, CfStoreFunc func, gpointer data);
+/* Says that a task is to be substituted, so that the run is never resumed as if it were real.
+ * The first substitute says so too. */
+void cf_session_flag_marks (CfSession *self);
 
 CfRunState cf_session_drive (CfSession *self, const CfObserver *observer); /* which may be NULL */
 gboolean cf_session_deliver (CfSession *self, CfEvent event, GError **error);

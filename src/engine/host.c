@@ -109,6 +109,12 @@ cf_host_add_secrets (CfHost *self, const CfSecrets *secrets)
   cf_secrets_add_all (self->secrets, secrets);
 }
 
+const CfSecrets *
+cf_host_get_secrets (CfHost *self)
+{
+  return self->secrets;
+}
+
 typedef struct
 {
   CfRun *run;

@@ -24,6 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfHost, cf_host_free)
 CfWorld *cf_host_get_world (CfHost *self);
 /* Secrets fetched beforehand, for which making the run need not wait. It copies them. */
 void cf_host_add_secrets (CfHost *self, const CfSecrets *secrets);
+const CfSecrets *cf_host_get_secrets (CfHost *self); /* those, and each that it has read since */
 
 /* For a run whose tasks are all substituted: its clock stands still, and jumps to each timer. */
 void cf_host_skip_waits (CfHost *self);

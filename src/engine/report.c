@@ -97,6 +97,18 @@ cf_error_name_failed_task (CfValue error, CfRegistry registry, CfValue *object)
 }
 
 CfValue
+cf_run_get_id (const CfRun *self)
+{
+  return self->execution->id;
+}
+
+CfValue
+cf_run_get_error (const CfRun *self)
+{
+  return self->execution->error;
+}
+
+CfValue
 cf_run_get_result (const CfRun *self)
 {
   return cf_redactor_hide (self->redactor, cf_value_or_null (self->shown->result));

@@ -8,6 +8,9 @@ CfValue cf_run_report (const CfRun *self);
 /* Its `error` and `errors` alone, as a list. */
 CfValue cf_run_list_errors (const CfRun *self);
 
+/* Borrowed, of the outermost workflow: its executionId, and the unredacted error that ended it. */
+CfValue cf_run_get_id (const CfRun *self);
+CfValue cf_run_get_error (const CfRun *self);
 CfValue cf_run_get_result (const CfRun *self); /* redacted */
 /* Adds exceptionMessage, failedTaskName, failedTaskId and failedTaskType to `object`. */
 void cf_error_name_failed_task (CfValue error, CfRegistry registry, CfValue *object);

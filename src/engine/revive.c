@@ -55,10 +55,12 @@ fail_lost_transaction (CfStrand *strand, gpointer data)
   return FALSE;
 }
 
+/* A Sub-workflow's own task only reads its file. */
 static gboolean
-can_repeat (const CfStrand *strand)
+can_repeat (const CfStrand *strand, gboolean is_wanted)
 {
-  return strand->completion.way == CF_WAY_END && !strand->timed_out
+  return (is_wanted || strand->op->type->callee_setting != NULL)
+         && strand->completion.way == CF_WAY_END && !strand->timed_out
          && strand->top->kind != CF_FRAME_SETTLE;
 }
 
@@ -97,7 +99,7 @@ cf_run_revive (CfRun *run, CfValue how)
 
   for (guint i = 0; i < tickets->len; i++)
     if ((wait = g_hash_table_lookup (run->waits, &g_array_index (tickets, CfTicket, i))) != NULL
-        && wait->kind == CF_WAIT_TASK && !(repeats && can_repeat (wait->strand)))
+        && wait->kind == CF_WAIT_TASK && !can_repeat (wait->strand, repeats))
       fail_task (run, wait);
   for (guint i = 0; i < tickets->len; i++)
     if ((wait = g_hash_table_lookup (run->waits, &g_array_index (tickets, CfTicket, i))) != NULL

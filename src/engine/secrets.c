@@ -142,6 +142,12 @@ cf_secrets_add_all (CfSecrets *self, const CfSecrets *others)
     add (self, name, ((Secret *) secret)->text, ((Secret *) secret)->source);
 }
 
+const char **
+cf_secrets_list_names (const CfSecrets *self)
+{
+  return (const char **) g_hash_table_get_keys_as_array (self->found, NULL);
+}
+
 const char *
 cf_secrets_get_text (const CfSecrets *self, const char *name)
 {

@@ -25,6 +25,7 @@ gboolean cf_secrets_fetch (CfSecrets *self, const char *environment, const char 
                            gboolean attended, GError **error);
 void cf_secrets_add_all (CfSecrets *self, const CfSecrets *others);
 
+const char **cf_secrets_list_names (const CfSecrets *self);                /* free only the array */
 const char *cf_secrets_get_text (const CfSecrets *self, const char *name); /* or NULL */
 CfSecretSource cf_secrets_get_source (const CfSecrets *self, const char *name);
 /* Why the last fetch could not ask the keyring, or NULL. */

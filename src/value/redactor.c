@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-#define REDACTED "[redacted]"
 /* A shorter piece of base64 turns up everywhere by chance. */
 #define MIN_BASE64_LENGTH 4
 /* How many escapings deep a secret is found: of mixed kinds, and of one kind again and again. */
@@ -19,12 +18,6 @@ struct CfRedactor
   CfValue secrets; /* an object, for its keys */
   CfWordSet *spellings;
 };
-
-typedef struct
-{
-  gsize start;
-  gsize end;
-} Span;
 
 /* A container whose children are being visited. */
 typedef struct
@@ -159,12 +152,12 @@ find_spans (CfRedactor *self, const char *text, gsize length, guint layers, CfEs
 {
   for (gsize i = 0; i < length; i++)
     {
-      Span span = { i, i + cf_word_set_match (self->spellings, text + i, length - i) };
+      CfSpan span = { i, i + cf_word_set_match (self->spellings, text + i, length - i) };
 
       if (span.end == span.start)
         continue;
       if (*spans == NULL)
-        *spans = g_array_new (FALSE, FALSE, sizeof (Span));
+        *spans = g_array_new (FALSE, FALSE, sizeof (CfSpan));
       g_array_append_val (*spans, span);
     }
 
@@ -181,7 +174,7 @@ find_spans (CfRedactor *self, const char *text, gsize length, guint layers, CfEs
       find_spans (self, plain->text->str, plain->text->len, layers + 1, escaping, spans);
       for (guint i = first; *spans != NULL && i < (*spans)->len; i++)
         {
-          Span *span = &g_array_index (*spans, Span, i);
+          CfSpan *span = &g_array_index (*spans, CfSpan, i);
           cf_unescaped_trace (plain, &span->start, &span->end);
         }
     }
@@ -190,34 +183,50 @@ find_spans (CfRedactor *self, const char *text, gsize length, guint layers, CfEs
 static int
 compare_spans (gconstpointer first, gconstpointer second)
 {
-  const Span *a = first;
-  const Span *b = second;
+  const CfSpan *a = first;
+  const CfSpan *b = second;
 
   return (a->start > b->start) - (a->start < b->start);
 }
 
-/* NULL if there is nothing to hide. Secrets that overlap are hidden as one. */
-static GString *
-hide (CfRedactor *self, const char *text, gsize length)
+GArray *
+cf_redactor_find (CfRedactor *self, const char *text, gsize length)
 {
-  g_autoptr (GArray) spans = NULL;
-  gsize done = 0;
+  GArray *spans = NULL;
 
   if (self->spellings != NULL && length > 0)
     find_spans (self, text, length, 0, CF_ESCAPING_COUNT, &spans);
   if (spans == NULL)
     return NULL;
 
-  GString *out = g_string_new (NULL);
   g_array_sort (spans, compare_spans);
+  CfSpan *first = &g_array_index (spans, CfSpan, 0);
+  CfSpan *last = first;
+  for (const CfSpan *span = first + 1; span < first + spans->len; span++)
+    if (span->start < last->end)
+      last->end = MAX (last->end, span->end);
+    else
+      *++last = *span;
+  return g_array_set_size (spans, last - first + 1);
+}
+
+/* NULL if there is nothing to hide. */
+static GString *
+hide (CfRedactor *self, const char *text, gsize length)
+{
+  g_autoptr (GArray) spans = cf_redactor_find (self, text, length);
+  gsize done = 0;
+  if (spans == NULL)
+    return NULL;
+
+  GString *out = g_string_new (NULL);
   for (guint i = 0; i < spans->len; i++)
     {
-      Span span = g_array_index (spans, Span, i);
+      CfSpan span = g_array_index (spans, CfSpan, i);
 
-      if (span.start >= done)
-        g_string_append (g_string_append_len (out, text + done, (gssize) (span.start - done)),
-                         REDACTED);
-      done = MAX (done, span.end);
+      g_string_append_len (out, text + done, (gssize) (span.start - done));
+      g_string_append (out, CF_REDACTED);
+      done = span.end;
     }
   return g_string_append_len (out, text + done, (gssize) (length - done));
 }

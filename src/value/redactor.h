@@ -4,6 +4,8 @@
 
 #include "value/value.h"
 
+#define CF_REDACTED "[redacted]"
+
 typedef struct CfRedactor CfRedactor;
 
 CfRedactor *cf_redactor_new (void);
@@ -16,3 +18,13 @@ void cf_redactor_add (CfRedactor *self, CfValue secret);
 char *cf_redactor_hide_text (CfRedactor *self, const char *text);
 /* In keys too. A number that holds a secret becomes text. */
 CfValue cf_redactor_hide (CfRedactor *self, CfValue value);
+
+typedef struct
+{
+  gsize start;
+  gsize end;
+} CfSpan;
+
+/* The CfSpan of each thing that it would hide, in order, with those that overlap as one; or NULL.
+ */
+GArray *cf_redactor_find (CfRedactor *self, const char *text, gsize length);
