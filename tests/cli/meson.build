@@ -1,2 +1,3 @@
 tests += {'cli': {'sources': files('test-cli.c'), 'depends': cli}}
 tests += {'environments': {'sources': files('test-environments.c'), 'depends': cli}}
+tests += {'failing': {'sources': files('test-failing.c'), 'depends': cli}}
