@@ -25,9 +25,11 @@ test_marks (void)
   g_autoptr (Folder) folder = folder_new ();
 
   folder_write_sketch (folder, "w", guarded);
-  assert_catchflow (folder, "run w --json --fail a",
-                    "{'exit': 0, 'err': '/IOException FILE_FAILED/', 'json': {'handled': {'a': 1}}}");
-  assert_catchflow (folder, "run w --fail a=TimeoutException", "{'err': '/TimeoutException TIMEOUT/'}");
+  assert_catchflow (
+      folder, "run w --json --fail a",
+      "{'exit': 0, 'err': '/IOException FILE_FAILED/', 'json': {'handled': {'a': 1}}}");
+  assert_catchflow (folder, "run w --fail a=TimeoutException",
+                    "{'err': '/TimeoutException TIMEOUT/'}");
   assert_catchflow (folder, "run w --json --trace --mock 'a=[\"x=y\"]'",
                     "{'json': {'variables': {'got': ['x=y']}}}");
   assert_catchflow (folder, "run w --fail nobody", "{'exit': 2, 'err': '/No node has/'}");
@@ -66,7 +68,8 @@ test_transaction (void)
   g_autofree char *database = folder_read (folder, "d.db");
   g_assert_null (database);
   assert_catchflow (folder, "run w --json --fail b", "{'json': {'result': {'rows': []}}}");
-  assert_catchflow (folder, "run w --json --mock b=1", "{'json': {'result': {'rows': [{'name': 'x'}]}}}");
+  assert_catchflow (folder, "run w --json --mock b=1",
+                    "{'json': {'result': {'rows': [{'name': 'x'}]}}}");
 }
 
 static void
@@ -96,11 +99,13 @@ test_tests (void)
                     "<test name='endless'><input>{\"again\": true}</input></test>"
                     "<test name='stuck'><hang node='a'/></test>"
                     "<test name='stale'><output node='gone'/></test>");
-  assert_catchflow (folder, "test good",
-                    "{'exit': 0, 'err': '', 'out': '/(?s)2 passed, 0 failed.*exit “true” of “if”/'}");
-  assert_catchflow (folder, "test good bad --junit out.xml",
-                    "{'exit': 1, 'out': '/(?s)is succeeded, not failed.*Step 4 of the path is “keep”, "
-                    "not “c”.*got.n.1. is 2, not 3.*given up.*for ever at “a”.*no such task/'}");
+  assert_catchflow (
+      folder, "test good",
+      "{'exit': 0, 'err': '', 'out': '/(?s)2 passed, 0 failed.*exit “true” of “if”/'}");
+  assert_catchflow (
+      folder, "test good bad --junit out.xml",
+      "{'exit': 1, 'out': '/(?s)is succeeded, not failed.*Step 4 of the path is “keep”, "
+      "not “c”.*got.n.1. is 2, not 3.*given up.*for ever at “a”.*no such task/'}");
 
   g_autofree char *junit = folder_read (folder, "out.xml");
   g_assert_nonnull (strstr (junit, "name=\"bad\" tests=\"4\" failures=\"4\""));

@@ -48,8 +48,9 @@ test_marks_retry (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autofree char *sketch = g_strconcat (
-          "start Start >a\na HttpRequest url=http://127.0.0.1:1 retry.attempts=3 ", cases[i].settings, NULL);
+      g_autofree char *sketch =
+          g_strconcat ("start Start >a\na HttpRequest url=http://127.0.0.1:1 retry.attempts=3 ",
+                       cases[i].settings, NULL);
       g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
       g_autoptr (CfMarks) marks = cf_marks_new ();
       g_autoptr (CfSession) session =
@@ -110,7 +111,8 @@ test_from_session (void)
                    "a ImportText path=«x{{ $secret.KEY }}» exception>note\n"
                    "note VariableAssignment set[why]=«{{ $error.message }}»\n"
                    "set VariableAssignment set[id]=«{{ $ctx.executionId }}»");
-  g_autoptr (CfSession) session = start (workflow, (CfHostListener){ .substitute = echo }, "{\"n\":5}");
+  g_autoptr (CfSession) session =
+      start (workflow, (CfHostListener){ .substitute = echo }, "{\"n\":5}");
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) left_out = NULL;
 
@@ -133,8 +135,8 @@ test_from_session (void)
   g_assert_cmpuint (g_strv_length (left_out), ==, 1);
   assert_passes (saved);
 
-  g_autoptr (CfSession) opened = cf_session_open (cf_test_record (saved->tests->pdata[0], saved, NULL),
-                                                  (CfSessionOptions){ 0 }, NULL);
+  g_autoptr (CfSession) opened = cf_session_open (
+      cf_test_record (saved->tests->pdata[0], saved, NULL), (CfSessionOptions){ 0 }, NULL);
   g_assert_cmpuint (cf_run_count_steps (cf_session_get_run (opened)), ==, 9);
 }
 
@@ -172,7 +174,8 @@ test_generated (void)
     {
       g_autofree char *sketch = generate_sketch (seed);
       g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
-      g_autoptr (CfSession) session = start (workflow, (CfHostListener){ .substitute = echo }, NULL);
+      g_autoptr (CfSession) session =
+          start (workflow, (CfHostListener){ .substitute = echo }, NULL);
       g_auto (GStrv) left_out = NULL;
 
       cf_session_drive (session, NULL);
@@ -196,7 +199,8 @@ test_edits (void)
   cf_test_add (test, CF_TEST_PATH, NULL, "start a\n ab");
   cf_edit_add_test (editor, test);
   g_assert_true (cf_edit_set_id (editor, "a", "read", NULL));
-  g_assert_cmpstr (cf_test_find (workflow->tests->pdata[0], CF_TEST_PATH)->text, ==, "start read\n ab");
+  g_assert_cmpstr (cf_test_find (workflow->tests->pdata[0], CF_TEST_PATH)->text, ==,
+                   "start read\n ab");
   assert_passes (workflow);
 
   cf_edit_delete (editor, CF_NAMES ("read"));

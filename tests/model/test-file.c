@@ -117,6 +117,31 @@ fits_schema (const char *xml)
 }
 
 static void
+test_tests (void)
+{
+  static const char xml[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                            "<workflow version=\"1\">\n"
+                            "  <!-- why -->\n"
+                            "  <test name=\"a &amp; b\" environment=\"prod\">\n"
+                            "    <input>{}</input>\n"
+                            "    <variable name=\"v\">1</variable>\n"
+                            "    <!-- first -->\n"
+                            "    <failure node=\"a\" type=\"IOException\">{}</failure>\n"
+                            "    <hang node=\"a\"/>\n"
+                            "    <expect variable=\"v\">1</expect>\n"
+                            "    <later/>\n"
+                            "  </test>\n"
+                            "</workflow>\n";
+  g_autoptr (CfWorkflow) workflow =
+      cf_workflow_parse (xml, -1, NULL, (const CfNodeType *const[]){ NULL }, NULL);
+  g_autofree char *saved = cf_workflow_print (workflow);
+
+  g_assert_cmpuint (workflow->tests->len, ==, 1);
+  g_assert_cmpstr (saved, ==, xml);
+  g_assert_true (fits_schema (xml));
+}
+
+static void
 test_read (void)
 {
   g_autoptr (CfWorkflow) workflow = parse (canonical);
@@ -331,5 +356,6 @@ main (int argc, char **argv)
   g_test_add_func ("/file/every-cut-is-refused", test_every_cut_is_refused);
   g_test_add_func ("/file/limits", test_limits);
   g_test_add_func ("/file/schema", test_schema);
+  g_test_add_func ("/file/tests", test_tests);
   return g_test_run ();
 }
