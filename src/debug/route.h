@@ -1,5 +1,5 @@
 /* Where a task's failure would go, read from the diagram alone. It supposes that no other task
- * fails. */
+ * fails, and that no other branch ends the run. */
 #pragma once
 
 #include "model/structure.h"

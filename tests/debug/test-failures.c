@@ -9,7 +9,7 @@
 #include "support/run.h"
 #include "support/sketch.h"
 
-#define WORKFLOWS 400
+#define WORKFLOWS 1000
 
 static const char nested[] = "start Start >t exception>alarm\n"
                              "t TryBlock >a catch>c after>if\n"
@@ -136,17 +136,19 @@ typedef struct
   const char *task;
   guint failures;
   guint earlier_errors;
-  gboolean disturbed; /* by what a route cannot foresee: another error, or a choice */
-  GPtrArray *wires;   /* "exit>node" for each node that began after the failure */
+  gboolean
+      disturbed; /* by what a route cannot foresee: another error, a choice or a rival branch */
+  gboolean handler_ran;
+  GPtrArray *wires; /* "exit>node" for each node that began after the failure */
 } Witness;
 
 static gboolean
-is_in_finally (const CfStep *step)
+is_inside (const CfStep *step, const char *kind)
 {
   g_auto (CfValue) scopes = cf_step_list_scopes (step);
 
   for (guint i = 0; i < scopes.length; i++)
-    if (cf_string_is (cf_object_get (scopes.items[i], "kind"), "finally"))
+    if (cf_string_is (cf_object_get (scopes.items[i], "kind"), kind))
       return TRUE;
   return FALSE;
 }
@@ -159,12 +161,15 @@ watch (CfRun *run, gpointer data)
   CfPosition position = cf_step_get_position (step);
   g_autofree char *id = cf_value_dup_text (position.op->id);
 
+  self->handler_ran |= position.op->type->role == CF_ROLE_HANDLER;
+  self->disturbed |= position.op->type->role == CF_ROLE_STOP && is_inside (step, "branch");
   if (position.error.type == CF_VALUE_OBJECT)
     {
       gboolean is_own = g_str_equal (id, self->task)
                         && cf_string_is (cf_object_get (position.error, "type"), "IOException");
       self->disturbed |=
-          is_own ? self->earlier_errors > 0 && is_in_finally (step) : self->failures > 0;
+          is_own ? self->earlier_errors > 0 && is_inside (step, "finally") : self->failures > 0;
+      self->disturbed |= is_own && self->handler_ran && !is_inside (step, "handler");
       *(is_own ? &self->failures : &self->earlier_errors) += 1;
     }
   else if (self->failures > 0)
@@ -240,7 +245,7 @@ test_generated_routes (void)
 
   for (guint32 seed = 0; seed < WORKFLOWS; seed++)
     compared += compare_routes (seed);
-  g_assert_cmpuint (compared, >, WORKFLOWS / 2);
+  g_assert_cmpuint (compared, >, WORKFLOWS / 3);
 }
 
 int
