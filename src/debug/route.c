@@ -2,6 +2,8 @@
 
 #include "model/policy.h"
 
+#define LONGEST_LANE 2000
+
 typedef struct
 {
   const CfWorkflow *workflow;
@@ -93,27 +95,45 @@ take_exception_exit (Walk *self, const CfNode *node)
   return FALSE;
 }
 
-/* The last node of a Catch's lane, as far as that does not depend on data. */
-static const CfNode *
-find_lane_end (const Walk *self, const CfNode *catch)
+static gboolean
+is_jump (const CfNode *node)
 {
-  const CfNode *node = catch;
+  CfRole role = cf_node_get_role (node);
+  return role == CF_ROLE_BREAK || role == CF_ROLE_CONTINUE || role == CF_ROLE_STOP;
+}
 
-  /* A lane may lead back into itself. */
-  for (guint i = 0; i < self->workflow->nodes->len; i++)
+/* `steps` counts down, as a lane may lead back into itself. */
+static const CfNode *
+walk_lane (const Walk *self, const CfNode *opener, guint *steps)
+{
+  const CfNode *node = opener;
+
+  while (*steps > 0)
     {
+      gboolean is_try = node != opener && cf_node_get_role (node) == CF_ROLE_TRY;
+      const char *const *exits =
+          is_try ? CF_NAMES ("after") : CF_NAMES ("success", "done", "exhausted");
       const CfNode *next = NULL;
-      const char *const *exits = cf_node_get_role (node) == CF_ROLE_TRY
-                                     ? CF_NAMES ("after")
-                                     : CF_NAMES ("success", "done", "exhausted");
 
-      for (guint k = 0; next == NULL && exits[k] != NULL; k++)
-        next = follow (self, node, exits[k]);
+      (*steps)--;
+      const CfNode *inner_end = is_try ? walk_lane (self, node, steps) : node;
+      if (is_jump (inner_end))
+        return inner_end;
+      for (guint i = 0; next == NULL && exits[i] != NULL; i++)
+        next = follow (self, node, exits[i]);
       if (next == NULL)
         break;
       node = next;
     }
   return node;
+}
+
+/* The last node of a Catch's lane, as far as that does not depend on data. */
+static const CfNode *
+find_lane_end (const Walk *self, const CfNode *catch)
+{
+  guint steps = LONGEST_LANE;
+  return walk_lane (self, catch, &steps);
 }
 
 /* TRUE if the Catch deals with the failure. `goes_on` is whether the Try's `after` follows. */
@@ -122,7 +142,7 @@ enter_catch (Walk *self, const CfNode *try, const CfNode *catch, gboolean *goes_
 {
   const CfNode *last = find_lane_end (self, catch);
   CfRole role = cf_node_get_role (last);
-  gboolean jumps = role == CF_ROLE_BREAK || role == CF_ROLE_CONTINUE || role == CF_ROLE_STOP;
+  gboolean jumps = is_jump (last);
   gboolean throws = g_str_equal (last->type_name, "Throw") && !follow (self, last, "exception");
   gboolean stops = cf_node_setting_is (catch, "behavior", "stop");
   gboolean rethrows = cf_node_setting_is (catch, "behavior", "rethrow");

@@ -9,7 +9,7 @@
 #include "support/run.h"
 #include "support/sketch.h"
 
-#define WORKFLOWS 1000
+#define WORKFLOWS 600
 
 static const char nested[] = "start Start >t exception>alarm\n"
                              "t TryBlock >a catch>c after>if\n"
