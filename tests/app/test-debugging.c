@@ -136,6 +136,9 @@ test_try_again (Driver *driver)
   driver_open_sketch (driver, sketch);
   step ("ctrl+F5", "^Paused: “fetch” has failed");
   diagram_assert_selection (driver, "fetch");
+  const CfNodePicture *fetch =
+      g_hash_table_lookup (cf_runner_get_picture (driver->window->run.runner)->nodes, "fetch");
+  g_assert_cmpint (fetch->mark, ==, CF_MARK_FAILED);
 
   diagram_select (driver, "say");
   driver_press ("Delete ctrl+r");
