@@ -112,6 +112,7 @@ edit_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_object_set_data_full (G_OBJECT (form), "id", id, g_free);
   g_object_set (condition, "text", point && point->condition ? point->condition : "", NULL);
   gtk_spin_button_set_value (hits, point ? point->hits : 1);
+  g_signal_connect_object (condition, "activate", G_CALLBACK (apply_form), form, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_editable_get_delegate (GTK_EDITABLE (hits)), "activate",
                            G_CALLBACK (apply_form), form, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_builder_get_object (form, "apply"), "clicked",
