@@ -28,7 +28,9 @@ typedef struct
 extern const CfCommand cf_check_command;
 extern const CfCommand cf_explore_command;
 extern const CfCommand cf_fmt_command;
+extern const CfCommand cf_history_command;
 extern const CfCommand cf_nodes_command;
+extern const CfCommand cf_resume_command;
 extern const CfCommand cf_run_command;
 extern const CfCommand cf_test_command;
 

@@ -44,12 +44,17 @@ show_log (const char *level, const char *node, const char *message, guint64 mome
   cf_print (stderr, "[%s] %s: %s\n", level, node, message);
 }
 
+CfHostListener
+cf_console_get_listener (gboolean with_progress, CfMarks *marks)
+{
+  return (CfHostListener){ show_log, with_progress && isatty (STDERR_FILENO) ? show_progress : NULL,
+                           marks, cf_marks_substitute };
+}
+
 CfHost *
 cf_console_new_host (gboolean with_progress, CfMarks *marks)
 {
-  return cf_host_new (
-      (CfHostListener){ show_log, with_progress && isatty (STDERR_FILENO) ? show_progress : NULL,
-                        marks, cf_marks_substitute });
+  return cf_host_new (cf_console_get_listener (with_progress, marks));
 }
 
 /* A handler of our own, as the main loop does not turn during a long expression. */
@@ -80,6 +85,16 @@ cf_console_drive (CfHost *host, CfRun *run)
   driving = host;
   handle_signals (cancel);
   cf_host_drive (host, run);
+  handle_signals (SIG_DFL);
+  erase_progress ();
+}
+
+void
+cf_console_drive_session (CfSession *session)
+{
+  driving = cf_session_get_host (session);
+  handle_signals (cancel);
+  cf_session_drive (session, NULL);
   handle_signals (SIG_DFL);
   erase_progress ();
 }

@@ -35,15 +35,15 @@ cf_load_checked (const char *file, CfProgramOptions options, CfWorkflow **workfl
 }
 
 CfProgram *
-cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets)
+cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets,
+                 CfWorkflow **workflow)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfWorkflow) workflow = NULL;
-  g_autoptr (CfProgram) program = cf_load_checked (file, options, &workflow);
+  g_autoptr (CfProgram) program = cf_load_checked (file, options, workflow);
   if (program == NULL)
     return NULL;
 
-  g_auto (GStrv) names = cf_workflow_list_secrets (workflow, options.environment);
+  g_auto (GStrv) names = cf_workflow_list_secrets (*workflow, options.environment);
   if (names[0] == NULL
       || cf_secrets_fetch (secrets, options.environment, (const char *const *) names, FALSE,
                            &error))

@@ -7,6 +7,7 @@
 /* `workflow` is the caller's to free, even after a failure. */
 CfProgram *cf_load_checked (const char *file, CfProgramOptions options, CfWorkflow **workflow);
 /* Also fetches every secret that a run of it needs. */
-CfProgram *cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets);
+CfProgram *cf_load_program (const char *file, CfProgramOptions options, CfSecrets *secrets,
+                            CfWorkflow **workflow);
 /* JSON from a file, or from standard input for "-". With no file, the input stays undefined. */
 gboolean cf_load_input (const char *file, CfValue *input);

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/marks.h"
+#include "cli/record.h"
 #include "value/time.h"
 
 static char *input_file;
@@ -11,6 +12,7 @@ static char *environment;
 static char *timeout;
 static char **failures;
 static char **mocks;
+static gboolean record;
 static gboolean as_json;
 static gboolean trace;
 
@@ -24,12 +26,24 @@ run (char **arguments)
 
   g_auto (CfValue) input = CF_UNDEFINED;
   g_autoptr (CfSecrets) secrets = cf_secrets_new ();
-  g_autoptr (CfProgram) program = cf_load_program (
-      arguments[0], (CfProgramOptions){ (const char *const *) variables, environment }, secrets);
+  g_autoptr (CfWorkflow) workflow = NULL;
+  CfProgramOptions settings = { (const char *const *) variables, environment };
+  g_autoptr (CfProgram) program = cf_load_program (arguments[0], settings, secrets, &workflow);
   g_autoptr (CfMarks) marks = program != NULL ? cf_load_marks (program, failures, mocks) : NULL;
   if (marks == NULL || !cf_load_input (input_file, &input))
     return CF_EXIT_INVALID;
   options.input = input;
+  if (record)
+    {
+      CfRecording *recording = cf_recording_new (workflow, settings, input);
+      CfSessionOptions how = { cf_console_get_listener (!as_json, marks), trace,
+                               .secrets = secrets };
+
+      recording->timeout = options.timeout;
+      recording->is_marked = failures != NULL || mocks != NULL;
+      return cf_run_recorded (recording, how, as_json);
+    }
+  g_clear_pointer (&workflow, cf_workflow_free);
 
   g_autoptr (CfHost) host = cf_console_new_host (!as_json, marks);
   cf_host_add_secrets (host, secrets);
@@ -55,6 +69,8 @@ static const GOptionEntry options[] = {
     N_ ("Make a task fail in place of its work; may be repeated"), N_ ("NODE[=TYPE]") },
   { "mock", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &mocks,
     N_ ("Give a task this output in place of its work; may be repeated"), N_ ("NODE=JSON") },
+  { "record", 0, 0, G_OPTION_ARG_NONE, &record,
+    N_ ("Keep the run in the history, so that it can be resumed and debugged") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the report as JSON") },
   { "trace", 0, 0, G_OPTION_ARG_NONE, &trace,
     N_ ("Add the path, each Try’s end and the variables") },

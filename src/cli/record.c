@@ -1,0 +1,77 @@
+#include "cli/record.h"
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "debug/history.h"
+#include "nodes/registry.h"
+
+static int
+finish (CfSession *session, gboolean as_json)
+{
+  cf_console_drive_session (session);
+  return cf_console_report (cf_session_get_run (session), as_json);
+}
+
+int
+cf_run_recorded (CfRecording *recording, CfSessionOptions options, gboolean as_json)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfSession) session = cf_session_new (recording, options, &error);
+  if (session == NULL)
+    return cf_complain ("%s", error->message);
+
+  g_autoptr (CfKeeper) keeper = cf_keeper_new (session, &error);
+  if (keeper == NULL)
+    cf_complain (_ ("The run goes ahead, but is not recorded. %s"), error->message);
+  return finish (session, as_json);
+}
+
+static gboolean as_json;
+static gboolean repeat;
+static gboolean trace;
+static gboolean has_caught_up;
+
+static void
+log_news (const char *level, const char *node, const char *message, guint64 moment, gpointer data)
+{
+  if (has_caught_up)
+    cf_console_get_listener (FALSE, NULL).log (level, node, message, moment, data);
+}
+
+static int
+resume (char **arguments)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfPastRun) past = cf_history_find (arguments[0], &error);
+  if (past == NULL)
+    return cf_complain ("%s", error->message);
+  if (past->ended != 0)
+    return cf_complain (_ ("The run %s has ended (%s). Only an interrupted run can be resumed."),
+                        past->execution_id, past->status);
+
+  CfRecording *recording = cf_history_load (arguments[0], cf_nodes_get_registry (), &error);
+  CfSessionOptions options = { { log_news, cf_console_get_listener (!as_json, NULL).progress },
+                               .trace = trace };
+  g_autoptr (CfSession) session =
+      recording != NULL ? cf_session_open (recording, options, &error) : NULL;
+  g_autoptr (CfKeeper) keeper = session != NULL ? cf_keeper_new (session, &error) : NULL;
+
+  has_caught_up = TRUE;
+  if (keeper == NULL || !cf_session_revive (session, CF_PRESENT, repeat, &error))
+    return cf_complain ("%s", error->message);
+  return finish (session, as_json);
+}
+
+static const GOptionEntry resume_options[] = {
+  { "repeat", 0, 0, G_OPTION_ARG_NONE, &repeat,
+    N_ ("Do a task that was in flight again, though it may have taken effect") },
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the report as JSON") },
+  { "trace", 0, 0, G_OPTION_ARG_NONE, &trace,
+    N_ ("Add the path, each Try’s end and the variables") },
+  G_OPTION_ENTRY_NULL,
+};
+
+const CfCommand cf_resume_command = {
+  "resume",       "EXECUTION-ID", N_ ("Carry on a recorded run that was killed"), 1, 1,
+  resume_options, resume,
+};
