@@ -143,7 +143,7 @@ show (const char *name)
     return cf_complain ("%s", error->message);
 
   CfRun *run = cf_session_get_run (session);
-  cf_censor_learn (recording, cf_run_get_redactor (run));
+  cf_censor_learn (recording, CF_UNDEFINED, cf_run_get_redactor (run));
   if (as_json)
     print_report (past, run);
   else

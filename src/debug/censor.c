@@ -77,7 +77,8 @@ censor_node (Censor *self, CfNode *node)
     g_clear_pointer (&g_array_index (node->wires, CfWire, i).kept, cf_kept_unref);
 }
 
-/* Comments and unknown XML are left out. Text that is no workflow becomes empty. */
+/* It learns as it goes, so only a second pass hides everything. Comments and unknown XML are left
+ * out, and text that is no workflow becomes empty. */
 static CfValue
 rewrite (Censor *self, CfValue xml)
 {
@@ -104,7 +105,7 @@ rewrite (Censor *self, CfValue xml)
   return cf_string_new (text, -1);
 }
 
-/* Borrowed. It learns as it goes, so only a second pass over the definitions hides everything. */
+/* Borrowed. */
 static CfValue
 censor_definition (Censor *self, CfValue xml)
 {
@@ -125,19 +126,26 @@ get_definition (const CfEntry *entry)
 }
 
 void
-cf_censor_learn (const CfRecording *recording, CfRedactor *redactor)
+cf_censor_gather (const CfRecording *recording, guint first, CfValue *definitions)
 {
-  Censor self = { recording, redactor, cf_object_new (0) };
-  g_auto (CfValue) outermost = cf_string_new (recording->xml, -1);
-
-  censor_definition (&self, outermost);
-  for (guint i = 0; i < recording->entries->len; i++)
+  for (guint i = first; i < recording->entries->len; i++)
     {
       CfValue xml = get_definition (&g_array_index (recording->entries, CfEntry, i));
-      if (xml.type == CF_VALUE_STRING)
-        censor_definition (&self, xml);
+      if (xml.type == CF_VALUE_STRING && cf_object_find (*definitions, xml) == NULL)
+        cf_object_put (definitions, cf_value_ref (xml), CF_NULL);
     }
-  cf_value_unref (self.definitions);
+}
+
+void
+cf_censor_learn (const CfRecording *recording, CfValue earlier, CfRedactor *redactor)
+{
+  g_auto (CfValue) all =
+      earlier.type == CF_VALUE_OBJECT ? cf_value_ref (earlier) : cf_object_new (1);
+
+  cf_object_put (&all, cf_string_new (recording->xml, -1), CF_NULL);
+  cf_censor_gather (recording, 0, &all);
+  for (guint i = 0; i < all.length; i++)
+    cf_value_unref (rewrite (&(Censor){ recording, redactor }, all.members[i].key));
 }
 
 /* The keys of any object but a task's output are the engine's own. */
@@ -206,7 +214,7 @@ cf_censor_copy (const CfRecording *recording, GError **error)
     return NULL;
 
   CfRun *run = cf_session_get_run (original);
-  cf_censor_learn (recording, cf_run_get_redactor (run));
+  cf_censor_learn (recording, CF_UNDEFINED, cf_run_get_redactor (run));
 
   g_autoptr (CfRecording) copy = hide_all (recording, cf_run_get_redactor (run));
   g_autoptr (CfSession) trial =

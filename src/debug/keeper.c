@@ -29,6 +29,8 @@ struct CfKeeper
   gint64 next_pruning; /* at so many bytes */
   gboolean is_marked;
   char *fault;
+  CfValue definitions; /* see cf_censor_gather() */
+  guint64 gathered;
 };
 
 static CfValue
@@ -53,9 +55,15 @@ turn_to (CfKeeper *self, CfValue id)
   g_free (self->id_text);
   g_free (self->fault);
   cf_value_unref (self->id);
+  cf_value_unref (self->definitions);
   g_clear_pointer (&self->sealer, cf_sealer_free);
-  *self = (CfKeeper){ self->session,          self->store, cf_sealer_new (), cf_value_ref (id),
-                      cf_value_dup_text (id), .lock = -1 };
+  *self = (CfKeeper){ self->session,
+                      self->store,
+                      cf_sealer_new (),
+                      cf_value_ref (id),
+                      cf_value_dup_text (id),
+                      .lock = -1,
+                      .definitions = cf_object_new (0) };
   cf_sealer_learn (self->sealer, cf_host_get_secrets (cf_session_get_host (self->session)));
 }
 
@@ -185,7 +193,7 @@ write_summary (CfKeeper *self, GError **error)
   gboolean failed = picture->status != CF_STATUS_SUCCEEDED;
 
   if (failed)
-    cf_censor_learn (cf_session_get_recording (self->session), credentials);
+    cf_censor_learn (cf_session_get_recording (self->session), self->definitions, credentials);
   return cf_store_query (
       self->store,
       "UPDATE runs SET status = ?2, ended = ?3, steps = ?4, handled = ?5, failed_task_id = ?6,"
@@ -283,11 +291,12 @@ keep (CfSession *session, gboolean durably, gpointer data)
   if (self->lock < 0)
     return;
 
+  cf_censor_gather (recording, self->gathered - recording->forgotten, &self->definitions);
+  self->gathered = recording->forgotten + recording->entries->len;
   /* A marked run is never resumed, so its tasks need not wait for the disk. */
   durably = durably && (!self->is_marked || has_ended (self));
 
-  gboolean has_news = recording->forgotten + recording->entries->len > self->entries
-                      || recording->is_marked != self->is_marked;
+  gboolean has_news = self->gathered > self->entries || recording->is_marked != self->is_marked;
   if (self->fault == NULL && (durably || has_news) && !write_news (self, durably, &error))
     give_up (self, error);
   if (!has_ended (self))
@@ -367,6 +376,7 @@ cf_keeper_free (CfKeeper *self)
   g_clear_pointer (&self->store, cf_store_free);
   cf_sealer_free (self->sealer);
   cf_value_unref (self->id);
+  cf_value_unref (self->definitions);
   g_free (self->id_text);
   g_free (self->fault);
   g_free (self);
