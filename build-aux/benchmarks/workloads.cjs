@@ -16,12 +16,14 @@ const sqlite = require('./sqlite.cjs');
  * @property {{name: string, run: (size: number, folder: string) => import('./measure.cjs').Run}} [peer]
  *   a yardstick other than Node-RED; one that is no program has 0 megabytes
  * @property {(size: number, folder: string) => void} [prepare] makes its files, before each round
+ * @property {boolean} [recorded] whether it runs as in the designer: stored, and able to step back
+ * @property {number} [jumps] if set, the time is that of the slowest of so many jumps in the recording
  */
 
 const links = Array.from({ length: 100 }, (_, index) => `link${index}`);
 
 /** @type {Record<string, Workload>} */
-module.exports = {
+const workloads = {
   // 100 steps of n + 1, again and again.
   chain: {
     size: 10_000,
@@ -126,3 +128,13 @@ module.exports = {
     nodeRed: () => [red.add('first', 'n', '1', 'end')],
   },
 };
+
+module.exports = workloads;
+
+// While recording for the debugger, the goals are 40x and 25x.
+workloads.chain_recorded = { ...workloads.chain, recorded: true };
+workloads.guarded_recorded = { ...workloads.guarded, recorded: true };
+
+// A million recorded steps. The goals are under 200 MB, and under 16 ms for any jump.
+workloads.chain_jump = { ...workloads.chain_recorded, jumps: 1_000 };
+workloads.guarded_jump = { ...workloads.guarded_recorded, size: 200_000, jumps: 1_000 };
