@@ -6,6 +6,7 @@
     <file>environments-page.ui</file>
     <file>field.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
+    <file>history.ui</file>
     <file>inspector.ui</file>
     <file>message-list.ui</file>
     <file>palette.ui</file>

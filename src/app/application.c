@@ -1,5 +1,6 @@
 #include "app/application.h"
 
+#include "app/history/history.h"
 #include "app/window.h"
 #include "config.h"
 
@@ -16,6 +17,7 @@ static const struct
   { "app.quit", { "<Control>q" } },
   { "window.close", { "<Control>w" } },
   { "win.open", { "<Control>o" } },
+  { "win.history", { "<Control>h" } },
   { "win.save", { "<Control>s" } },
   { "win.save-as", { "<Control><Shift>s" } },
   { "win.run", { "F5" } },
@@ -116,7 +118,10 @@ on_startup (GtkApplication *application)
 static void
 on_activate (GtkApplication *application)
 {
-  cf_window_show_welcome (present_new_window (application));
+  CfWindow *window = present_new_window (application);
+
+  cf_window_show_welcome (window);
+  cf_window_offer_to_resume (window, NULL);
 }
 
 static void

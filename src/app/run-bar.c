@@ -200,6 +200,12 @@ cf_run_bar_show_outcome (CfRunBar *self, const CfPicture *picture)
   gtk_widget_set_visible (self->details, *message || gtk_widget_get_visible (self->scroller));
 }
 
+void
+cf_run_bar_add_button (CfRunBar *self, GtkWidget *button)
+{
+  gtk_widget_insert_before (button, gtk_widget_get_parent (self->close_button), self->close_button);
+}
+
 static void
 cf_run_bar_class_init (CfRunBarClass *class)
 {

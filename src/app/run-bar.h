@@ -23,3 +23,5 @@ typedef enum
 /* A run that stands still short of its end. `note` may be NULL. */
 void cf_run_bar_show_halt (CfRunBar *self, CfHalt halt, const char *heading, const char *note,
                            gboolean can_clear);
+
+void cf_run_bar_add_button (CfRunBar *self, GtkWidget *button); /* at the end of its heading */

@@ -1,5 +1,7 @@
 /* Opening and saving, and the question before unsaved work is closed. */
+#include "app/history/history.h"
 #include "app/window-private.h"
+#include "debug/run-file.h"
 #include "model/file.h"
 #include "nodes/registry.h"
 #include "scene/layout.h"
@@ -19,6 +21,13 @@ is_untouched (CfWindow *self)
          && !cf_editor_can_redo (self->editor);
 }
 
+CfWindow *
+cf_window_find_vacant (CfWindow *self)
+{
+  return is_untouched (self) ? self
+                             : cf_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+}
+
 static GtkWindow *
 find_window (GtkApplication *application, const char *path)
 {
@@ -28,8 +37,8 @@ find_window (GtkApplication *application, const char *path)
   return NULL;
 }
 
-static const char *
-require_path (GFile *file, GError **error)
+const char *
+cf_file_require_path (GFile *file, GError **error)
 {
   const char *path = g_file_peek_path (file);
 
@@ -44,12 +53,17 @@ cf_window_open (CfWindow *self, GFile *file)
 {
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
   g_autoptr (GError) error = NULL;
-  const char *path = require_path (file, &error);
+  const char *path = cf_file_require_path (file, &error);
   GtkWindow *showing = path ? find_window (application, path) : NULL;
 
   if (showing)
     {
       gtk_window_present (showing);
+      return;
+    }
+  if (path && cf_run_file_recognize (path))
+    {
+      cf_window_open_run_file (self, path);
       return;
     }
 
@@ -62,17 +76,18 @@ cf_window_open (CfWindow *self, GFile *file)
 
   cf_layout_place_missing (workflow);
   g_autoptr (CfEditor) editor = cf_editor_new (workflow);
-  CfWindow *window = is_untouched (self) ? self : cf_window_new (application);
+  CfWindow *window = cf_window_find_vacant (self);
   cf_window_leave_welcome (window);
   cf_window_set_editor (window, editor);
   gtk_window_present (GTK_WINDOW (window));
+  cf_window_offer_to_resume (window, path);
 }
 
 static gboolean
 save_to (CfWindow *self, GFile *file)
 {
   g_autoptr (GError) error = NULL;
-  const char *path = require_path (file, &error);
+  const char *path = cf_file_require_path (file, &error);
 
   if (path && cf_editor_save (self->editor, path, &error))
     return TRUE;
@@ -118,12 +133,13 @@ on_last_save_chosen (CfWindow *self, int response)
 }
 
 static void
-add_filter (GtkFileChooser *chooser, const char *name, const char *pattern)
+add_filter (GtkFileChooser *chooser, const char *name, const char *const *patterns)
 {
   g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
 
   gtk_file_filter_set_name (filter, name);
-  gtk_file_filter_add_pattern (filter, pattern);
+  for (; *patterns; patterns++)
+    gtk_file_filter_add_pattern (filter, *patterns);
   gtk_file_chooser_add_filter (chooser, filter);
 }
 
@@ -148,8 +164,11 @@ choose_file (CfWindow *self, GtkFileChooserAction action, GCallback chosen)
                                                GTK_WINDOW (self), action, NULL, NULL);
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
-  add_filter (chooser, _ ("Workflows"), "*" SUFFIX);
-  add_filter (chooser, _ ("All Files"), "*");
+  if (saving)
+    add_filter (chooser, _ ("Workflows"), CF_NAMES ("*" SUFFIX));
+  else
+    add_filter (chooser, _ ("Workflows and Runs"), CF_NAMES ("*" SUFFIX, "*" CF_RUN_FILE_SUFFIX));
+  add_filter (chooser, _ ("All Files"), CF_NAMES ("*"));
   if (get_path (self))
     {
       g_autoptr (GFile) file = g_file_new_for_path (get_path (self));

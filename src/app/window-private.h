@@ -37,6 +37,7 @@ typedef enum
   CF_COMMAND_SAVE_AS = 1 << 1,
   CF_COMMAND_RUN = 1 << 2,
   CF_COMMAND_CLOSE = 1 << 3,
+  CF_COMMAND_CONTINUE = 1 << 4, /* a failed run */
 } CfWindowCommand;
 
 struct _CfWindow
@@ -98,6 +99,8 @@ char *cf_window_dup_name (CfWindow *self);
 
 /* window-files.c */
 void cf_window_add_file_actions (CfWindow *self);
+CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, else a new one */
+const char *cf_file_require_path (GFile *file, GError **error);
 void cf_window_ask_to_save (CfWindow *self); /* and then closes, unless that is called off */
 
 /* window-secrets.c */

@@ -93,6 +93,8 @@ on_settled (CfWindow *self)
     g_action_group_activate_action (G_ACTION_GROUP (self), "save", NULL);
   if (commands & CF_COMMAND_RUN)
     cf_window_begin_run (self, self->wants_debugging);
+  if (commands & CF_COMMAND_CONTINUE)
+    g_action_group_activate_action (G_ACTION_GROUP (self), "continue-failed", NULL);
   if (commands & CF_COMMAND_SAVE_AS)
     g_action_group_activate_action (G_ACTION_GROUP (self), "save-as", NULL);
   else if (commands & CF_COMMAND_CLOSE)

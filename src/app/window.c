@@ -1,4 +1,5 @@
 #include "app/application.h"
+#include "app/history/history.h"
 #include "app/problems.h"
 #include "app/text.h"
 #include "app/window-private.h"
@@ -62,10 +63,10 @@ cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWid
   gtk_box_append (self->panel_buttons, button);
 }
 
-char *
-cf_window_dup_name (CfWindow *self)
+static char *
+dup_name (CfEditor *editor)
 {
-  const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
+  const CfWorkflow *workflow = cf_editor_get_workflow (editor);
 
   if (workflow->name && *workflow->name)
     return cf_text_clip (workflow->name, CF_LINE_LENGTH);
@@ -74,11 +75,19 @@ cf_window_dup_name (CfWindow *self)
   return g_strdup (_ ("Untitled Workflow"));
 }
 
+char *
+cf_window_dup_name (CfWindow *self)
+{
+  return dup_name (self->editor);
+}
+
 static void
 update_title (CfWindow *self)
 {
   const char *path = cf_editor_get_workflow (self->editor)->path;
-  g_autofree char *name = cf_window_dup_name (self);
+  /* A window that holds nothing but a recorded run is named for that. */
+  gboolean is_vacant = !path && !cf_editor_is_modified (self->editor);
+  g_autofree char *name = dup_name (is_vacant && self->exhibit ? self->exhibit : self->editor);
   g_autofree char *title =
       g_strconcat (cf_editor_is_modified (self->editor) ? "• " : "", name, NULL);
   g_autofree char *file = path ? g_filename_display_basename (path) : NULL;
@@ -169,6 +178,7 @@ cf_window_show_diagram (CfWindow *self)
   cf_inspector_set_read_only (self->inspector, self->exhibit != NULL);
   cf_canvas_set_editor (self->canvas, get_shown_editor (self));
   cf_canvas_set_read_only (self->canvas, self->exhibit != NULL);
+  update_title (self);
   update_editing (self);
 }
 
@@ -452,6 +462,7 @@ cf_window_init (CfWindow *self)
   cf_window_add_secret_actions (self);
   cf_window_add_run_actions (self);
   cf_controls_init (self);
+  cf_window_add_history (self);
   cf_window_set_editor (self, editor);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 }

@@ -4,6 +4,8 @@
 #include "debug/journal.h"
 #include "value/json.h"
 
+#include <unistd.h>
+
 void
 cf_past_run_free (CfPastRun *self)
 {
@@ -202,4 +204,31 @@ cf_history_load (const char *execution_id, CfRegistry registry, GError **error)
   if (!read_batches (recording, batches, cf_row_get_number (row, "entries"), error))
     return NULL;
   return g_steal_pointer (&recording);
+}
+
+/* Under the run's lock, so that nothing resumes it meanwhile. */
+gboolean
+cf_history_delete (const char *execution_id, GError **error)
+{
+  g_autoptr (CfStore) store = cf_store_open (error);
+  if (store == NULL)
+    return FALSE;
+  if (cf_store_is_locked (store, execution_id))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_BUSY,
+                           _ ("The run is still going. Stop it before you delete it."));
+      return FALSE;
+    }
+
+  int lock = cf_store_lock (store, execution_id, error);
+  if (lock < 0)
+    return FALSE;
+
+  gboolean is_gone =
+      cf_store_query (store, "DELETE FROM runs WHERE id = ?1; PRAGMA wal_checkpoint (TRUNCATE)",
+                      CF_PARAMETERS (new_text (execution_id)), NULL, error);
+  if (is_gone)
+    cf_store_remove_lock (store, execution_id);
+  close (lock);
+  return is_gone;
 }

@@ -48,3 +48,6 @@ CfPastRun *cf_history_find (const char *execution_id, GError **error);
 /* For cf_session_open() or cf_runner_open(). It looks for the run's secrets, which may wait for the
  * keyring. Without them the run still opens, but its `dead_end` may be set. */
 CfRecording *cf_history_load (const char *execution_id, CfRegistry registry, GError **error);
+
+/* Fails if the run is still alive. */
+gboolean cf_history_delete (const char *execution_id, GError **error);

@@ -1,6 +1,7 @@
 core_sources += files(
   'picture.c',
   'probe.c',
+  'revival.c',
   'runner.c',
 )
 core_sources += files(

@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 
 #define FORMAT "catchflow-run"
+#define OPENING "{\"format\":\"" FORMAT "\""
 #define VERSION 1
 #define MOST_MEGABYTES 1024
 
@@ -24,7 +25,7 @@ cf_run_file_save (const CfRecording *recording, const char *path, GError **error
   g_autoptr (CfRecording) copy = cf_censor_copy (recording, error);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  g_string_printf (text, "{\"format\":\"" FORMAT "\",\"version\":%d,\"marked\":%s}\n", VERSION,
+  g_string_printf (text, OPENING ",\"version\":%d,\"marked\":%s}\n", VERSION,
                    recording->is_marked ? "true" : "false");
   if (copy == NULL || !cf_journal_write_head (copy, NULL, text, error))
     return FALSE;
@@ -109,4 +110,15 @@ cf_run_file_load (const char *path, CfRegistry registry, GError **error)
   recording->registry = registry;
   recording->dead_end = g_strdup (_ ("An exported run is only for looking at."));
   return g_steal_pointer (&recording);
+}
+
+gboolean
+cf_run_file_recognize (const char *path)
+{
+  g_autoptr (GMappedFile) file =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
+
+  return g_str_has_suffix (path, CF_RUN_FILE_SUFFIX)
+         || (file != NULL && g_mapped_file_get_length (file) >= strlen (OPENING)
+             && memcmp (g_mapped_file_get_contents (file), OPENING, strlen (OPENING)) == 0);
 }

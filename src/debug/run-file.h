@@ -9,3 +9,5 @@
 gboolean cf_run_file_save (const CfRecording *recording, const char *path, GError **error);
 /* For cf_session_open() or cf_runner_open(). Its `dead_end` is always set. */
 CfRecording *cf_run_file_load (const char *path, CfRegistry registry, GError **error);
+/* Whether the file is meant as one, by its suffix or by how it begins. */
+gboolean cf_run_file_recognize (const char *path);

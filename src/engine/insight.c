@@ -75,6 +75,7 @@ cf_step_get_position (const CfStep *step)
     .error = step->completion.fresh ? step->completion.value : CF_UNDEFINED,
     .can_try_again = cf_strand_can_try_again (step),
     .is_waiting = step->state >= CF_STRAND_SLEEP,
+    .is_in_flight = step->state == CF_STRAND_TASK,
     .call_depth = step->execution->depth,
     .source = step->execution->caller != NULL ? step->execution->caller->part : CF_UNDEFINED,
   };

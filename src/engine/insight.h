@@ -14,9 +14,10 @@ typedef struct
   CfValue error;         /* if it has just been raised; borrowed */
   gboolean can_try_again;
   gboolean is_waiting;
-  guint depth;      /* the scopes around it, a calling workflow's included */
-  guint call_depth; /* 0 outside sub-workflows */
-  CfValue source;   /* a sub-workflow's {path, xml}; borrowed */
+  gboolean is_in_flight; /* what it waits for is a task */
+  guint depth;           /* the scopes around it, a calling workflow's included */
+  guint call_depth;      /* 0 outside sub-workflows */
+  CfValue source;        /* a sub-workflow's {path, xml}; borrowed */
 } CfPosition;
 
 /* The branch whose turn it is; or else the first that waits; or else the run's own. */

@@ -30,6 +30,7 @@ window_tests = [
   'debugging',
   'saving',
   'branches',
+  'history',
   'welcome',
   'probe',
   'secrets',

@@ -1,0 +1,190 @@
+/* Continues a failed run from the failed task, with the settings as they are now. */
+#include "app/history/parts.h"
+#include "debug/recovery.h"
+#include "debug/revival.h"
+#include "model/file.h"
+#include "nodes/registry.h"
+
+#define REFUSAL _ ("Could Not Continue the Run")
+
+typedef struct
+{
+  CfStoredRun *run;
+  CfRecovery *recovery;
+  gboolean on_document;
+  char *xml;      /* of the fix: the document's, or else the file's */
+  GError *misfit; /* why the run cannot take that */
+} Plan;
+
+static void
+clear_plan (gpointer data)
+{
+  Plan *self = data;
+
+  cf_stored_run_free (self->run);
+  g_clear_pointer (&self->recovery, cf_recovery_free);
+  g_free (self->xml);
+  g_clear_error (&self->misfit);
+}
+
+static void
+release_plan (gpointer self)
+{
+  g_rc_box_release_full (self, clear_plan);
+}
+
+/* NULL if there is none that the run can take. */
+static CfWorkflow *
+read_fix (Plan *self)
+{
+  CfSession *session = cf_runner_get_session (self->run->runner);
+  const char *path = cf_session_get_recording (session)->path;
+  CfRegistry registry = cf_nodes_get_registry ();
+  g_autoptr (CfWorkflow) fix = NULL;
+
+  if (self->xml)
+    fix = cf_workflow_parse (self->xml, -1, path, registry, &self->misfit);
+  else if (path && (fix = cf_workflow_load (path, registry, &self->misfit)))
+    self->xml = cf_workflow_print (fix);
+
+  if (fix && cf_session_check_amendment (session, self->recovery->moment, self->xml, &self->misfit))
+    return g_steal_pointer (&fix);
+  self->on_document = FALSE;
+  g_clear_pointer (&self->xml, g_free);
+  return NULL;
+}
+
+static gboolean
+prepare (gpointer data, GError **error)
+{
+  Plan *self = data;
+
+  if (cf_stored_run_load_to_go_on (self->run, error))
+    self->recovery = cf_recovery_new (cf_runner_get_session (self->run->runner), error);
+  if (!self->recovery)
+    return FALSE;
+
+  g_autoptr (CfWorkflow) fix = read_fix (self);
+  return !fix || cf_stored_run_fetch_secrets (self->run, fix, error);
+}
+
+static gboolean
+mend (const Plan *self, GError **error)
+{
+  CfRunner *runner = self->run->runner;
+
+  if (self->xml
+      && !cf_runner_deliver (
+          runner, (CfEvent){ CF_EVENT_AMEND, .outcome.value = cf_string_new (self->xml, -1) },
+          error))
+    return FALSE;
+  return !self->recovery->tries_again
+         || cf_runner_deliver (runner, (CfEvent){ CF_EVENT_TRY_AGAIN }, error);
+}
+
+static void
+on_answered (GtkWindow *dialog, const char *response, const Plan *plan)
+{
+  CfWindow *self = CF_WINDOW (gtk_window_get_transient_for (dialog));
+  CfRevival how = { plan->recovery->moment, .repeat = TRUE, .on_document = plan->on_document };
+  g_autoptr (GError) error = NULL;
+
+  if (!g_str_equal (response, "continue") || !cf_window_revive (self, plan->run, how, REFUSAL))
+    return;
+  if (mend (plan, &error))
+    cf_controls_go (self, CF_STRIDE_CONTINUE, NULL);
+  else
+    cf_window_alert (self, REFUSAL, error->message);
+}
+
+static char *
+describe_settings (const Plan *plan)
+{
+  if (plan->on_document)
+    return g_strdup (_ ("As they are now in this window"));
+  if (!plan->xml)
+    return g_strdup (_ ("As they were in that run"));
+
+  g_autofree char *name = g_filename_display_basename (plan->run->past->path);
+  return g_strdup_printf (_ ("As they are now saved in “%s”"), name);
+}
+
+static void
+explain (AdwMessageDialog *dialog, const Plan *plan)
+{
+  const CfRecovery *recovery = plan->recovery;
+  const CfRecording *recording = cf_runner_get_recording (plan->run->runner);
+  g_autofree char *settings = describe_settings (plan);
+
+  if (plan->misfit)
+    cf_question_add_fact (dialog, CF_TONE_ERROR, _ ("Your changes cannot be used"),
+                          plan->misfit->message);
+  cf_question_add_fact (dialog, CF_TONE_WARNING, _ ("Why it starts there"), recovery->reason);
+  cf_question_add_names (dialog, CF_TONE_WARNING,
+                         _ ("Finally that has already run, and may run again"), recovery->finallys);
+  cf_question_add_names (dialog, CF_TONE_WARNING, _ ("Tasks that may be done again"),
+                         recovery->tasks);
+  if (recording->is_marked)
+    cf_question_add_fact (dialog, CF_TONE_WARNING, _ ("Some outcomes were made up"),
+                          _ ("The run had marks. From here on, every task is real."));
+  cf_question_add_fact (dialog, CF_TONE_PLAIN, _ ("Settings"), settings);
+  cf_question_add_environment (dialog, recording);
+}
+
+static void
+ask (gpointer window, gpointer data, const GError *error)
+{
+  Plan *plan = data;
+
+  if (error)
+    {
+      cf_window_alert (window, REFUSAL, error->message);
+      return;
+    }
+
+  g_autofree char *name = cf_text_clip (plan->recovery->node_name, CF_LINE_LENGTH);
+  g_autofree char *body = g_strdup_printf (
+      _ ("It goes on from “%s”. The tasks before that are not done again: their recorded outputs "
+         "are used."),
+      name);
+  AdwMessageDialog *dialog =
+      cf_question_new (window, _ ("Continue the Failed Run?"), body, G_CALLBACK (on_answered),
+                       g_rc_box_acquire (plan), release_plan);
+
+  explain (dialog, plan);
+  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "continue",
+                                    plan->misfit ? _ ("C_ontinue Without Them") : _ ("C_ontinue"),
+                                    NULL);
+  if (!plan->misfit)
+    adw_message_dialog_set_response_appearance (dialog, "continue", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "close");
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static gboolean
+is_run_of_document (CfWindow *self)
+{
+  const CfWorkflow *document = cf_editor_get_workflow (self->editor);
+  const CfRecording *recording = cf_runner_get_recording (self->run.runner);
+
+  if (!self->run.origin)
+    return TRUE;
+  if (recording->path)
+    return g_strcmp0 (recording->path, document->path) == 0;
+
+  g_autoptr (CfWorkflow) recorded = cf_recording_load_workflow (recording, NULL);
+  return recorded && g_strcmp0 (recorded->id, document->id) == 0;
+}
+
+void
+cf_window_ask_to_continue (CfWindow *self, const char *id)
+{
+  static const CfErrandType planning = { prepare, ask, release_plan };
+  Plan *plan = g_rc_box_new0 (Plan);
+
+  plan->run = cf_stored_run_new (id);
+  plan->on_document = is_run_of_document (self);
+  if (plan->on_document)
+    plan->xml = cf_workflow_print (cf_editor_get_workflow (self->editor));
+  cf_errand_start (&planning, self, plan);
+}
