@@ -8,7 +8,7 @@ typedef struct
 {
   const CfWorkflow *workflow;
   const CfStructure *structure;
-  CfRoute *route;
+  CfFailureRoute *route;
   gboolean halted; /* nothing can deal with the failure any more */
   gboolean handler_ran;
 } Walk;
@@ -25,7 +25,7 @@ free_stage (gpointer data)
 }
 
 void
-cf_route_free (CfRoute *self)
+cf_failure_route_free (CfFailureRoute *self)
 {
   g_ptr_array_unref (self->stages);
   g_free (self);
@@ -235,14 +235,14 @@ unwind (Walk *self, const CfNode *node)
     }
 }
 
-CfRoute *
-cf_route_new (const CfWorkflow *workflow, const CfStructure *structure, const char *id)
+CfFailureRoute *
+cf_failure_route_new (const CfWorkflow *workflow, const CfStructure *structure, const char *id)
 {
   const CfNode *task = cf_workflow_find (workflow, id);
   if (task == NULL || task->type == NULL || !cf_node_type_is_task (task->type))
     return NULL;
 
-  CfRoute *route = g_new (CfRoute, 1);
+  CfFailureRoute *route = g_new (CfFailureRoute, 1);
   Walk walk = { workflow, structure, route };
 
   route->stages = g_ptr_array_new_with_free_func (free_stage);

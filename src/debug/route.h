@@ -28,9 +28,10 @@ typedef struct
 {
   GPtrArray *stages; /* CfStage, in order */
   gboolean handled;  /* else the run fails */
-} CfRoute;
+} CfFailureRoute;
 
 /* NULL if the node is no task. The workflow need not be valid. */
-CfRoute *cf_route_new (const CfWorkflow *workflow, const CfStructure *structure, const char *id);
-void cf_route_free (CfRoute *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfRoute, cf_route_free)
+CfFailureRoute *cf_failure_route_new (const CfWorkflow *workflow, const CfStructure *structure,
+                                      const char *id);
+void cf_failure_route_free (CfFailureRoute *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfFailureRoute, cf_failure_route_free)
