@@ -4,16 +4,19 @@
     <file>breakpoint.ui</file>
     <file>controls.ui</file>
     <file>environments-page.ui</file>
+    <file>faults.ui</file>
     <file>field.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>history.ui</file>
     <file>inspector.ui</file>
     <file>message-list.ui</file>
     <file>palette.ui</file>
+    <file>results.ui</file>
     <file>rows.ui</file>
     <file>run-bar.ui</file>
     <file>secrets-page.ui</file>
     <file>supply.ui</file>
+    <file>test-dialog.ui</file>
     <file>text-input.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>

@@ -11,6 +11,7 @@
 
 #include "app/canvas/canvas.h"
 #include "app/debugger/controls.h"
+#include "app/faults/faults.h"
 #include "app/inspector/inspector.h"
 #include "app/message-list.h"
 #include "app/palette.h"
@@ -74,6 +75,7 @@ struct _CfWindow
   gboolean restarting; /* or else a new run begins then */
   CfStride first_stride;
   CfControls controls;
+  CfFaults faults;
   CfEditor *exhibit; /* a read-only diagram that is shown in place of the document, or NULL */
   gboolean wants_debugging; /* the run that is being asked for */
   GCancellable *fetching;   /* secrets, for `use_secrets` */

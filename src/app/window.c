@@ -127,6 +127,7 @@ on_changed (CfWindow *self, CfChange change)
   update_title (self);
   update_editing (self);
   cf_breakpoints_follow_edit (self);
+  cf_faults_follow_edit (self, change);
   if (change != CF_CHANGE_LAYOUT)
     cf_problems_show (self->editor, self->problems, self->problems_icon, self->problems_label);
 }
@@ -374,6 +375,7 @@ static void
 cf_window_finalize (GObject *object)
 {
   cf_controls_clear (CF_WINDOW (object));
+  cf_faults_clear (CF_WINDOW (object));
   G_OBJECT_CLASS (cf_window_parent_class)->finalize (object);
 }
 
@@ -463,6 +465,7 @@ cf_window_init (CfWindow *self)
   cf_window_add_run_actions (self);
   cf_controls_init (self);
   cf_window_add_history (self);
+  cf_faults_init (self);
   cf_window_set_editor (self, editor);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 }

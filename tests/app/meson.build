@@ -33,6 +33,7 @@ window_tests = [
   'history',
   'welcome',
   'probe',
+  'faults',
   'secrets',
 ]
 

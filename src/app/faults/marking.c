@@ -1,0 +1,247 @@
+/* “Make This Fail” and “Use This Output”. Marks belong to the window, and none is saved. */
+#include "app/window-private.h"
+
+#define MOST_NAMED 5
+
+static char *
+describe (const CfTestItem *mark)
+{
+  if (mark->kind == CF_TEST_OUTPUT)
+    return g_strdup (_ ("In Debug, it gives your output"));
+  /* Translators: %s is a type of error, such as TimeoutException */
+  return g_strdup_printf (_ ("In Debug, it fails with %s"), mark->type);
+}
+
+static void
+copy_mark (CfMarks *marks, const char *id, const CfTestItem *mark)
+{
+  if (!mark)
+    cf_marks_remove (marks, id);
+  else if (mark->kind == CF_TEST_OUTPUT)
+    cf_marks_set_output (marks, id, mark->text, NULL);
+  else
+    cf_marks_set_failure (marks, id, mark->type);
+}
+
+static void
+list_types (GMenu *menu, const CfNode *task)
+{
+  g_autoptr (GPtrArray) types = task ? cf_marks_list_failure_types (task->type) : NULL;
+
+  g_menu_remove_all (menu);
+  for (guint i = 0; types && i < types->len; i++)
+    {
+      g_autofree char *action = g_strconcat ("win.make-fail::", types->pdata[i], NULL);
+      g_menu_append (menu, types->pdata[i], action);
+    }
+}
+
+void
+cf_marking_update (CfWindow *window)
+{
+  const CfNode *task = cf_faults_get_task (window);
+  const CfTestItem *mark = task ? cf_marks_get (window->faults.marks, task->id) : NULL;
+  guint count = cf_marks_count (window->faults.marks);
+  g_autofree char *description = mark ? describe (mark) : NULL;
+  g_autofree char *reminder = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%u task is marked", "%u tasks are marked", count), count);
+
+  cf_window_enable (window, "make-fail", task != NULL);
+  cf_window_enable (window, "use-output", task != NULL);
+  cf_window_enable (window, "clear-mark", mark != NULL);
+  cf_window_enable (window, "clear-marks", count > 0);
+  list_types (cf_faults_get (window, "types"), task);
+
+  cf_label_show (cf_faults_get (window, "mark_label"), description);
+  gtk_widget_set_visible (cf_faults_get (window, "mark"), mark != NULL);
+  gtk_label_set_text (cf_faults_get (window, "reminder_label"), reminder);
+  gtk_widget_set_visible (cf_faults_get (window, "reminder"), count > 0 && !window->exhibit);
+}
+
+static void
+draw (CfWindow *window)
+{
+  g_auto (GStrv) ids = cf_marks_list (window->faults.marks);
+  CfDecor *decor = cf_decor_new ();
+
+  for (char **id = ids; *id; id++)
+    if (cf_marks_get (window->faults.marks, *id)->kind == CF_TEST_OUTPUT)
+      cf_decor_set_tag (decor, *id, _ ("Given output"), CF_COLOR_DATA);
+    else
+      cf_decor_set_tag (decor, *id, _ ("Made to fail"), CF_COLOR_ERROR);
+  cf_canvas_set_decor (window->canvas, "debug-marks", decor);
+  cf_marking_update (window);
+}
+
+/* While a run is paused its marks are this thread's to change. It knows no newer id, though. */
+static void
+tell_run (CfWindow *window, const char *id)
+{
+  CfFaults *faults = &window->faults;
+
+  if (!window->run.active)
+    return;
+  if (window->run.debugging && !window->run.origin && cf_window_is_paused (window)
+      && !faults->restructured)
+    copy_mark (faults->run_marks, id, cf_marks_get (faults->marks, id));
+  else
+    cf_window_notify (window, _ ("This counts from the next Debug, not in the run at work"));
+}
+
+static void
+settle (CfWindow *window, const CfNode *task)
+{
+  if (cf_marks_get (window->faults.marks, task->id))
+    g_hash_table_insert (window->faults.marked, (gpointer) task, g_strdup (task->id));
+  else
+    g_hash_table_remove (window->faults.marked, task);
+  tell_run (window, task->id);
+  cf_explore_outdate (window);
+  draw (window);
+}
+
+gboolean
+cf_marking_set_output (CfWindow *window, const char *json, GError **error)
+{
+  const CfNode *task = cf_faults_get_task (window);
+
+  if (!task || !cf_marks_set_output (window->faults.marks, task->id, json, error))
+    return FALSE;
+  settle (window, task);
+  return TRUE;
+}
+
+/* A node keeps its address through a change of id, and through the undoing of one. */
+void
+cf_marking_follow_nodes (CfWindow *window)
+{
+  CfFaults *faults = &window->faults;
+  const GPtrArray *nodes = cf_editor_get_workflow (window->editor)->nodes;
+  g_autoptr (CfMarks) old_marks = g_steal_pointer (&faults->marks);
+  g_autoptr (GHashTable) old_ids = g_steal_pointer (&faults->marked);
+
+  faults->restructured = TRUE;
+  faults->marks = cf_marks_new ();
+  faults->marked = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  for (guint i = 0; old_ids && i < nodes->len; i++)
+    {
+      CfNode *node = nodes->pdata[i];
+      const char *old_id = g_hash_table_lookup (old_ids, node);
+
+      if (!old_id)
+        continue;
+      copy_mark (faults->marks, node->id, cf_marks_get (old_marks, old_id));
+      g_hash_table_insert (faults->marked, node, g_strdup (node->id));
+    }
+  draw (window);
+}
+
+static void
+fail_activated (GSimpleAction *action, GVariant *type, gpointer data)
+{
+  CfWindow *window = data;
+  const CfNode *task = cf_faults_get_task (window);
+
+  cf_marks_set_failure (window->faults.marks, task->id, g_variant_get_string (type, NULL));
+  settle (window, task);
+}
+
+static void
+output_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  cf_output_dialog_show (window, cf_faults_get_task (window));
+}
+
+static void
+clear_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CfWindow *window = data;
+  const CfNode *task = cf_faults_get_task (window);
+
+  cf_marks_remove (window->faults.marks, task->id);
+  settle (window, task);
+}
+
+static void
+clear_all_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CfWindow *window = data;
+  g_auto (GStrv) ids = cf_marks_list (window->faults.marks);
+
+  for (char **id = ids; *id; id++)
+    {
+      cf_marks_remove (window->faults.marks, *id);
+      tell_run (window, *id);
+    }
+  g_hash_table_remove_all (window->faults.marked);
+  cf_explore_outdate (window);
+  draw (window);
+}
+
+static void
+on_answered (CfWindow *window, const char *response)
+{
+  if (!g_str_equal (response, "close"))
+    cf_window_begin_run (window, g_str_equal (response, "debug"));
+}
+
+static gboolean
+on_run_requested (CfWindow *window, gboolean debugging)
+{
+  g_auto (GStrv) ids = cf_marks_list (window->faults.marks);
+  guint count = g_strv_length (ids);
+  if (debugging || count == 0)
+    return FALSE;
+
+  g_autoptr (GString) body = g_string_new (
+      g_dngettext (GETTEXT_PACKAGE, "Only Debug honours marks. Run does this task for real:",
+                   "Only Debug honours marks. Run does these tasks for real:", count));
+  g_string_append_c (body, '\n');
+  for (guint i = 0; i < MIN (count, MOST_NAMED); i++)
+    {
+      g_autofree char *name = cf_faults_dup_name (window, ids[i]);
+      g_string_append_printf (body, "\n%s", name);
+    }
+  if (count > MOST_NAMED)
+    g_string_append (body, "\n…");
+
+  AdwMessageDialog *dialog =
+      cf_faults_ask (window, _ ("Ignore the Marks?"), body->str, G_CALLBACK (on_answered));
+  adw_message_dialog_add_responses (dialog, "run", _ ("_Run for Real"), "debug", _ ("_Debug"),
+                                    NULL);
+  adw_message_dialog_set_response_appearance (dialog, "run", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "debug");
+  gtk_window_present (GTK_WINDOW (dialog));
+  return TRUE;
+}
+
+static void
+on_run_preparing (CfWindow *window, CfRunnerOptions *options, gboolean debugging)
+{
+  window->faults.restructured = FALSE;
+  window->faults.run_marks = debugging ? cf_marks_copy (window->faults.marks) : NULL;
+  if (!debugging)
+    return;
+  options->substitute = cf_marks_substitute;
+  options->substitute_data = window->faults.run_marks;
+  options->free_substitute_data = (GDestroyNotify) cf_marks_free;
+}
+
+void
+cf_marking_init (CfWindow *window)
+{
+  static const GActionEntry actions[] = {
+    { "make-fail", fail_activated, "s" },
+    { "use-output", output_activated },
+    { "clear-mark", clear_activated },
+    { "clear-marks", clear_all_activated },
+  };
+  GMenu *menu = cf_canvas_get_card_menu (window->canvas);
+
+  window->faults.marks = cf_marks_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  g_menu_append_section (menu, _ ("Make This Fail With"), cf_faults_get (window, "types"));
+  g_menu_append_section (menu, NULL, cf_faults_get (window, "task_menu"));
+  g_signal_connect (window, "run-requested", G_CALLBACK (on_run_requested), NULL);
+  g_signal_connect (window, "run-preparing", G_CALLBACK (on_run_preparing), NULL);
+}
