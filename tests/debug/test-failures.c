@@ -115,7 +115,7 @@ test_route (void)
 {
   g_autoptr (CfWorkflow) workflow = sketch_load (nested);
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
-  g_autoptr (CfRoute) route = cf_route_new (workflow, structure, "a");
+  g_autoptr (CfFailureRoute) route = cf_failure_route_new (workflow, structure, "a");
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < route->stages->len; i++)
@@ -128,7 +128,7 @@ test_route (void)
                    "c: The Catch “c” handles the error.\n"
                    "f: The Finally “f” runs.\n"
                    "if: The failure is handled, and the run goes on after “t”.\n");
-  g_assert_null (cf_route_new (workflow, structure, "t"));
+  g_assert_null (cf_failure_route_new (workflow, structure, "t"));
 }
 
 typedef struct
@@ -180,7 +180,7 @@ watch (CfRun *run, gpointer data)
 }
 
 static void
-assert_agrees (const CfRoute *route, const CfExplored *result, const Witness *witness)
+assert_agrees (const CfFailureRoute *route, const CfExplored *result, const Witness *witness)
 {
   const char *receiver = NULL;
   guint next = 0;
@@ -219,7 +219,7 @@ compare_routes (guint32 seed)
   for (guint i = 0; i < results->len; i++)
     {
       const CfExplored *result = results->pdata[i];
-      g_autoptr (CfRoute) route = cf_route_new (workflow, structure, result->node);
+      g_autoptr (CfFailureRoute) route = cf_failure_route_new (workflow, structure, result->node);
       g_autoptr (GPtrArray) wires = g_ptr_array_new_with_free_func (g_free);
       g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
       Witness witness = { result->node, .wires = wires };
