@@ -1,4 +1,4 @@
-// Usage: node compare.cjs PATH-TO-catchflow [WORKLOAD[=SIZE]...]
+// Usage: node compare.cjs PATH-TO-catchflow PATH-TO-bench-recording [WORKLOAD[=SIZE]...]
 // Runs each workload on Catchflow and on its peer in turn, and prints a Markdown table.
 'use strict';
 
@@ -50,22 +50,37 @@ const nodeRedPeer = (workload, url) => ({
 });
 
 /**
- * @param {string} catchflow
+ * @param {string[]} command
+ * @param {Choice} choice
+ */
+function timeJumps(command, { name, size }) {
+  const runs = Array.from({ length: ROUNDS }, () => measure(...command));
+  const seconds = medianSeconds(runs.map((run) => ({ ...run, seconds: Number(run.output.seconds) })));
+  printRow([name, String(size), '', `${(seconds * 1000).toFixed(1)} ms`, '', '', peakMemory(runs), '']);
+}
+
+/**
+ * @param {{catchflow: string, recorder: string}} programs
  * @param {Choice} choice
  * @param {string} url
  * @param {string} folder
  */
-function compare(catchflow, { name, size }, url, folder) {
+function compare({ catchflow, recorder }, { name, size }, url, folder) {
   const workload = workloads[name];
   const file = path.join(folder, `${name}.catchflow`);
   fs.writeFileSync(file, workflow(workload.catchflow(size, url), workload.counters));
+  const command = workload.recorded ? [recorder, file] : [catchflow, 'run', file, '--json'];
+  if (workload.jumps) {
+    timeJumps([...command, String(workload.jumps)], { name, size });
+    return;
+  }
   const peer = workload.peer ?? nodeRedPeer(workload, url);
 
   const ours = [];
   const theirs = [];
   for (let round = 0; round < ROUNDS; round++) {
     workload.prepare?.(size, folder);
-    const own = measure(catchflow, 'run', file, '--json');
+    const own = measure(...command);
     const other = peer.run(size, folder);
     const answers = [own.output.result, other.output.result];
     if (!isDeepStrictEqual(answers[0], answers[1])) {
@@ -99,9 +114,10 @@ function parseChoice(argument) {
 }
 
 async function main() {
-  const [catchflow, ...chosen] = process.argv.slice(2);
+  const [catchflow, recorder, ...chosen] = process.argv.slice(2);
   const choices = (chosen.length > 0 ? chosen : Object.keys(workloads)).map(parseChoice);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
+  process.env.XDG_DATA_HOME = folder; // recorded runs stay out of the user's history
   const server = spawn(process.execPath, [path.join(__dirname, 'server.cjs')]);
   try {
     const url = String(await once(server.stdout, 'data')).trim();
@@ -109,7 +125,7 @@ async function main() {
     printRow(COLUMNS);
     printRow(COLUMNS.map(() => '---:'));
     for (const choice of choices) {
-      compare(catchflow, choice, url, folder);
+      compare({ catchflow, recorder }, choice, url, folder);
     }
   } finally {
     server.stdin.end();

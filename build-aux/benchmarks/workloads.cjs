@@ -129,8 +129,6 @@ const workloads = {
   },
 };
 
-module.exports = workloads;
-
 // While recording for the debugger, the goals are 40x and 25x.
 workloads.chain_recorded = { ...workloads.chain, recorded: true };
 workloads.guarded_recorded = { ...workloads.guarded, recorded: true };
@@ -138,3 +136,5 @@ workloads.guarded_recorded = { ...workloads.guarded, recorded: true };
 // A million recorded steps. The goals are under 200 MB, and under 16 ms for any jump.
 workloads.chain_jump = { ...workloads.chain_recorded, jumps: 1_000 };
 workloads.guarded_jump = { ...workloads.guarded_recorded, size: 200_000, jumps: 1_000 };
+
+module.exports = workloads;
