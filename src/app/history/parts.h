@@ -26,9 +26,9 @@ typedef struct
 } CfStoredRun;
 
 CfStoredRun *cf_stored_run_new (const char *id);
-void cf_stored_run_free (gpointer self);
+void cf_stored_run_free (gpointer data);
 /* These three may wait, so they are an errand's work. */
-gboolean cf_stored_run_load (gpointer self, GError **error);
+gboolean cf_stored_run_load (gpointer data, GError **error);
 gboolean cf_stored_run_load_to_go_on (CfStoredRun *self, GError **error); /* with its secrets */
 gboolean cf_stored_run_fetch_secrets (CfStoredRun *self, const CfWorkflow *workflow,
                                       GError **error);
