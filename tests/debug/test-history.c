@@ -1,4 +1,4 @@
-/* The store, run files and recovery. Each test has a data folder of its own. */
+/* The store, run files and recovery. Each test begins with an empty data folder. */
 #include "debug/history-store.h"
 #include "debug/history.h"
 #include "debug/journal-value.h"
@@ -18,23 +18,15 @@
 #define ECHO "Command program=printf arguments[1]=%s arguments[2]="
 
 /* The command line and this process share it. */
-static Folder *
-get_folder (void)
-{
-  static Folder folder;
-
-  folder.path = (char *) g_get_user_data_dir ();
-  g_mkdir_with_parents (folder.path, 0700);
-  return &folder;
-}
+static Folder *folder;
 
 static void
 record (const char *sketch, const char *options, const char *wanted)
 {
   g_autofree char *arguments = g_strconcat ("run a --record ", options, NULL);
 
-  folder_write_sketch (get_folder (), "a", sketch);
-  assert_catchflow (get_folder (), arguments, wanted);
+  folder_write_sketch (folder, "a", sketch);
+  assert_catchflow (folder, arguments, wanted);
 }
 
 static CfSession *
@@ -78,7 +70,7 @@ execute (const char *sql)
 static gboolean
 file_holds (const char *name, const char *text)
 {
-  g_autofree char *path = g_build_filename (get_folder ()->path, name, NULL);
+  g_autofree char *path = g_build_filename (folder->path, name, NULL);
   g_autofree char *bytes = NULL;
   gsize length;
 
@@ -93,16 +85,16 @@ test_listing (void)
   record ("start Start >a\na Throw message=no", "", "{'exit': 1}");
   record ("@name=other\nstart Start >a\na ImportText path=none exception>b\nb Log message=x", "",
           "{'exit': 0}");
-  assert_catchflow (get_folder (), "history --json",
+  assert_catchflow (folder, "history --json",
                     "{'json': {'runs': [{'workflowName': 'other', 'started': '/^2.*Z$/'}, "
                     "{'status': 'failed', 'exceptionMessage': 'no'}, {'status': 'succeeded'}]}}");
-  assert_catchflow (get_folder (), "history --json --workflow other --status succeeded",
+  assert_catchflow (folder, "history --json --workflow other --status succeeded",
                     "{'json': {'runs': [{'steps': 3}]}}");
-  assert_catchflow (get_folder (), "history --json --failed-task a --workflow a",
+  assert_catchflow (folder, "history --json --failed-task a --workflow a",
                     "{'json': {'runs': [{'status': 'failed'}]}}");
-  assert_catchflow (get_folder (), "history --handled", "{'out': '/^exec.*wf_case, 1 handled$/'}");
-  assert_catchflow (get_folder (), "history --status lost", "{'exit': 2, 'err': '/interrupted/'}");
-  assert_catchflow (get_folder (), "history show x", "{'exit': 2, 'err': '/no run “x”/'}");
+  assert_catchflow (folder, "history --handled", "{'out': '/^exec.*wf_case, 1 handled$/'}");
+  assert_catchflow (folder, "history --status lost", "{'exit': 2, 'err': '/interrupted/'}");
+  assert_catchflow (folder, "history show x", "{'exit': 2, 'err': '/no run “x”/'}");
 }
 
 static void
@@ -113,8 +105,7 @@ test_privacy (void)
   for (const char *const *name = CF_NAMES ("", "runs.db", "runs.db-wal", "runs.db-shm");
        *name != NULL; name++)
     {
-      g_autofree char *path =
-          g_build_filename (get_folder ()->path, "catchflow", "history", *name, NULL);
+      g_autofree char *path = g_build_filename (folder->path, "catchflow", "history", *name, NULL);
       GStatBuf status;
 
       g_assert_cmpint (g_stat (path, &status), ==, 0);
@@ -137,9 +128,9 @@ test_unusable_store (void)
   cf_store_free (holder);
   execute ("PRAGMA user_version = 2");
   record (CLEANS_UP, "", "{'exit': 1, 'err': '/(?s)format version 2.*clean/'}");
-  folder_write (get_folder (), "catchflow/history/runs.db", "This is not a database.");
+  folder_write (folder, "catchflow/history/runs.db", "This is not a database.");
   record (CLEANS_UP, "", "{'exit': 1, 'err': '/(?s)damaged.*clean/'}");
-  assert_catchflow (get_folder (), "history", "{'exit': 2, 'err': '/damaged/'}");
+  assert_catchflow (folder, "history", "{'exit': 2, 'err': '/damaged/'}");
 }
 
 static void
@@ -152,7 +143,7 @@ test_limit (void)
   for (int i = 0; i < 2; i++)
     record ("start Start >a\na Command program=seq arguments[1]=60000", "", "{'err': ''}");
   g_unsetenv ("CATCHFLOW_HISTORY_MEGABYTES");
-  assert_catchflow (get_folder (), "history --json",
+  assert_catchflow (folder, "history --json",
                     "{'json': {'runs': [{'workflowName': 'wf_case'}, {'workflowName': 'wf_case'}, "
                     "{'workflowName': 'dead', 'status': 'interrupted'}]}}");
 }
@@ -228,9 +219,9 @@ test_spellings (void)
 static void
 test_late_secret (void)
 {
-  folder_write (get_folder (), "key", SECRET);
-  folder_write (get_folder (), "in", "[\"tr0ub4 dör&\\\"/\"]");
-  folder_write_sketch (get_folder (), "b", "start Start >a\na " ECHO "«{{ $secret.KEY }}»");
+  folder_write (folder, "key", SECRET);
+  folder_write (folder, "in", "[\"tr0ub4 dör&\\\"/\"]");
+  folder_write_sketch (folder, "b", "start Start >a\na " ECHO "«{{ $secret.KEY }}»");
   record ("$v=1\nstart Start >a\na ImportText path=key >b\nb SubWorkflow path=«{{ 'b' }}» >end\n"
           "end StopWorkflow result=«{{ [$json[0], $var.v].map(s => s === $prev.stdout) }}»",
           "--input in --var 'v=" SECRET "'", "{'exit': 0}");
@@ -250,12 +241,12 @@ test_late_secret (void)
 static void
 test_export (void)
 {
-  g_autofree char *path = g_build_filename (get_folder ()->path, "x", NULL);
+  g_autofree char *path = g_build_filename (folder->path, "x", NULL);
   g_autoptr (GError) error = NULL;
 
-  folder_write (get_folder (), "in", "{\"password\": \"given-word\"}");
+  folder_write (folder, "in", "{\"password\": \"given-word\"}");
   folder_write_sketch (
-      get_folder (), "b",
+      folder, "b",
       "start Start >a\na " ECHO "«written-bearer!» exception>b\n"
       "b HttpRequest url=http://127.0.0.1/ headers[Authorization]=«Bearer written-bearer» >c\n"
       "c HttpRequest url=http://me:url-word@127.0.0.1/ bearerToken=written-token");
@@ -266,14 +257,14 @@ test_export (void)
   g_autofree char *id = cf_value_dup_text (cf_run_get_id (cf_session_get_run (stored)));
   g_autofree char *export = g_strconcat ("history export --output x ", id, NULL);
   g_autofree char *show = g_strconcat ("history show --json --trace ", id, NULL);
-  assert_catchflow (get_folder (), export, "{'exit': 0}");
-  assert_catchflow (get_folder (), show,
+  assert_catchflow (folder, export, "{'exit': 0}");
+  assert_catchflow (folder, show,
                     "{'json': {'status': 'failed'}, 'out': '/(?s)^(?!.*(" CONFIDED "))/'}");
-  assert_catchflow (get_folder (), "history --json", "{'out': '/(?s)^(?!.*(" CONFIDED "))/'}");
+  assert_catchflow (folder, "history --json", "{'out': '/(?s)^(?!.*(" CONFIDED "))/'}");
 
-  g_autofree char *text = folder_read (get_folder (), "x");
+  g_autofree char *text = folder_read (folder, "x");
   g_assert_false (g_regex_match_simple (CONFIDED, text, 0, 0));
-  folder_write (get_folder (), "b", "gone");
+  folder_write (folder, "b", "gone");
 
   g_autoptr (CfSession) session =
       open_recording (cf_run_file_load (path, cf_nodes_get_registry (), NULL));
@@ -302,11 +293,11 @@ test_version_1 (void)
 {
   g_autofree char *dump = read_fixture ("store-1.sql");
   g_autofree char *file = read_fixture ("run-1" CF_RUN_FILE_SUFFIX);
-  g_autofree char *path = g_build_filename (get_folder ()->path, "x", NULL);
+  g_autofree char *path = g_build_filename (folder->path, "x", NULL);
 
   execute ("DROP TABLE batches; DROP TABLE runs");
   execute (dump);
-  folder_write (get_folder (), "x", file);
+  folder_write (folder, "x", file);
 
   g_autoptr (CfSession) stored = open_newest ();
   g_autoptr (CfSession) exported =
@@ -319,7 +310,7 @@ static void
 test_damaged_file (void)
 {
   g_autofree char *text = read_fixture ("run-1" CF_RUN_FILE_SUFFIX);
-  g_autofree char *path = g_build_filename (get_folder ()->path, "x", NULL);
+  g_autofree char *path = g_build_filename (folder->path, "x", NULL);
   gsize length = strlen (text);
 
   for (gsize i = 0; i < 2 * length; i += 13)
@@ -333,8 +324,8 @@ test_damaged_file (void)
       g_assert_null (cf_run_file_load (path, cf_nodes_get_registry (), &error));
       g_assert_nonnull (error);
     }
-  folder_write (get_folder (), "x", "{\"format\": \"catchflow-run\", \"version\": 2}\n");
-  assert_catchflow (get_folder (), "history show x", "{'exit': 2, 'err': '/format version 2/'}");
+  folder_write (folder, "x", "{\"format\": \"catchflow-run\", \"version\": 2}\n");
+  assert_catchflow (folder, "history show x", "{'exit': 2, 'err': '/format version 2/'}");
 }
 
 #define FRAGILE(try)                                                                               \
@@ -347,7 +338,7 @@ static void
 assert_recovery (const char *sketch, const char *node, const char *const *tasks)
 {
   record (sketch, "", "{'exit': 1}");
-  folder_write (get_folder (), "late", "");
+  folder_write (folder, "late", "");
 
   g_autoptr (CfSession) session = open_newest ();
   g_autoptr (CfRecovery) recovery = cf_recovery_new (session, NULL);
@@ -363,7 +354,7 @@ assert_recovery (const char *sketch, const char *node, const char *const *tasks)
 
   g_autoptr (CfSession) second = open_newest ();
   assert_report (second, "{'status': 'succeeded', 'path': 'start make t put a f b'}");
-  assert_catchflow (get_folder (), "history --json",
+  assert_catchflow (folder, "history --json",
                     "{'json': {'runs': [{'status': 'succeeded'}, {'status': 'failed'}]}}");
 }
 
@@ -379,22 +370,35 @@ test_continuing_a_transaction (void)
   assert_recovery (FRAGILE ("transaction=true"), "t", CF_NAMES ("put", "a", "b"));
 }
 
+static void
+run_afresh (gconstpointer test)
+{
+  remove_tree (folder->path);
+  g_assert_cmpint (g_mkdir (folder->path, 0700), ==, 0);
+  ((GTestFunc) test) ();
+}
+
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autoptr (Folder) data = folder_new ();
+
+  folder = data;
+  g_setenv ("XDG_DATA_HOME", folder->path, TRUE);
+  g_test_init (&argc, &argv, NULL);
   g_setenv ("CATCHFLOW_SECRET_KEY", SECRET, TRUE);
-  g_test_add_func ("/history/listing", test_listing);
-  g_test_add_func ("/history/privacy", test_privacy);
-  g_test_add_func ("/history/unusable-store", test_unusable_store);
-  g_test_add_func ("/history/limit", test_limit);
-  g_test_add_func ("/history/values", test_values);
-  g_test_add_func ("/history/spellings", test_spellings);
-  g_test_add_func ("/history/late-secret", test_late_secret);
-  g_test_add_func ("/history/export", test_export);
-  g_test_add_func ("/history/version-1", test_version_1);
-  g_test_add_func ("/history/damaged-file", test_damaged_file);
-  g_test_add_func ("/history/continuing", test_continuing);
-  g_test_add_func ("/history/continuing-a-transaction", test_continuing_a_transaction);
+  g_test_add_data_func ("/history/listing", test_listing, run_afresh);
+  g_test_add_data_func ("/history/privacy", test_privacy, run_afresh);
+  g_test_add_data_func ("/history/unusable-store", test_unusable_store, run_afresh);
+  g_test_add_data_func ("/history/limit", test_limit, run_afresh);
+  g_test_add_data_func ("/history/values", test_values, run_afresh);
+  g_test_add_data_func ("/history/spellings", test_spellings, run_afresh);
+  g_test_add_data_func ("/history/late-secret", test_late_secret, run_afresh);
+  g_test_add_data_func ("/history/export", test_export, run_afresh);
+  g_test_add_data_func ("/history/version-1", test_version_1, run_afresh);
+  g_test_add_data_func ("/history/damaged-file", test_damaged_file, run_afresh);
+  g_test_add_data_func ("/history/continuing", test_continuing, run_afresh);
+  g_test_add_data_func ("/history/continuing-a-transaction", test_continuing_a_transaction,
+                        run_afresh);
   return g_test_run ();
 }
