@@ -32,3 +32,10 @@ core_sources += files(
   'seal.c',
 )
 drivers += {'history': {'sources': files('history-sqlite.c'), 'dependencies': sqlite_dep}}
+core_sources += files(
+  'excerpt.c',
+  'landmarks.c',
+  'outline.c',
+  'table.c',
+  'trial.c',
+)

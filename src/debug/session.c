@@ -326,3 +326,23 @@ cf_session_replay (CfSession *self, const CfObserver *observer)
   cf_run_set_world (player.run, NULL);
   return g_steal_pointer (&player.run);
 }
+
+CfRun *
+cf_session_copy_moment (CfSession *self, guint64 moment)
+{
+  if (moment >= cf_run_get_moment (self->run) || !cf_session_can_rewind (self))
+    return NULL;
+
+  const CfCheckpoint *checkpoint = cf_checkpoints_find (&self->checkpoints, moment);
+  CfObserver observer = { has_arrived, .data = &(Journey){ self, moment } };
+  g_auto (CfPlayer) player;
+
+  cf_player_init (&player, self->recording, self->past.secrets);
+  if (checkpoint != NULL)
+    cf_player_begin_at (&player, checkpoint->run, checkpoint->cursor);
+  else if (!cf_player_begin (&player, self->program, get_run_options (self), NULL))
+    return NULL;
+  cf_player_play (&player, &observer, NULL);
+  cf_run_set_world (player.run, NULL);
+  return g_steal_pointer (&player.run);
+}

@@ -55,3 +55,6 @@ CfRun *cf_session_seek (CfSession *self, guint64 moment);
 /* Replays all of it under an observer, which may pause it. The traced run is the caller's, to look
  * at and to free before the session. */
 CfRun *cf_session_replay (CfSession *self, const CfObserver *observer);
+/* Like cf_session_seek(), but it leaves that one's run alone, and the result is the caller's in the
+ * same way. NULL if the moment is not in the past. */
+CfRun *cf_session_copy_moment (CfSession *self, guint64 moment);

@@ -129,6 +129,7 @@ begin_pass (CfStrand *strand, CfFork *fork)
   const CfOp *loop = frame->op;
 
   frame->item = fork->next++;
+  frame->moment = strand->run->moment;
   cf_locals_clear (&frame->locals);
   cf_value_clear (&frame->error);
   cf_strand_clear_outputs (strand, loop);

@@ -80,6 +80,8 @@ cf_step_get_position (const CfStep *step)
     .source = step->execution->caller != NULL ? step->execution->caller->part : CF_UNDEFINED,
   };
 
+  if (begins && cf_frame_is_pass (step->top) && step->arrival == step->top->op->inward)
+    position.loop = step->top->op;
   for (const CfStrand *strand = step; strand != NULL; strand = strand->execution->caller)
     position.depth += strand->top->depth + 1;
   return position;
@@ -114,7 +116,10 @@ describe_frame (const CfFrame *frame)
     return scope;
 
   if (cf_frame_is_pass (frame))
-    cf_object_set (&scope, "index", CF_NUMBER (frame->item));
+    {
+      cf_object_set (&scope, "index", CF_NUMBER (frame->item));
+      cf_object_set (&scope, "moment", CF_NUMBER (frame->moment));
+    }
   cf_object_set (&scope, cf_frame_is_pass (frame) ? "item" : "exit",
                  cf_value_ref (frame->parent->fork->items.items[frame->item]));
   return scope;

@@ -225,6 +225,7 @@ struct CfRun
   GQueue ready;        /* the head is the strand whose turn it is */
   GHashTable *waits;   /* ticket to CfWait */
   GHashTable *callees; /* path to the sub-workflow last compiled from it */
+  CfValue assumed;     /* see cf_step_assume(); borrowed */
   CfTicket last_ticket;
   guint n_callees;   /* sub-workflows under way */
   gboolean yielding; /* an expression gave way, so the driver has something to deliver */

@@ -28,3 +28,4 @@ core_sources += files(
   'timers.c',
   'unwind.c',
 )
+core_sources += files('assume.c')

@@ -12,11 +12,14 @@
 /* How many escapings deep a secret is found: of mixed kinds, and of one kind again and again. */
 #define MAX_MIXED_LAYERS 2
 #define MAX_LAYERS 4
+/* More bytes than all those layers can make of one. */
+#define MAX_SWELLING 100
 
 struct CfRedactor
 {
   CfValue secrets; /* an object, for its keys */
   CfWordSet *spellings;
+  gsize longest;
 };
 
 /* A container whose children are being visited. */
@@ -91,6 +94,7 @@ learn (CfRedactor *self, CfValue secret)
     return;
   if (self->spellings == NULL)
     self->spellings = cf_word_set_new ();
+  self->longest = MAX (self->longest, length);
   cf_object_put (&self->secrets, cf_string_new (text, (gssize) length), CF_NULL);
   learn_spellings (self, text, length);
 
@@ -143,6 +147,13 @@ cf_redactor_add (CfRedactor *self, CfValue secret)
       for (guint j = 0; cf_value_is_container (value) && j < value.length; j++)
         g_array_append_vals (pending, (CfValue[]){ get_child (value, j) }, 1);
     }
+}
+
+void
+cf_redactor_add_all (CfRedactor *self, const CfRedactor *other)
+{
+  for (guint i = 0; i < other->secrets.length; i++)
+    learn (self, other->secrets.members[i].key);
 }
 
 /* The text is `layers` escapings deep, of which the last was `last`. */
@@ -210,9 +221,9 @@ cf_redactor_find (CfRedactor *self, const char *text, gsize length)
   return g_array_set_size (spans, last - first + 1);
 }
 
-/* NULL if there is nothing to hide. */
+/* The first `shown` bytes, or NULL if there is nothing to hide. */
 static GString *
-hide (CfRedactor *self, const char *text, gsize length)
+hide_start (CfRedactor *self, const char *text, gsize length, gsize shown)
 {
   g_autoptr (GArray) spans = cf_redactor_find (self, text, length);
   gsize done = 0;
@@ -220,7 +231,7 @@ hide (CfRedactor *self, const char *text, gsize length)
     return NULL;
 
   GString *out = g_string_new (NULL);
-  for (guint i = 0; i < spans->len; i++)
+  for (guint i = 0; i < spans->len && g_array_index (spans, CfSpan, i).start < shown; i++)
     {
       CfSpan span = g_array_index (spans, CfSpan, i);
 
@@ -228,7 +239,32 @@ hide (CfRedactor *self, const char *text, gsize length)
       g_string_append (out, CF_REDACTED);
       done = span.end;
     }
-  return g_string_append_len (out, text + done, (gssize) (length - done));
+  return g_string_append_len (out, text + done, (gssize) (MAX (shown, done) - done));
+}
+
+static GString *
+hide (CfRedactor *self, const char *text, gsize length)
+{
+  return hide_start (self, text, length, length);
+}
+
+static gsize
+cut_at_character (CfValue string, gsize most)
+{
+  if (string.length <= most)
+    return string.length;
+  return g_utf8_find_prev_char (string.chars, string.chars + most + 1) - string.chars;
+}
+
+CfValue
+cf_redactor_hide_start (CfRedactor *self, CfValue string, gsize most)
+{
+  gsize shown = cut_at_character (string, most);
+  gsize searched = cut_at_character (string, most + self->longest * MAX_SWELLING);
+  g_autoptr (GString) hidden = hide_start (self, string.chars, searched, shown);
+
+  return hidden != NULL ? cf_string_new (hidden->str, (gssize) hidden->len)
+                        : cf_string_new (string.chars, (gssize) shown);
 }
 
 char *

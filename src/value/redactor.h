@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfRedactor, cf_redactor_free)
 
 /* Learns a secret; of a list or an object, every text and number in it. Repeats are cheap. */
 void cf_redactor_add (CfRedactor *self, CfValue secret);
+void cf_redactor_add_all (CfRedactor *self, const CfRedactor *other); /* they share no value */
 
 char *cf_redactor_hide_text (CfRedactor *self, const char *text);
 /* In keys too. A number that holds a secret becomes text. */
@@ -28,3 +29,5 @@ typedef struct
 /* The CfSpan of each thing that it would hide, in order, with those that overlap as one; or NULL.
  */
 GArray *cf_redactor_find (CfRedactor *self, const char *text, gsize length);
+/* At most `most` bytes of a string, with no part of a secret that the cut divides. */
+CfValue cf_redactor_hide_start (CfRedactor *self, CfValue string, gsize most);
