@@ -36,6 +36,7 @@ core_sources += files(
   'excerpt.c',
   'landmarks.c',
   'outline.c',
+  'scopes.c',
   'table.c',
   'trial.c',
 )

@@ -1,0 +1,8 @@
+/* Shows a CfTable, a few columns at a time. */
+#pragma once
+
+#include "debug/table.h"
+
+#include <gtk/gtk.h>
+
+GtkWidget *cf_table_view_new (CfTable *table);
