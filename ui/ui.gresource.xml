@@ -18,6 +18,7 @@
     <file>supply.ui</file>
     <file>test-dialog.ui</file>
     <file>text-input.ui</file>
+    <file>trial-dialog.ui</file>
     <file>welcome.ui</file>
     <file>window.ui</file>
     <file>style.css</file>

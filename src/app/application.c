@@ -35,6 +35,7 @@ static const struct
   { "win.step-back", { "<Alt>Left" } },
   { "win.step-forward", { "<Alt>Right" } },
   { "win.present", { "<Alt>End" } },
+  { "win.show-variables", { "<Control><Shift>v" } },
   { "win.search", { "<Control>f" } },
   { "win.show-palette", { "<Control><Shift>F9" } },
   { "win.show-inspector", { "<Control>F9" } },

@@ -89,24 +89,6 @@ cf_window_show_run (CfWindow *self)
 }
 
 static void
-on_logged (CfWindow *self, const char *level, const char *node_name, const char *message)
-{
-  CfTone tone = CF_TONE_PLAIN;
-
-  if (g_str_equal (level, "error"))
-    tone = CF_TONE_ERROR;
-  else if (g_str_has_prefix (level, "warn"))
-    tone = CF_TONE_WARNING;
-  cf_message_list_add (self->log, tone, node_name, message, NULL);
-
-  self->run.logged = MIN (self->run.logged + 1, CF_MAX_MESSAGES);
-  g_autofree char *title = self->run.logged < CF_MAX_MESSAGES
-                               ? g_strdup_printf (_ ("Log (%u)"), self->run.logged)
-                               : g_strdup_printf (_ ("Log (last %u)"), self->run.logged);
-  gtk_button_set_label (self->log_button, title);
-}
-
-static void
 clear_record (CfWindowRun *run)
 {
   g_clear_object (&run->runner);
@@ -175,12 +157,9 @@ adopt (CfWindow *self, CfRunner *runner, const char *origin)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (runner, "moved", G_CALLBACK (cf_window_show_run), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (runner, "logged", G_CALLBACK (on_logged), self, G_CONNECT_SWAPPED);
   /* Last, as it may put another runner in this one's place. */
   g_signal_connect_object (runner, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  cf_message_list_clear (self->log);
-  gtk_button_set_label (self->log_button, _ ("Log"));
   g_signal_emit_by_name (self, "runner-changed");
 }
 

@@ -1,4 +1,5 @@
 #include "app/application.h"
+#include "app/debugger/panels.h"
 #include "app/history/history.h"
 #include "app/problems.h"
 #include "app/text.h"
@@ -464,6 +465,7 @@ cf_window_init (CfWindow *self)
   cf_window_add_secret_actions (self);
   cf_window_add_run_actions (self);
   cf_controls_init (self);
+  cf_panels_init (self);
   cf_window_add_history (self);
   cf_faults_init (self);
   cf_window_set_editor (self, editor);

@@ -4,8 +4,9 @@
 
 #include "debug/session.h"
 
-#define CF_MOST_LANDMARKS 1000 /* of each kind: the latest errors, and the first passes that fit   \
-                                */
+#define CF_MOST_LANDMARKS                                                                          \
+  1000 /* of each kind: the latest errors, and the first passes that fit                           \
+        */
 
 typedef struct
 {

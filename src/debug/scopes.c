@@ -81,9 +81,12 @@ cf_branch_list_scopes (const CfStep *step, CfRedactor *redactor)
       CfValue scope = scopes.items[i];
       guint kind = 0;
 
-      while (kind + 1 < G_N_ELEMENTS (kinds) && !cf_string_is (cf_object_get (scope, "kind"), kinds[kind].kind))
+      while (kind + 1 < G_N_ELEMENTS (kinds)
+             && !cf_string_is (cf_object_get (scope, "kind"), kinds[kind].kind))
         kind++;
-      CfScopeLine line = { kinds[kind].icon, dup_field (scope, "nodeName"), describe_scope (scope, kinds[kind].title, redactor), dup_field (cf_object_get (scope, "pendingFinally"), "nodeName") };
+      CfScopeLine line = { kinds[kind].icon, dup_field (scope, "nodeName"),
+                           describe_scope (scope, kinds[kind].title, redactor),
+                           dup_field (cf_object_get (scope, "pendingFinally"), "nodeName") };
       g_array_append_val (lines, line);
     }
   return lines;

@@ -1,4 +1,5 @@
-/* One branch of a run in words: what it is called, what it stands in, and what it had a step ago. */
+/* One branch of a run in words: what it is called, what it stands in, and what it had a step ago.
+ */
 #pragma once
 
 #include "debug/session.h"

@@ -18,7 +18,7 @@ typedef struct
   guint depth;           /* the scopes around it, a calling workflow's included */
   guint call_depth;      /* 0 outside sub-workflows */
   CfValue source;        /* a sub-workflow's {path, xml}; borrowed */
-  const CfOp *loop; /* the Loop of which a pass begins here, or NULL */
+  const CfOp *loop;      /* the Loop of which a pass begins here, or NULL */
 } CfPosition;
 
 /* The branch whose turn it is; or else the first that waits; or else the run's own. */
@@ -32,7 +32,8 @@ void cf_run_look_at (CfRun *self, CfStep *branch);
 CfPosition cf_step_get_position (const CfStep *step);
 /* Innermost first: {kind, nodeId, nodeName}, where kind is start, try, catch, finally, handler,
  * pass, branch or call; and where they apply attempt, index, item, moment (of a pass's start),
- * exit, transaction, and pendingFinally: the {nodeId, nodeName} of a Finally that has yet to run. */
+ * exit, transaction, and pendingFinally: the {nodeId, nodeName} of a Finally that has yet to run.
+ */
 CfValue cf_step_list_scopes (const CfStep *step);
 /* Whether a Catch or an Exception exit lies ahead to deal with the error just raised. */
 gboolean cf_step_will_handle (const CfStep *step);

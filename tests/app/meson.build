@@ -34,6 +34,7 @@ window_tests = [
   'welcome',
   'probe',
   'faults',
+  'panels',
   'secrets',
 ]
 

@@ -3,3 +3,4 @@ tests += {'failures': {'sources': files('test-failures.c')}}
 tests += {'testing': {'sources': files('test-testing.c')}}
 tests += {'history': {'sources': files('test-history.c'), 'depends': cli}}
 executable('bench-recording', 'bench-recording.c', dependencies: core_dep)
+tests += {'insight': {'sources': files('test-insight.c')}}

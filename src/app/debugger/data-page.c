@@ -40,7 +40,8 @@ cf_data_page_new (void)
   CfPage *self = g_new0 (CfPage, 1);
   GtkBox *box = cf_page_init (self, show, g_free);
 
-  self->tree = cf_value_tree_new (_ ("Input and Output"), _ ("The input and output of each step appear here"));
+  self->tree = cf_value_tree_new (_ ("Input and Output"),
+                                  _ ("The input and output of each step appear here"));
   gtk_box_append (box, GTK_WIDGET (self->tree));
   return self;
 }

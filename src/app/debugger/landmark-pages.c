@@ -75,7 +75,8 @@ add_link (Marks *self, GtkBox *row, const char *title, guint64 moment)
 {
   GtkWidget *link = gtk_button_new_with_label (title);
 
-  g_object_set (gtk_button_get_child (GTK_BUTTON (link)), "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 2 * NAME_WIDTH, NULL);
+  g_object_set (gtk_button_get_child (GTK_BUTTON (link)), "ellipsize", PANGO_ELLIPSIZE_END,
+                "max-width-chars", 2 * NAME_WIDTH, NULL);
   gtk_widget_add_css_class (link, "link");
   g_object_set_data_full (G_OBJECT (link), "moment", g_memdup2 (&moment, sizeof moment), g_free);
   g_signal_connect (link, "clicked", G_CALLBACK (on_link_clicked), self);
@@ -97,7 +98,8 @@ fill_error (gpointer data, GtkBox *row, guint position)
   add_link (self, links, raised, mark->raised);
   if (mark->handler_name)
     {
-      g_autofree char *handled = g_strdup_printf (mark->escaped ? _ ("Seen by %s") : _ ("Handled by %s"), mark->handler_name);
+      g_autofree char *handled = g_strdup_printf (
+          mark->escaped ? _ ("Seen by %s") : _ ("Handled by %s"), mark->handler_name);
       add_link (self, links, handled, mark->handled);
     }
   if (mark->escaped)
@@ -113,8 +115,11 @@ show_errors (CfPage *page)
   if (!find (self, (CfPassFilter){ .loop = "", .failed = TRUE }))
     return;
 
-  g_autofree char *remark = g_strdup_printf (_ ("These are the last %u of %lu errors."), self->found->errors.length, (gulong) self->found->n_errors);
-  cf_label_show (GTK_LABEL (self->remark), self->found->n_errors > CF_MOST_LANDMARKS ? remark : NULL);
+  g_autofree char *remark =
+      g_strdup_printf (_ ("These are the last %u of %lu errors."), self->found->errors.length,
+                       (gulong) self->found->n_errors);
+  cf_label_show (GTK_LABEL (self->remark),
+                 self->found->n_errors > CF_MOST_LANDMARKS ? remark : NULL);
   cf_list_refill (self->view, self->found->errors.length);
 }
 
@@ -162,7 +167,8 @@ show_passes (CfPage *page)
   if (!find (self, filter))
     return;
 
-  g_autofree char *remark = g_strdup_printf (_ ("These are the first %u. Search to find others."), self->found->passes->len);
+  g_autofree char *remark = g_strdup_printf (_ ("These are the first %u. Search to find others."),
+                                             self->found->passes->len);
   cf_label_show (GTK_LABEL (self->remark), self->found->has_more_passes ? remark : NULL);
   cf_list_refill (self->view, self->found->passes->len);
   list_loops (self);
@@ -226,7 +232,8 @@ cf_passes_page_new (void)
   cf_page_init (&self->page, show_passes, free_marks);
   self->page.forget = forget_passes;
   self->loop_ids = g_ptr_array_new_with_free_func (g_free);
-  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "hexpand", TRUE, "placeholder-text", _ ("Search items"), NULL);
+  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "hexpand", TRUE, "placeholder-text",
+                               _ ("Search items"), NULL);
   self->failed = gtk_toggle_button_new_with_label (_ ("Failed Only"));
   self->loops = cf_page_new_choice (_ ("Loop"));
   cf_widget_set_label (self->search, _ ("Search items"));

@@ -9,14 +9,16 @@ show_if_empty (GListModel *model, guint position, guint removed, guint added, Gt
 GtkWidget *
 cf_list_frame_new (GtkListView *view, const char *label, const char *placeholder)
 {
-  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_EXTERNAL, "child", view, NULL);
+  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                      GTK_POLICY_EXTERNAL, "child", view, NULL);
   GtkWidget *frame = g_object_new (GTK_TYPE_OVERLAY, "child", scroller, "vexpand", TRUE, NULL);
   GtkWidget *hint = cf_label_new (placeholder, "dim-label");
 
   g_object_set (hint, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE, NULL);
   gtk_overlay_add_overlay (GTK_OVERLAY (frame), hint);
   cf_widget_set_label (frame, label);
-  g_signal_connect_object (gtk_list_view_get_model (view), "items-changed", G_CALLBACK (show_if_empty), hint, 0);
+  g_signal_connect_object (gtk_list_view_get_model (view), "items-changed",
+                           G_CALLBACK (show_if_empty), hint, 0);
   return frame;
 }
 
@@ -25,9 +27,10 @@ cf_cell_add (GtkBox *row, const char *text, const char *styles, int width)
 {
   GtkWidget *cell = cf_label_new (text, styles);
 
-  g_object_set (cell, "wrap", FALSE, "visible", TRUE, "single-line-mode", TRUE, "valign", GTK_ALIGN_CENTER,
-                "ellipsize", width < 0 ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END,
-                "max-width-chars", width, "hexpand", width == 0, NULL);
+  g_object_set (cell, "wrap", FALSE, "visible", TRUE, "single-line-mode", TRUE, "valign",
+                GTK_ALIGN_CENTER, "ellipsize",
+                width < 0 ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, "max-width-chars", width,
+                "hexpand", width == 0, NULL);
   gtk_box_append (row, cell);
   return cell;
 }
@@ -68,5 +71,6 @@ cf_list_refill (GtkListView *view, guint count)
 
   for (guint i = 0; i < count; i++)
     gtk_string_list_take (positions, g_strdup_printf ("%u", i));
-  gtk_no_selection_set_model (GTK_NO_SELECTION (gtk_list_view_get_model (view)), G_LIST_MODEL (positions));
+  gtk_no_selection_set_model (GTK_NO_SELECTION (gtk_list_view_get_model (view)),
+                              G_LIST_MODEL (positions));
 }

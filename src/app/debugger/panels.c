@@ -163,7 +163,8 @@ on_runner_changed (GtkWidget *panel)
   self->opened = FALSE;
   if (runner)
     {
-      g_signal_connect_object (runner, "leaving", G_CALLBACK (on_leaving), panel, G_CONNECT_SWAPPED);
+      g_signal_connect_object (runner, "leaving", G_CALLBACK (on_leaving), panel,
+                               G_CONNECT_SWAPPED);
       g_signal_connect_object (runner, "moved", G_CALLBACK (on_moved), panel, G_CONNECT_SWAPPED);
       gtk_widget_show (panel);
     }
@@ -191,13 +192,15 @@ free_panels (gpointer data)
 static void
 on_choice_setup (GtkListItemFactory *factory, GtkListItem *item)
 {
-  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                                               PANGO_ELLIPSIZE_MIDDLE, NULL));
 }
 
 static void
 on_choice_bind (GtkListItemFactory *factory, GtkListItem *item)
 {
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), gtk_string_object_get_string (gtk_list_item_get_item (item)));
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
+                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
 }
 
 GtkDropDown *
@@ -218,12 +221,14 @@ cf_page_new_choice (const char *label)
 static GtkWidget *
 build_branch_bar (Panels *self)
 {
-  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 8, "visible", FALSE, "css-classes", (const char *[]){ "bar", NULL }, NULL);
+  GtkWidget *bar = g_object_new (GTK_TYPE_BOX, "spacing", 8, "visible", FALSE, "css-classes",
+                                 (const char *[]){ "bar", NULL }, NULL);
 
   self->branches = cf_page_new_choice (_ ("Branch"));
   gtk_widget_set_margin_start (cf_cell_add (GTK_BOX (bar), _ ("Branch"), "dim-label", -1), 8);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->branches));
-  g_signal_connect_object (self->branches, "notify::selected", G_CALLBACK (on_branch_chosen), self->panel, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->branches, "notify::selected", G_CALLBACK (on_branch_chosen),
+                           self->panel, G_CONNECT_SWAPPED);
   return bar;
 }
 
@@ -231,7 +236,8 @@ void
 cf_panels_init (CfWindow *window)
 {
   Panels *self = g_new0 (Panels, 1);
-  GtkWidget *panel = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, "height-request", HEIGHT, NULL);
+  GtkWidget *panel = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "visible",
+                                   FALSE, "height-request", HEIGHT, NULL);
   g_autoptr (GSimpleAction) action = g_simple_action_new ("show-variables", NULL);
 
   *self = (Panels){ window, panel, GTK_STACK (gtk_stack_new ()) };
@@ -243,18 +249,24 @@ cf_panels_init (CfWindow *window)
       gtk_stack_add_titled (self->stack, self->pages[i]->widget, NULL, _ (kinds[i].title));
     }
 
-  GtkWidget *tabs = g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, "halign", GTK_ALIGN_START, NULL);
+  GtkWidget *tabs =
+      g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, "halign", GTK_ALIGN_START, NULL);
   gtk_widget_remove_css_class (tabs, "linked");
   gtk_widget_add_css_class (panel, "debug-panel");
   cf_widget_set_label (panel, _ ("Debug Panel"));
-  gtk_box_append (GTK_BOX (panel), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", tabs, "hscrollbar-policy", GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  gtk_box_append (GTK_BOX (panel),
+                  g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", tabs, "hscrollbar-policy",
+                                GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL));
   gtk_box_append (GTK_BOX (panel), build_branch_bar (self));
   gtk_box_append (GTK_BOX (panel), GTK_WIDGET (self->stack));
 
   g_signal_connect (panel, "map", G_CALLBACK (show_page), NULL);
-  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (show_page), panel, G_CONNECT_SWAPPED);
-  g_signal_connect_object (window, "runner-changed", G_CALLBACK (on_runner_changed), panel, G_CONNECT_SWAPPED);
-  g_signal_connect_object (action, "activate", G_CALLBACK (show_variables_activated), panel, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (show_page), panel,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (window, "runner-changed", G_CALLBACK (on_runner_changed), panel,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (action, "activate", G_CALLBACK (show_variables_activated), panel,
+                           G_CONNECT_SWAPPED);
   g_action_map_add_action (G_ACTION_MAP (window), G_ACTION (action));
   cf_window_add_panel (window, PANEL, _ ("Details"), panel);
   cf_run_log_init (window);

@@ -20,7 +20,7 @@ typedef struct
   CfWindow *window;
   CfRunner *runner;
   GQueue lines;
-  guint shown;    /* how many of those lie before the viewed moment */
+  guint shown; /* how many of those lie before the viewed moment */
 } Log;
 
 static Log *
@@ -50,8 +50,11 @@ add_to_list (Log *self, const Line *line)
 static void
 show_count (Log *self)
 {
-  g_autofree char *title = self->shown < CF_MAX_MESSAGES ? g_strdup_printf (_ ("Log (%u)"), self->shown) : g_strdup_printf (_ ("Log (last %u)"), CF_MAX_MESSAGES);
+  g_autofree char *title = self->shown < CF_MAX_MESSAGES
+                               ? g_strdup_printf (_ ("Log (%u)"), self->shown)
+                               : g_strdup_printf (_ ("Log (last %u)"), CF_MAX_MESSAGES);
 
+  self->window->run.logged = self->shown;
   gtk_button_set_label (self->window->log_button, self->shown > 0 ? title : _ ("Log"));
 }
 
@@ -68,16 +71,20 @@ show_until (Log *self, guint64 moment)
 
   self->shown = count;
   cf_message_list_clear (self->window->log);
-  for (GList *link = last ? g_queue_peek_nth_link (&self->lines, count - MIN (count, CF_MAX_MESSAGES)) : NULL; link && link != last->next; link = link->next)
+  for (GList *link =
+           last ? g_queue_peek_nth_link (&self->lines, count - MIN (count, CF_MAX_MESSAGES)) : NULL;
+       link && link != last->next; link = link->next)
     add_to_list (self, link->data);
   show_count (self);
 }
 
 static void
-on_logged (gpointer list, const char *level, const char *node_name, const char *message, guint64 moment)
+on_logged (gpointer list, const char *level, const char *node_name, const char *message,
+           guint64 moment)
 {
   Log *self = get_log (list);
-  Line line = { CF_TONE_PLAIN, cf_text_clip (node_name, CF_LINE_LENGTH), cf_text_clip (message, CF_PARAGRAPH_LENGTH), moment };
+  Line line = { CF_TONE_PLAIN, cf_text_clip (node_name, CF_LINE_LENGTH),
+                cf_text_clip (message, CF_PARAGRAPH_LENGTH), moment };
 
   if (g_str_equal (level, "error"))
     line.tone = CF_TONE_ERROR;
@@ -147,7 +154,9 @@ free_log (gpointer data)
 void
 cf_run_log_init (CfWindow *window)
 {
-  g_object_set_data_full (G_OBJECT (window->log), "log", g_memdup2 (&(Log){ window }, sizeof (Log)), free_log);
+  g_object_set_data_full (G_OBJECT (window->log), "log", g_memdup2 (&(Log){ window }, sizeof (Log)),
+                          free_log);
   g_signal_connect (window->log, "activated", G_CALLBACK (on_activated), NULL);
-  g_signal_connect_object (window, "runner-changed", G_CALLBACK (on_runner_changed), window->log, G_CONNECT_SWAPPED);
+  g_signal_connect_object (window, "runner-changed", G_CALLBACK (on_runner_changed), window->log,
+                           G_CONNECT_SWAPPED);
 }

@@ -36,7 +36,8 @@ show (CfPage *page)
   gboolean is_under_way = sight->run && cf_run_get_status (sight->run) == CF_STATUS_RUNNING;
   g_autoptr (GArray) old = self->lines;
 
-  self->lines = is_under_way ? cf_branch_list_scopes (sight->step, cf_run_get_redactor (sight->run)) : NULL;
+  self->lines =
+      is_under_way ? cf_branch_list_scopes (sight->step, cf_run_get_redactor (sight->run)) : NULL;
   cf_list_refill (self->view, self->lines ? self->lines->len : 0);
 }
 
@@ -54,6 +55,8 @@ cf_scopes_page_new (void)
   GtkBox *box = cf_page_init (&self->page, show, free_scopes);
 
   self->view = cf_list_new_view (fill_row, self);
-  gtk_box_append (box, cf_list_frame_new (self->view, _ ("Scope List"), _ ("No scope is open. Pause a run or step back to see them.")));
+  gtk_box_append (
+      box, cf_list_frame_new (self->view, _ ("Scope List"),
+                              _ ("No scope is open. Pause a run or step back to see them.")));
   return &self->page;
 }

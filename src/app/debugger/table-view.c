@@ -28,7 +28,10 @@ on_bind (GObject *factory, GtkListItem *item, CfTable *table)
 static void
 on_setup (GtkListItemFactory *factory, GtkListItem *item, gpointer width)
 {
-  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", GPOINTER_TO_UINT (width), "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "valign", GTK_ALIGN_CENTER, NULL));
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_INSCRIPTION, "min-chars",
+                                               GPOINTER_TO_UINT (width), "text-overflow",
+                                               GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "valign",
+                                               GTK_ALIGN_CENTER, NULL));
 }
 
 static guint
@@ -36,7 +39,8 @@ measure (CfTable *table, guint column)
 {
   glong width = LEAST_CHARACTERS;
 
-  for (guint row = 0; row < MIN (ROWS_MEASURED, g_list_model_get_n_items (G_LIST_MODEL (table))); row++)
+  for (guint row = 0; row < MIN (ROWS_MEASURED, g_list_model_get_n_items (G_LIST_MODEL (table)));
+       row++)
     {
       g_autofree char *text = cf_table_dup_cell (table, row, column);
       width = MAX (width, g_utf8_strlen (text, -1) + 2);
@@ -52,7 +56,8 @@ add_column (GtkColumnView *view, CfTable *table, guint index)
   g_autofree char *title = cf_text_clip (key, MOST_CHARACTERS);
 
   g_object_set_data (G_OBJECT (factory), "column", GUINT_TO_POINTER (index));
-  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), GUINT_TO_POINTER (measure (table, index)));
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup),
+                    GUINT_TO_POINTER (measure (table, index)));
   g_signal_connect_object (factory, "bind", G_CALLBACK (on_bind), table, 0);
 
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
@@ -66,8 +71,10 @@ show_columns (TableView *self)
   guint rows = g_list_model_get_n_items (G_LIST_MODEL (self->table));
   guint columns = cf_table_count_columns (self->table);
   guint end = MIN (columns, self->first + COLUMNS_AT_ONCE);
-  GtkColumnView *view = g_object_new (GTK_TYPE_COLUMN_VIEW, "show-column-separators", TRUE, "show-row-separators", TRUE, "reorderable", FALSE, NULL);
-  g_autoptr (GtkNoSelection) model = gtk_no_selection_new (g_object_ref (G_LIST_MODEL (self->table)));
+  GtkColumnView *view = g_object_new (GTK_TYPE_COLUMN_VIEW, "show-column-separators", TRUE,
+                                      "show-row-separators", TRUE, "reorderable", FALSE, NULL);
+  g_autoptr (GtkNoSelection) model =
+      gtk_no_selection_new (g_object_ref (G_LIST_MODEL (self->table)));
   g_autoptr (GString) summary = g_string_new (NULL);
 
   for (guint i = self->first; i < end; i++)
@@ -87,14 +94,17 @@ show_columns (TableView *self)
 static void
 on_turned (GtkWidget *button, TableView *self)
 {
-  self->first = button == self->later ? self->first + COLUMNS_AT_ONCE : self->first - COLUMNS_AT_ONCE;
+  self->first =
+      button == self->later ? self->first + COLUMNS_AT_ONCE : self->first - COLUMNS_AT_ONCE;
   show_columns (self);
 }
 
 static GtkWidget *
 add_button (TableView *self, GtkBox *bar, const char *icon, const char *title)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", title, "has-frame", FALSE, "visible", cf_table_count_columns (self->table) > COLUMNS_AT_ONCE, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", title, "has-frame", FALSE,
+                    "visible", cf_table_count_columns (self->table) > COLUMNS_AT_ONCE, NULL);
 
   cf_widget_set_label (button, title);
   g_signal_connect (button, "clicked", G_CALLBACK (on_turned), self);
@@ -114,7 +124,8 @@ cf_table_view_new (CfTable *table)
 {
   TableView *self = g_new0 (TableView, 1);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkBox *bar = g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "status-bar", NULL }, NULL);
+  GtkBox *bar =
+      g_object_new (GTK_TYPE_BOX, "css-classes", (const char *[]){ "status-bar", NULL }, NULL);
 
   g_object_set_data_full (G_OBJECT (box), "view", self, free_view);
   self->table = g_object_ref (table);

@@ -36,8 +36,9 @@ static GtkWidget *
 build_tree (const Dialog *self, CfValue outcome)
 {
   static const char *const parts[][2] = {
-    { "error", N_ ("Error") },         { "output", N_ ("Output") }, { "exit", N_ ("Exit taken") },
-    { "variables", N_ ("Variables") }, { "log", N_ ("Log") },       { "settings", N_ ("Settings as evaluated") },
+    { "error", N_ ("Error") },     { "output", N_ ("Output") },
+    { "exit", N_ ("Exit taken") }, { "variables", N_ ("Variables") },
+    { "log", N_ ("Log") },         { "settings", N_ ("Settings as evaluated") },
   };
   CfValueTree *tree = cf_value_tree_new (_ ("Result Tree"), _ ("It ran, and gave no output."));
   CfOutline *root = cf_outline_new (NULL);
@@ -46,7 +47,8 @@ build_tree (const Dialog *self, CfValue outcome)
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     {
-      cf_outline_add (root, _ (parts[i][1]), paths[i], cf_value_ref (cf_object_get (outcome, parts[i][0])));
+      cf_outline_add (root, _ (parts[i][1]), paths[i],
+                      cf_value_ref (cf_object_get (outcome, parts[i][0])));
       if (!g_str_equal (parts[i][0], "settings"))
         cf_value_tree_open (tree, _ (parts[i][1]));
     }
@@ -62,7 +64,8 @@ show_outcome (Dialog *self, CfValue outcome)
   g_autofree char *message = cf_value_dup_text (cf_object_get (failure, "message"));
   g_autoptr (CfTable) table = cf_table_new (cf_object_get (outcome, "output"));
 
-  show_verdict (self, failed ? CF_TONE_ERROR : CF_TONE_SUCCESS, failed ? message : _ ("The step succeeded"));
+  show_verdict (self, failed ? CF_TONE_ERROR : CF_TONE_SUCCESS,
+                failed ? message : _ ("The step succeeded"));
   if (table)
     gtk_stack_add_titled (self->pages, cf_table_view_new (table), NULL, _ ("Table"));
   gtk_stack_add_titled (self->pages, build_tree (self, outcome), NULL, _ ("Tree"));
@@ -110,7 +113,10 @@ begin (GObject *dialog)
     return;
 
   self->cancellable = g_cancellable_new ();
-  CfTrialBasis basis = cf_trial_async (workflow, node, cf_keeper_get_environment (keeper), view ? cf_runner_get_session (runner) : NULL, view ? cf_run_get_moment (view) : 0, self->cancellable, on_tried, self);
+  CfTrialBasis basis =
+      cf_trial_async (workflow, node, cf_keeper_get_environment (keeper),
+                      view ? cf_runner_get_session (runner) : NULL,
+                      view ? cf_run_get_moment (view) : 0, self->cancellable, on_tried, self);
   cf_label_show (self->basis, _ (bases[basis]));
 }
 
@@ -140,7 +146,9 @@ open_dialog (CfWindow *window, const CfNode *node)
   CfKeeper *keeper = cf_keeper_get (window->editor);
   Dialog *self = g_new (Dialog, 1);
 
-  *self = (Dialog){ window, g_strdup (node->id), NULL,
+  *self = (Dialog){ window,
+                    g_strdup (node->id),
+                    NULL,
                     GTK_WINDOW (gtk_builder_get_object (builder, "dialog")),
                     GTK_IMAGE (gtk_builder_get_object (builder, "icon")),
                     GTK_LABEL (gtk_builder_get_object (builder, "verdict")),
@@ -148,9 +156,11 @@ open_dialog (CfWindow *window, const CfNode *node)
                     GTK_STACK (gtk_builder_get_object (builder, "pages")),
                     GTK_WIDGET (gtk_builder_get_object (builder, "switcher")) };
   g_object_set_data_full (G_OBJECT (self->dialog), "trial", self, free_dialog);
-  adw_window_title_set_subtitle (ADW_WINDOW_TITLE (gtk_builder_get_object (builder, "title")), name);
+  adw_window_title_set_subtitle (ADW_WINDOW_TITLE (gtk_builder_get_object (builder, "title")),
+                                 name);
   g_signal_connect_swapped (self->dialog, "unrealize", G_CALLBACK (cancel), self);
-  g_signal_connect_object (keeper, "failed", G_CALLBACK (gtk_window_close), self->dialog, G_CONNECT_SWAPPED);
+  g_signal_connect_object (keeper, "failed", G_CALLBACK (gtk_window_close), self->dialog,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (keeper, "settled", G_CALLBACK (begin), self->dialog, G_CONNECT_SWAPPED);
   gtk_window_set_transient_for (self->dialog, GTK_WINDOW (window));
   gtk_window_present (self->dialog);
@@ -162,7 +172,8 @@ static void
 run_step_activated (GSimpleAction *action, GVariant *id, gpointer data)
 {
   CfWindow *window = data;
-  const CfNode *node = cf_workflow_find (cf_editor_get_workflow (window->editor), g_variant_get_string (id, NULL));
+  const CfNode *node =
+      cf_workflow_find (cf_editor_get_workflow (window->editor), g_variant_get_string (id, NULL));
 
   if (window->run.runner && !cf_runner_get_view (window->run.runner))
     cf_window_notify (window, _ ("Pause the run first, or wait for it to end"));

@@ -98,7 +98,9 @@ dress_button (GtkWidget *button, const char *icon, const char *title)
 static GtkWidget *
 add_button (GtkBox *box, Line *line)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "css-classes", (const char *[]){ "flat", "small", NULL }, "can-focus", FALSE, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "css-classes", (const char *[]){ "flat", "small", NULL },
+                    "can-focus", FALSE, NULL);
 
   g_signal_connect (button, "clicked", G_CALLBACK (on_clicked), line);
   gtk_box_append (box, button);
@@ -181,7 +183,8 @@ on_key_pressed (CfValueTree *self, guint key, guint code, GdkModifierType state)
     (state & GDK_SHIFT_MASK ? copy_path : copy_value) (self, row);
   else if (!state && (key == GDK_KEY_Left || key == GDK_KEY_Right))
     gtk_tree_list_row_set_expanded (row, key == GDK_KEY_Right);
-  else if (!state && has_action (self, row) && (key == self->action->keys[0] || key == self->action->keys[1]))
+  else if (!state && has_action (self, row)
+           && (key == self->action->keys[0] || key == self->action->keys[1]))
     act (self, row);
   else
     return FALSE;
@@ -224,7 +227,8 @@ cf_value_tree_show (CfValueTree *self, CfOutline *root, const CfRowAction *actio
   self->root = root ? root : cf_outline_new (NULL);
   self->action = action;
 
-  g_autoptr (GListModel) rows = G_LIST_MODEL (gtk_tree_list_model_new (g_object_ref (G_LIST_MODEL (self->root)), FALSE, FALSE, list_rows_under, NULL, NULL));
+  g_autoptr (GListModel) rows = G_LIST_MODEL (gtk_tree_list_model_new (
+      g_object_ref (G_LIST_MODEL (self->root)), FALSE, FALSE, list_rows_under, NULL, NULL));
   /* The old rows stay whole until the view has let go of them. */
   g_autoptr (GListModel) old_rows = gtk_single_selection_get_model (self->selection);
   guint position = restore (self, rows, selected);
@@ -257,8 +261,10 @@ cf_value_tree_focus (CfValueTree *self)
 {
   if (!get_selected (self))
     gtk_single_selection_set_selected (self->selection, 0);
-  for (GtkWidget *row = gtk_widget_get_first_child (self->view); row; row = gtk_widget_get_next_sibling (row))
-    if (gtk_tree_expander_get_list_row (GTK_TREE_EXPANDER (gtk_widget_get_first_child (row))) == get_selected (self))
+  for (GtkWidget *row = gtk_widget_get_first_child (self->view); row;
+       row = gtk_widget_get_next_sibling (row))
+    if (gtk_tree_expander_get_list_row (GTK_TREE_EXPANDER (gtk_widget_get_first_child (row)))
+        == get_selected (self))
       gtk_widget_grab_focus (row);
 }
 
@@ -271,14 +277,16 @@ cf_value_tree_new (const char *label, const char *placeholder)
 
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), self);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), self);
-  self->selection = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
+  self->selection =
+      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->view = gtk_list_view_new (GTK_SELECTION_MODEL (self->selection), factory);
   gtk_widget_add_css_class (self->view, "values");
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (self->view, keys);
-  adw_bin_set_child (ADW_BIN (self), cf_list_frame_new (GTK_LIST_VIEW (self->view), label, placeholder));
+  adw_bin_set_child (ADW_BIN (self),
+                     cf_list_frame_new (GTK_LIST_VIEW (self->view), label, placeholder));
   return self;
 }
 
@@ -297,7 +305,8 @@ static void
 cf_value_tree_class_init (CfValueTreeClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = cf_value_tree_finalize;
-  g_signal_new ("acted", CF_TYPE_VALUE_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, CF_TYPE_OUTLINE);
+  g_signal_new ("acted", CF_TYPE_VALUE_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                CF_TYPE_OUTLINE);
 }
 
 static void

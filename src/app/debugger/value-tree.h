@@ -21,5 +21,6 @@ CfValueTree *cf_value_tree_new (const char *label, const char *placeholder);
 /* Takes the root, which may be NULL. `action` is static, or NULL if the top rows have none. */
 void cf_value_tree_show (CfValueTree *self, CfOutline *root, const CfRowAction *action);
 void cf_value_tree_drop (CfValueTree *self); /* the values; what is in sight stays */
-void cf_value_tree_open (CfValueTree *self, const char *name); /* a top row, from the next outline */
+void cf_value_tree_open (CfValueTree *self,
+                         const char *name); /* a top row, from the next outline */
 void cf_value_tree_focus (CfValueTree *self);

@@ -36,14 +36,17 @@ end_editing (Variables *self)
 static void
 show (CfPage *page)
 {
-  static const CfRowAction edit = { N_ ("Edit Value"), "document-edit-symbolic", { GDK_KEY_Return, GDK_KEY_F2 } };
+  static const CfRowAction edit = { N_ ("Edit Value"),
+                                    "document-edit-symbolic",
+                                    { GDK_KEY_Return, GDK_KEY_F2 } };
   const CfSight *sight = page->sight;
   CfOutline *root = cf_page_new_outline (page);
 
   end_editing ((Variables *) page);
   if (sight->run)
     cf_outline_add_members (root, "$var", cf_step_read_root (sight->step, CF_ROOT_VAR),
-                            cf_branch_recall_variables (cf_runner_get_session (sight->runner), sight->run, sight->step));
+                            cf_branch_recall_variables (cf_runner_get_session (sight->runner),
+                                                        sight->run, sight->step));
   cf_value_tree_show (page->tree, root, is_editable (sight) ? &edit : NULL);
 }
 
@@ -69,12 +72,16 @@ apply (Variables *self)
     return;
   if (!cf_json_parse (gtk_editable_get_text (GTK_EDITABLE (self->entry)), -1, &value, NULL))
     {
-      cf_label_show (GTK_LABEL (self->fault), _ ("Write the value as JSON, such as 12, true or \"text in quotes\"."));
+      cf_label_show (GTK_LABEL (self->fault),
+                     _ ("Write the value as JSON, such as 12, true or \"text in quotes\"."));
       return;
     }
 
-  CfValue change = CF_OBJECT ({ CF_LITERAL ("name"), cf_string_new (gtk_label_get_text (GTK_LABEL (self->name)), -1) }, { CF_LITERAL ("value"), value });
-  if (!cf_runner_deliver (self->page.sight->runner, (CfEvent){ CF_EVENT_SET_VARIABLE, .outcome.value = change }, &error))
+  CfValue change = CF_OBJECT (
+      { CF_LITERAL ("name"), cf_string_new (gtk_label_get_text (GTK_LABEL (self->name)), -1) },
+      { CF_LITERAL ("value"), value });
+  if (!cf_runner_deliver (self->page.sight->runner,
+                          (CfEvent){ CF_EVENT_SET_VARIABLE, .outcome.value = change }, &error))
     cf_label_show (GTK_LABEL (self->fault), error->message);
 }
 
@@ -95,7 +102,8 @@ add_editor (Variables *self)
 
   self->bar = GTK_WIDGET (bar);
   self->name = cf_cell_add (bar, NULL, "heading", NAME_WIDTH);
-  self->entry = g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "placeholder-text", _ ("New value, as JSON"), NULL);
+  self->entry = g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "placeholder-text",
+                              _ ("New value, as JSON"), NULL);
   gtk_widget_set_margin_start (self->name, 8);
   gtk_widget_add_css_class (self->entry, "code");
   cf_widget_set_label (self->entry, _ ("New value"));

@@ -14,18 +14,22 @@ add_result (CfOutline *root, CfStep *step, const char *expression)
   g_autoptr (CfTemplate) template = cf_template_parse (expression, CF_TEMPLATE_EXPRESSION, &error);
   CfValue value = CF_UNDEFINED;
 
-  if (template && step && cf_step_watch (step, template, &value, &error) && value.type != CF_VALUE_UNDEFINED)
+  if (template && step && cf_step_watch (step, template, &value, &error)
+      && value.type != CF_VALUE_UNDEFINED)
     cf_outline_add (root, expression, expression, value);
   else if (g_error_matches (error, CF_EXPR_ERROR, CF_EXPR_ERROR_INTERRUPTED))
     cf_outline_add_note (root, expression, _ ("This takes too long to watch."), TRUE);
   else
-    cf_outline_add_note (root, expression, error ? error->message : _ ("no value here"), error != NULL);
+    cf_outline_add_note (root, expression, error ? error->message : _ ("no value here"),
+                         error != NULL);
 }
 
 static void
 show (CfPage *page)
 {
-  static const CfRowAction removal = { N_ ("Remove Watch"), "edit-delete-symbolic", { GDK_KEY_Delete, GDK_KEY_BackSpace } };
+  static const CfRowAction removal = { N_ ("Remove Watch"),
+                                       "edit-delete-symbolic",
+                                       { GDK_KEY_Delete, GDK_KEY_BackSpace } };
   const GPtrArray *expressions = ((Watch *) page)->expressions;
   CfOutline *root = cf_page_new_outline (page);
 
@@ -50,7 +54,8 @@ remove_watch (Watch *self, CfOutline *row)
 {
   guint index;
 
-  if (g_ptr_array_find_with_equal_func (self->expressions, cf_outline_get_row (row)->name, g_str_equal, &index))
+  if (g_ptr_array_find_with_equal_func (self->expressions, cf_outline_get_row (row)->name,
+                                        g_str_equal, &index))
     g_ptr_array_remove_index (self->expressions, index);
   show (&self->page);
 }
@@ -67,10 +72,13 @@ cf_watch_page_new (void)
 {
   Watch *self = g_new0 (Watch, 1);
   GtkBox *box = cf_page_init (&self->page, show, free_watch);
-  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "max-length", CF_PARAGRAPH_LENGTH, "placeholder-text", _ ("Add an expression, such as $var.total * 2"), NULL);
+  GtkWidget *entry =
+      g_object_new (GTK_TYPE_ENTRY, "hexpand", TRUE, "max-length", CF_PARAGRAPH_LENGTH,
+                    "placeholder-text", _ ("Add an expression, such as $var.total * 2"), NULL);
 
   self->expressions = g_ptr_array_new_with_free_func (g_free);
-  self->page.tree = cf_value_tree_new (_ ("Watch List"), _ ("Expressions are evaluated at each step that you look at"));
+  self->page.tree = cf_value_tree_new (
+      _ ("Watch List"), _ ("Expressions are evaluated at each step that you look at"));
   cf_widget_set_label (entry, _ ("Expression to watch"));
   g_signal_connect_swapped (entry, "activate", G_CALLBACK (add_watch), self);
   g_signal_connect_swapped (self->page.tree, "acted", G_CALLBACK (remove_watch), self);

@@ -1,6 +1,7 @@
 /* The form for a node, made from its type's definition. */
 #include "app/inspector/form.h"
 #include "app/inspector/parts.h"
+#include "debug/trial.h"
 #include "model/policy.h"
 
 #define MAX_STRAYS 20
@@ -28,6 +29,7 @@ typedef struct
 {
   CfEditor *editor;
   GtkWidget *retry;
+  GtkWidget *trial;
   GtkBox *outputs;
   char *outputs_id;
 } Extras;
@@ -158,12 +160,31 @@ show_outputs (Extras *extras, const CfNode *node)
     add_output (extras->outputs, node->id, field->name, field->help);
 }
 
+static GtkWidget *
+build_trial_button (const CfNodeType *type)
+{
+  gboolean is_task = cf_node_type_is_task (type);
+  GtkWidget *button =
+      gtk_button_new_with_label (is_task ? _ ("Run This Step for Real") : _ ("Run This Step"));
+
+  gtk_widget_set_halign (button, GTK_ALIGN_START);
+  gtk_widget_set_tooltip_text (
+      button, is_task ? _ ("Does this task’s real work once, on the last run’s values")
+                      : _ ("Tries this node alone, on the last run’s values"));
+  return button;
+}
+
 static void
 on_refreshed (CfForm *form, Extras *extras)
 {
   const CfNode *node =
       cf_workflow_find (cf_editor_get_workflow (extras->editor), cf_form_get_id (form));
 
+  if (extras->trial)
+    {
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (extras->trial), "s", node->id);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (extras->trial), "win.run-step");
+    }
   if (extras->retry)
     gtk_widget_set_visible (extras->retry, node->retries);
   if (extras->outputs && g_strcmp0 (extras->outputs_id, node->id) != 0)
@@ -189,6 +210,11 @@ cf_node_form_new (CfEditor *editor, const CfNode *node)
   if (cf_node_get_role (node) == CF_ROLE_PARALLEL)
     gtk_box_append (box, cf_branch_list_new (editor, form));
   add_strays (form, node);
+  if (cf_trial_suits (node))
+    {
+      extras->trial = build_trial_button (node->type);
+      gtk_box_append (box, extras->trial);
+    }
   add_policy (form, node, extras);
   gtk_box_append (box, gtk_separator_new (GTK_ORIENTATION_HORIZONTAL));
   cf_form_add (form, box, &id_setting, CF_SLOT_ID, 0);

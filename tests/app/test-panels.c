@@ -1,0 +1,197 @@
+/* The debugger's panels, and Run This Step, in the real window. */
+#include "app/diagram.h"
+#include "app/window-private.h"
+
+#define PANEL "Debug Panel"
+#define RESULT "Step Result"
+
+static const char orders[] = "$total=0\n$key=«{{ $secret.KEY }}»\n$big=«{{ $range(1000000) }}»\n"
+                             "start Start >each\n"
+                             "each Loop items=«[{sku: 'apple', n: 1}, {sku: 'pear', n: 2}, {sku: "
+                             "'plum', n: 3}]» body>guard\n"
+                             "guard TryBlock >add catch>rescue\n"
+                             "add VariableAssignment set[total]=«{{ $var.total + $item.n }}» >say\n"
+                             "say Log message=«{{ $item.n == 2 ? $item.no.such : $item.sku }}»\n"
+                             "rescue CatchBlock finally>tidy\n"
+                             "tidy FinallyBlock";
+
+static void
+turn_to (Driver *driver, const char *page)
+{
+  GtkWidget *panel = driver_find (driver->window, GTK_TYPE_BOX, PANEL);
+  GtkWidget *viewport =
+      gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (gtk_widget_get_first_child (panel)));
+
+  for (GtkWidget *tab = gtk_widget_get_first_child (gtk_widget_get_first_child (viewport)); tab;
+       tab = gtk_widget_get_next_sibling (tab))
+    if (g_str_equal (gtk_button_get_label (GTK_BUTTON (tab))
+                         ? gtk_button_get_label (GTK_BUTTON (tab))
+                         : gtk_label_get_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab)))),
+                     page))
+      desktop_sendf ("mousemove %.0f %.0f click 1", driver_locate (tab).x, driver_locate (tab).y);
+}
+
+static void
+pause_at (Driver *driver, const char *sketch, const char *id)
+{
+  driver_open_sketch (driver, sketch);
+  diagram_select (driver, id);
+  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
+  driver_press ("F9 ctrl+F5");
+  desktop_expect (RUN_BAR, "^Paused");
+}
+
+static void
+assert_clipboard (Driver *driver, const char *wanted)
+{
+  g_auto (GValue) text = G_VALUE_INIT;
+
+  g_value_init (&text, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (
+      gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (driver->window))), &text,
+      NULL));
+  g_assert_cmpstr (g_value_get_string (&text), ==, wanted);
+}
+
+static void
+finish (void)
+{
+  driver_press ("shift+F5");
+  desktop_expect (RUN_BAR, "^Cancelled");
+}
+
+static void
+test_variables (Driver *driver)
+{
+  pause_at (driver, orders, "say");
+  desktop_expect (PANEL, "^total\nchanged\n1$");
+  desktop_expect (PANEL, "^key\n\"\\[redacted\\]\"$");
+
+  driver_press ("ctrl+shift+v Return");
+  driver_type ("forty\n");
+  desktop_expect (PANEL, "as JSON, such as");
+  desktop_photograph_both ("panels-variables");
+  driver_press ("ctrl+a");
+  driver_type ("40\n");
+  desktop_expect (PANEL, "^total\nchanged\n40$");
+  driver_press ("Down ctrl+c");
+  assert_clipboard (driver, "[redacted]");
+  driver_press ("Down Right Down Right Down Right Down Down ctrl+shift+c");
+  assert_clipboard (driver, "$var.big[1]");
+
+  driver_press ("alt+Left");
+  desktop_expect (PANEL, "(?s)^total\n0$.*^0 … 99$");
+  driver_press ("ctrl+shift+c");
+  assert_clipboard (driver, "$var.big[1]");
+  driver_press ("alt+End F5");
+  desktop_expect (PANEL, "^total\nchanged\n42$");
+
+  turn_to (driver, "Data");
+  desktop_expect (PANEL, "^Item\n.*pear");
+  turn_to (driver, "Scopes");
+  desktop_expect (PANEL, "(?s)^Finally pending: tidy$.*^pass 2: ");
+  desktop_photograph_both ("panels-scopes");
+  turn_to (driver, "Watch");
+  gtk_widget_grab_focus (driver_find (driver->window, GTK_TYPE_ENTRY, "Expression to watch"));
+  driver_type ("$var.total * 2\n$item.a.b\n");
+  desktop_expect (PANEL, "^84$");
+  desktop_photograph_both ("panels-watch");
+  driver_press ("alt+Left");
+  desktop_expect (PANEL, "^80$");
+  finish ();
+}
+
+static void
+test_branches (Driver *driver)
+{
+  pause_at (driver,
+            "start Start >each\neach Loop items=«['a', 'b']» concurrency=2 body>wait\n"
+            "wait Delay duration=«{{ $index == 0 ? '1h' : '1ms' }}» >say\nsay Log message=x",
+            "say");
+  turn_to (driver, "Data");
+  desktop_expect (PANEL, "^Item\n\"b\"$");
+  desktop_photograph_both ("panels-branches");
+  gtk_drop_down_set_selected (
+      GTK_DROP_DOWN (driver_find (driver->window, GTK_TYPE_DROP_DOWN, "Branch")), 0);
+  desktop_expect (PANEL, "^Item\n\"a\"$");
+  finish ();
+}
+
+static void
+test_landmarks (Driver *driver)
+{
+  driver_open_sketch (driver, orders);
+  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
+  driver_run (driver);
+  driver_click (driver->window, "Details");
+  turn_to (driver, "Errors");
+  driver_click (driver->window, "Raised at say");
+  desktop_expect (RUN_BAR, "^Earlier: .*say");
+  driver_click (driver->window, "Handled by rescue");
+  desktop_expect (RUN_BAR, "^Earlier: before “rescue”");
+  desktop_photograph_both ("panels-errors");
+
+  turn_to (driver, "Passes");
+  desktop_expect (PANEL, "(?s)apple.*pear[^\n]*\nfailed\n.*plum");
+  desktop_photograph_both ("panels-passes");
+  driver_click (driver->window, "Failed Only");
+  desktop_expect (PANEL, "\\A(?![\\s\\S]*apple)[\\s\\S]*pear");
+  driver_click (driver->window, "Failed Only");
+  gtk_widget_grab_focus (driver_find (driver->window, GTK_TYPE_SEARCH_ENTRY, "Search items"));
+  driver_type ("PLUM");
+  desktop_expect (PANEL, "\\A(?![\\s\\S]*pear)[\\s\\S]*plum");
+  driver_press ("Tab Tab Return");
+  desktop_expect (RUN_BAR, "^Earlier: before “guard”");
+
+  driver_click (driver->window, "Log (1)");
+  desktop_expect ("Log Lines", "\\A(?![\\s\\S]*plum)[\\s\\S]*apple");
+  CfPoint corner = desktop_locate (GTK_WIDGET (driver->window->log), (CfPoint){ 60, 12 });
+  desktop_sendf ("mousemove %.0f %.0f click 1", corner.x, corner.y);
+  desktop_expect (RUN_BAR, "^Earlier: before “tidy”");
+  driver_press ("alt+End");
+  desktop_expect ("Log Lines", "plum");
+}
+
+static void
+test_trial (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >nowhere\n"
+                              "rows Loop\n"
+                              "make VariableAssignment set[n]=«{{ 6 * 7 }}»");
+  diagram_select (driver, "make");
+  driver_click (driver->window->inspector, "Run This Step");
+  driver_await_dialog ("Run This Step");
+  desktop_expect (RESULT, "(?s)succeeded.*^n\n42$");
+  desktop_photograph_both ("trial-tree");
+  driver_press ("Escape");
+}
+
+static void
+test_table (Driver *driver)
+{
+  driver_open_sketch (
+      driver, "start Start >q\nq DatabaseQuery database=:memory: sql=«with recursive n(i) as "
+              "(select 1 union all select i + 1 from n where i < 5000) select i as id, 'Customer ' "
+              "|| i as name, 1 a, 2 b, 3 c, 4 d, 5 e, 6 f, 7 g, 8 h, 'far' last from n»");
+  diagram_select (driver, "q");
+  driver_click (driver->window->inspector, "Run This Step for Real");
+  GtkWindow *dialog = driver_await_dialog ("Run This Step");
+  driver_find (dialog, GTK_TYPE_BUTTON, "Later Columns");
+  desktop_photograph_both ("trial-table");
+  driver_click (dialog, "Later Columns");
+  desktop_expect (RESULT, "^5000 rows, columns 11 to 11 of 11$");
+  driver_press ("Escape");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_setenv ("CATCHFLOW_SECRET_KEY", "hunter2-hunter2", TRUE);
+  driver_add_test ("/window/panels/variables", test_variables);
+  driver_add_test ("/window/panels/branches", test_branches);
+  driver_add_test ("/window/panels/landmarks", test_landmarks);
+  driver_add_test ("/window/panels/trial", test_trial);
+  driver_add_test ("/window/panels/table", test_table);
+  return driver_run_tests ();
+}
