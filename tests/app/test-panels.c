@@ -54,6 +54,13 @@ assert_clipboard (Driver *driver, const char *wanted)
 }
 
 static void
+enter (const char *text)
+{
+  driver_type (text);
+  driver_press ("Return");
+}
+
+static void
 finish (void)
 {
   driver_press ("shift+F5");
@@ -68,11 +75,11 @@ test_variables (Driver *driver)
   desktop_expect (PANEL, "^key\n\"\\[redacted\\]\"$");
 
   driver_press ("ctrl+shift+v Return");
-  driver_type ("forty\n");
+  enter ("forty");
   desktop_expect (PANEL, "as JSON, such as");
   desktop_photograph_both ("panels-variables");
   driver_press ("ctrl+a");
-  driver_type ("40\n");
+  enter ("40");
   desktop_expect (PANEL, "^total\nchanged\n40$");
   driver_press ("Down ctrl+c");
   assert_clipboard (driver, "[redacted]");
@@ -93,7 +100,8 @@ test_variables (Driver *driver)
   desktop_photograph_both ("panels-scopes");
   turn_to (driver, "Watch");
   gtk_widget_grab_focus (driver_find (driver->window, GTK_TYPE_ENTRY, "Expression to watch"));
-  driver_type ("$var.total * 2\n$item.a.b\n");
+  enter ("$var.total * 2");
+  enter ("$item.a.b");
   desktop_expect (PANEL, "^84$");
   desktop_photograph_both ("panels-watch");
   driver_press ("alt+Left");
@@ -135,11 +143,11 @@ test_landmarks (Driver *driver)
   desktop_expect (PANEL, "(?s)apple.*pear[^\n]*\nfailed\n.*plum");
   desktop_photograph_both ("panels-passes");
   driver_click (driver->window, "Failed Only");
-  desktop_expect (PANEL, "\\A(?![\\s\\S]*apple)[\\s\\S]*pear");
+  desktop_expect (PANEL, "\\A(?![\\s\\S]*apple)[\\s\\S]*\"pear");
   driver_click (driver->window, "Failed Only");
   gtk_widget_grab_focus (driver_find (driver->window, GTK_TYPE_SEARCH_ENTRY, "Search items"));
   driver_type ("PLUM");
-  desktop_expect (PANEL, "\\A(?![\\s\\S]*pear)[\\s\\S]*plum");
+  desktop_expect (PANEL, "\\A(?![\\s\\S]*\"pear)[\\s\\S]*plum");
   driver_press ("Tab Tab Return");
   desktop_expect (RUN_BAR, "^Earlier: before “guard”");
 
