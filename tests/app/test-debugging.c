@@ -43,6 +43,35 @@ break_at (Driver *driver, const char *id)
 }
 
 static void
+test_keyboard (Driver *driver)
+{
+  driver_open_sketch (driver, "$shop=North\n"
+                              "start Start >t\n"
+                              "t TryBlock >first catch>c\n"
+                              "first Log message=«First {{ $var.shop }}» >second\n"
+                              "second Log message=«Then {{ $var.shop }}»\n"
+                              "c CatchBlock");
+  driver_press ("ctrl+Right ctrl+Right F9");
+  step ("ctrl+F5", "^Paused at the breakpoint on “t”");
+  step ("F11", "^Paused before “first”");
+  step ("F10", "^Paused before “second”");
+
+  driver_press ("ctrl+shift+v");
+  driver_press ("Return");
+  driver_type ("\"South\"");
+  driver_press ("Return");
+  desktop_expect ("Variable List", "South");
+
+  step ("alt+Left", "^Earlier: before “first”");
+  desktop_expect ("Variable List", "North");
+  step ("alt+Right", "^Paused before “second”");
+  step ("F5", "^Succeeded");
+
+  cf_window_show_panel (driver->window, "log");
+  desktop_expect ("Log Lines", "(?s)First North.*Then South");
+}
+
+static void
 test_past (Driver *driver)
 {
   g_autoptr (WebServer) web = web_server_start ();
@@ -285,6 +314,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  driver_add_test ("/debugging/by-keyboard", test_keyboard);
   driver_add_test ("/debugging/past", test_past);
   driver_add_test ("/debugging/condition", test_condition);
   driver_add_test ("/debugging/run-to", test_run_to);
