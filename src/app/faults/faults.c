@@ -99,7 +99,6 @@ on_runner_changed (CfWindow *window)
 {
   if (!window->editor)
     return;
-  cf_trace_update (window);
   cf_tests_panel_draw (window);
   cf_explore_draw (window);
 }
@@ -111,7 +110,7 @@ cf_faults_follow_edit (CfWindow *window, CfChange change)
     return;
   if (change & CF_CHANGE_STRUCTURE)
     cf_marking_follow_nodes (window);
-  on_selection_changed (window);
+  cf_marking_update (window);
   cf_tests_panel_reset (window);
   cf_explore_outdate (window);
 }

@@ -51,7 +51,7 @@ AdwMessageDialog *cf_faults_ask (CfWindow *window, const char *heading, const ch
 void cf_marking_init (CfWindow *window);
 void cf_marking_update (CfWindow *window);
 void cf_marking_follow_nodes (CfWindow *window);
-gboolean cf_marking_set_output (CfWindow *window, const char *json, GError **error);
+void cf_marking_set_output (CfWindow *window, const char *id, const char *json);
 
 /* output-dialog.c */
 void cf_output_dialog_show (CfWindow *window, const CfNode *task);
@@ -61,7 +61,7 @@ void cf_trace_update (CfWindow *window);
 
 /* tests.c */
 void cf_tests_panel_init (CfWindow *window);
-void cf_tests_panel_draw (CfWindow *window);
+void cf_tests_panel_draw (CfWindow *window); /* and the trace, which gives way to it */
 void cf_tests_panel_reset (CfWindow *window);
 void cf_tests_panel_add (CfWindow *window, const CfTest *test); /* to the workflow, and runs it */
 

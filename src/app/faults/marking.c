@@ -100,15 +100,13 @@ settle (CfWindow *window, const CfNode *task)
   draw (window);
 }
 
-gboolean
-cf_marking_set_output (CfWindow *window, const char *json, GError **error)
+void
+cf_marking_set_output (CfWindow *window, const char *id, const char *json)
 {
-  const CfNode *task = cf_faults_get_task (window);
+  const CfNode *task = cf_workflow_find (cf_editor_get_workflow (window->editor), id);
 
-  if (!task || !cf_marks_set_output (window->faults.marks, task->id, json, error))
-    return FALSE;
-  settle (window, task);
-  return TRUE;
+  if (task && cf_marks_set_output (window->faults.marks, id, json, NULL))
+    settle (window, task);
 }
 
 /* A node keeps its address through a change of id, and through the undoing of one. */

@@ -11,6 +11,7 @@ typedef struct
   AdwMessageDialog *dialog;
   CfTextInput *input;
   GtkLabel *note;
+  char *id;
   char *last_output; /* or NULL */
   char *long_text;   /* stands in for the input's, if it is too long to show */
 } Form;
@@ -20,6 +21,7 @@ free_form (gpointer data)
 {
   Form *form = data;
 
+  g_free (form->id);
   g_free (form->last_output);
   g_free (form->long_text);
   g_free (form);
@@ -73,7 +75,7 @@ on_answered (CfWindow *window, const char *response, GObject *dialog)
 
   if (g_str_equal (response, "use"))
     cf_marking_set_output (
-        window, form->long_text ? form->long_text : cf_text_input_get_text (form->input), NULL);
+        window, form->id, form->long_text ? form->long_text : cf_text_input_get_text (form->input));
 }
 
 static char *
@@ -82,7 +84,15 @@ print_last_output (CfWindow *window, const CfNode *task)
   g_auto (CfValue) visit =
       window->run.runner ? cf_runner_inspect (window->run.runner, task->id) : CF_UNDEFINED;
   CfValue output = cf_object_get (visit, "output");
+  const CfTest *cleared = window->run.runner ? NULL : window->faults.last_run;
 
+  for (guint i = cleared ? cleared->items->len : 0; i-- > 0;)
+    {
+      const CfTestItem *item = &g_array_index (cleared->items, CfTestItem, i);
+
+      if (item->kind == CF_TEST_OUTPUT && *item->text && g_str_equal (item->name, task->id))
+        return g_strdup (item->text);
+    }
   return output.type == CF_VALUE_UNDEFINED ? NULL : cf_json_print (output, INDENT);
 }
 
@@ -100,7 +110,8 @@ cf_output_dialog_show (CfWindow *window, const CfNode *task)
 
   *form = (Form){ cf_faults_ask (window, _ ("Use This Output"), body, G_CALLBACK (on_answered)),
                   cf_text_input_new (&json, _ ("Output"), "{\"id\": 17}"),
-                  GTK_LABEL (cf_label_new (NULL, "caption")), print_last_output (window, task) };
+                  GTK_LABEL (cf_label_new (NULL, "caption")), g_strdup (task->id),
+                  print_last_output (window, task) };
   g_object_set_data_full (G_OBJECT (form->dialog), "form", form, free_form);
   gtk_label_set_max_width_chars (form->note, 30);
   gtk_widget_set_visible (last, form->last_output != NULL);

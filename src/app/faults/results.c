@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define TITLE_WIDTH 18
+#define TITLE_WIDTH 16
 
 typedef struct
 {
@@ -30,6 +30,7 @@ struct _CfResults
   GtkLabel *summary;
   GtkBox *buttons;
   GtkWidget *cancel;
+  GtkWidget *scroller;
   GtkWidget *view;
   GListStore *shown;
   GtkLabel *placeholder;
@@ -88,6 +89,7 @@ cf_results_show (CfResults *self)
   g_list_store_splice (self->shown, same, count - same,
                        same < coming->len ? &coming->pdata[same] : NULL, coming->len - same);
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder), coming->len == 0);
+  gtk_widget_set_visible (self->scroller, coming->len > 0);
   g_ptr_array_set_size (coming, 0);
 }
 
@@ -273,6 +275,7 @@ cf_results_class_init (CfResultsClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfResults, summary);
   gtk_widget_class_bind_template_child (widget_class, CfResults, buttons);
   gtk_widget_class_bind_template_child (widget_class, CfResults, cancel);
+  gtk_widget_class_bind_template_child (widget_class, CfResults, scroller);
   gtk_widget_class_bind_template_child (widget_class, CfResults, view);
   gtk_widget_class_bind_template_child (widget_class, CfResults, shown);
   gtk_widget_class_bind_template_child (widget_class, CfResults, placeholder);

@@ -36,6 +36,7 @@ cf_tests_panel_draw (CfWindow *window)
       cf_decor_set_tag (decor, exit->node, _ ("Untested exit"), CF_COLOR_WARNING);
     }
   cf_canvas_set_decor (window->canvas, "results-tests", decor);
+  cf_trace_update (window);
 }
 
 static void

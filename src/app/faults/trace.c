@@ -71,14 +71,17 @@ list_sentences (GtkBox *list, const CfFailureRoute *route)
 void
 cf_trace_update (CfWindow *window)
 {
-  const CfNode *task = cf_faults_get_task (window);
+  const CfNode *task = window->editor ? cf_faults_get_task (window) : NULL;
   g_autoptr (CfFailureRoute) route =
       task ? cf_failure_route_new (cf_editor_get_workflow (window->editor),
                                    cf_editor_get_structure (window->editor), task->id)
            : NULL;
 
-  /* What did happen is not to be mistaken for what might. */
-  cf_canvas_set_decor (window->canvas, "trace", route && !window->run.runner ? draw (route) : NULL);
+  /* A run and the untested exits light wires too, and theirs come first. */
+  gboolean yields =
+      window->run.runner
+      || (window->faults.coverage && cf_faults_may_colour (window, window->faults.tests));
+  cf_canvas_set_decor (window->canvas, "trace", route && !yields ? draw (route) : NULL);
   gtk_widget_set_visible (cf_faults_get (window, "footer"), route != NULL);
   if (!route)
     return;
