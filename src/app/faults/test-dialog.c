@@ -60,6 +60,8 @@ entitle (CfTestDialog *self, const CfTestItem *item)
       return g_strdup (_ ("Input"));
     case CF_TEST_VARIABLE:
       return g_strdup_printf (_ ("Given $var.%s"), item->name);
+    case CF_TEST_TIMEOUT:
+      return g_strdup (_ ("Timeout"));
     case CF_TEST_CLOCK:
       return g_strdup (_ ("Time at the start"));
     case CF_TEST_CANCEL:

@@ -3,6 +3,7 @@
 #include "debug/route.h"
 
 #define MOST_SENTENCES 30
+#define SENTENCE_WIDTH 32
 
 static const char *const captions[] = {
   [CF_STAGE_RETRY] = N_ ("Retries"),          [CF_STAGE_EXIT] = N_ ("Gets the error"),
@@ -60,10 +61,13 @@ list_sentences (GtkBox *list, const CfFailureRoute *route)
       g_autofree char *number = g_strdup_printf ("%u", i + 1);
       GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
       GtkWidget *label = cf_label_new (number, "dim-label numeric");
+      GtkWidget *sentence = cf_label_new (stage->sentence, NULL);
 
+      /* The list's height is worked out at its natural width, so that must be near the real one. */
+      g_object_set (sentence, "max-width-chars", SENTENCE_WIDTH, "hexpand", TRUE, NULL);
       g_object_set (label, "wrap", FALSE, "yalign", 0.0, NULL);
       gtk_box_append (GTK_BOX (row), label);
-      gtk_box_append (GTK_BOX (row), cf_label_new (stage->sentence, NULL));
+      gtk_box_append (GTK_BOX (row), sentence);
       gtk_box_append (list, row);
     }
 }
