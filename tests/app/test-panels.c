@@ -18,17 +18,7 @@ static const char orders[] = "$total=0\n$key=«{{ $secret.KEY }}»\n$big=«{{ $r
 static void
 turn_to (Driver *driver, const char *page)
 {
-  GtkWidget *panel = driver_find (driver->window, GTK_TYPE_BOX, PANEL);
-  GtkWidget *viewport =
-      gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (gtk_widget_get_first_child (panel)));
-
-  for (GtkWidget *tab = gtk_widget_get_first_child (gtk_widget_get_first_child (viewport)); tab;
-       tab = gtk_widget_get_next_sibling (tab))
-    if (g_str_equal (gtk_button_get_label (GTK_BUTTON (tab))
-                         ? gtk_button_get_label (GTK_BUTTON (tab))
-                         : gtk_label_get_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab)))),
-                     page))
-      desktop_sendf ("mousemove %.0f %.0f click 1", driver_locate (tab).x, driver_locate (tab).y);
+  driver_click (driver_find (driver->window, GTK_TYPE_STACK_SWITCHER, "Debug Pages"), page);
 }
 
 static void
@@ -153,8 +143,7 @@ test_landmarks (Driver *driver)
 
   driver_click (driver->window, "Log (1)");
   desktop_expect ("Log Lines", "\\A(?![\\s\\S]*plum)[\\s\\S]*apple");
-  CfPoint corner = desktop_locate (GTK_WIDGET (driver->window->log), (CfPoint){ 60, 12 });
-  desktop_sendf ("mousemove %.0f %.0f click 1", corner.x, corner.y);
+  driver_click (driver->window->log, "apple");
   desktop_expect (RUN_BAR, "^Earlier: before “tidy”");
   driver_press ("alt+End");
   desktop_expect ("Log Lines", "plum");

@@ -253,6 +253,7 @@ cf_panels_init (CfWindow *window)
       g_object_new (GTK_TYPE_STACK_SWITCHER, "stack", self->stack, "halign", GTK_ALIGN_START, NULL);
   gtk_widget_remove_css_class (tabs, "linked");
   gtk_widget_add_css_class (panel, "debug-panel");
+  cf_widget_set_label (tabs, _ ("Debug Pages"));
   cf_widget_set_label (panel, _ ("Debug Panel"));
   gtk_box_append (GTK_BOX (panel),
                   g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", tabs, "hscrollbar-policy",
