@@ -17,7 +17,7 @@ typedef struct
 {
   CfLandmarks *found;
   CfPassFilter filter;
-  GRegex *pattern;
+  const char *needle; /* the filter's text, folded */
   CfRedactor *redactor;
   GHashTable *sightings; /* by the address of the stackTrace */
   CfValue loops;         /* id to name */
@@ -81,18 +81,25 @@ note_fate (Survey *self, CfValue error, const CfOp *handler, guint64 moment)
     }
 }
 
+/* Unicode's tables are slow, and most items need none of them. */
+static char *
+fold (const char *text)
+{
+  return g_str_is_ascii (text) ? g_ascii_strdown (text, -1) : g_utf8_casefold (text, -1);
+}
+
 static gboolean
 fits (const Survey *self, CfValue loop_id, CfValue item)
 {
   if (self->filter.loop && !cf_string_is (loop_id, self->filter.loop))
     return FALSE;
-  if (!self->pattern)
+  if (!self->needle)
     return TRUE;
 
   g_auto (CfValue) hidden = cf_redactor_hide (self->redactor, item);
-  g_auto (CfValue) text = cf_value_to_string (hidden);
-  return text.length > 0
-         && g_regex_match_full (self->pattern, text.chars, text.length, 0, 0, NULL, NULL);
+  g_autofree char *text = cf_value_dup_text (hidden);
+  g_autofree char *folded = fold (text);
+  return strstr (folded, self->needle) != NULL;
 }
 
 /* The place of the first pass that began at that moment or later. */
@@ -140,6 +147,10 @@ begin_pass (Survey *self, CfStep *step, const CfOp *loop)
   if (!cf_object_find (self->loops, loop->id))
     cf_object_put (&self->loops, cf_value_ref (loop->id), cf_value_ref (loop->name));
   if (self->filter.failed || self->found->has_more_passes)
+    return;
+
+  g_auto (CfValue) item = cf_step_read_root (step, CF_ROOT_ITEM);
+  if (!fits (self, loop->id, item))
     return;
 
   g_auto (CfValue) scopes = cf_step_list_scopes (step);
@@ -220,12 +231,10 @@ CfLandmarks *
 cf_landmarks_find (CfSession *session, CfPassFilter filter)
 {
   g_autoptr (CfLandmarks) found = g_new0 (CfLandmarks, 1);
-  g_autofree char *escaped =
-      filter.text && *filter.text ? g_regex_escape_string (filter.text, -1) : NULL;
-  g_autoptr (GRegex) pattern = escaped ? g_regex_new (escaped, G_REGEX_CASELESS, 0, NULL) : NULL;
+  g_autofree char *needle = filter.text && *filter.text ? fold (filter.text) : NULL;
   g_autoptr (GHashTable) sightings = g_hash_table_new (NULL, NULL);
   CfRun *present = cf_session_get_run (session);
-  Survey survey = { found,     filter,           pattern, cf_run_get_redactor (present),
+  Survey survey = { found,     filter,           needle, cf_run_get_redactor (present),
                     sightings, cf_object_new (0) };
 
   found->passes = g_array_new (FALSE, FALSE, sizeof (CfPassMark));
