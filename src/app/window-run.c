@@ -197,8 +197,9 @@ static void
 start (CfWindow *self, const CfSecrets *secrets)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
-  CfRunnerOptions options = { workflow->input,
-                              cf_keeper_get_environment (cf_keeper_get (self->editor)), secrets };
+  CfRunnerOptions options = {
+    workflow->input, cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor)), secrets
+  };
   g_autoptr (GError) error = NULL;
 
   g_signal_emit_by_name (self, "run-preparing", &options, self->wants_debugging);

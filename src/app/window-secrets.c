@@ -35,7 +35,7 @@ fill_menu (GtkMenuButton *button, gpointer window)
 static void
 show_environment (CfWindow *self)
 {
-  const char *name = cf_keeper_get_environment (cf_keeper_get (self->editor));
+  const char *name = cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor));
   GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self), "environment");
 
   g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_string (name ? name : ""));
@@ -47,7 +47,8 @@ static void
 environment_changed (GSimpleAction *action, GVariant *value, gpointer self)
 {
   const char *name = g_variant_get_string (value, NULL);
-  cf_keeper_set_environment (cf_keeper_get (CF_WINDOW (self)->editor), *name ? name : NULL);
+  cf_secret_keeper_set_environment (cf_secret_keeper_get (CF_WINDOW (self)->editor),
+                                    *name ? name : NULL);
 }
 
 static void
@@ -57,7 +58,7 @@ show_page (CfWindow *self, const char *name)
       ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Environments and Secrets"), "transient-for", self,
       "destroy-with-parent", TRUE, "search-enabled", FALSE, NULL);
 
-  cf_keeper_commit (cf_keeper_get (self->editor));
+  cf_secret_keeper_commit (cf_secret_keeper_get (self->editor));
   adw_preferences_window_add (dialog, cf_environments_page_new (self->editor));
   adw_preferences_window_add (dialog, cf_secrets_page_new (self->editor));
   adw_preferences_window_set_visible_page_name (dialog, name);
@@ -73,11 +74,11 @@ page_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 gboolean
 cf_window_put_off (CfWindow *self, CfWindowCommand command)
 {
-  CfKeeper *keeper = cf_keeper_get (self->editor);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (self->editor);
 
   self->put_off |= command;
-  cf_keeper_commit (keeper);
-  if (cf_keeper_is_busy (keeper) || !(self->put_off & command))
+  cf_secret_keeper_commit (keeper);
+  if (cf_secret_keeper_is_busy (keeper) || !(self->put_off & command))
     return TRUE;
   self->put_off &= ~command;
   return FALSE;
@@ -113,7 +114,7 @@ static void
 on_fetched (GObject *source, GAsyncResult *result, gpointer window)
 {
   gboolean complete = FALSE;
-  g_autoptr (CfSecrets) secrets = cf_keeper_fetch_finish (result, &complete);
+  g_autoptr (CfSecrets) secrets = cf_secret_keeper_fetch_finish (result, &complete);
   if (!secrets)
     return;
 
@@ -143,9 +144,9 @@ on_changed (CfWindow *self)
 void
 cf_window_fetch_secrets (CfWindow *self, void (*use) (CfWindow *self, const CfSecrets *secrets))
 {
-  CfKeeper *keeper = cf_keeper_get (self->editor);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (self->editor);
   g_auto (GStrv) names = cf_workflow_list_secrets (cf_editor_get_workflow (self->editor),
-                                                   cf_keeper_get_environment (keeper));
+                                                   cf_secret_keeper_get_environment (keeper));
 
   stop_fetching (self);
   if (!names[0])
@@ -155,13 +156,13 @@ cf_window_fetch_secrets (CfWindow *self, void (*use) (CfWindow *self, const CfSe
     }
   self->use_secrets = use;
   self->fetching = g_cancellable_new ();
-  cf_keeper_fetch (keeper, self->fetching, on_fetched, self);
+  cf_secret_keeper_fetch (keeper, self->fetching, on_fetched, self);
 }
 
 void
 cf_window_watch_secrets (CfWindow *self)
 {
-  CfKeeper *keeper = cf_keeper_get (self->editor);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (self->editor);
 
   g_signal_connect_swapped (keeper, "changed", G_CALLBACK (on_changed), self);
   g_signal_connect_swapped (keeper, "failed", G_CALLBACK (on_failed), self);
@@ -175,7 +176,7 @@ cf_window_unwatch_secrets (CfWindow *self)
 {
   stop_fetching (self);
   if (self->editor)
-    g_signal_handlers_disconnect_by_data (cf_keeper_get (self->editor), self);
+    g_signal_handlers_disconnect_by_data (cf_secret_keeper_get (self->editor), self);
 }
 
 void

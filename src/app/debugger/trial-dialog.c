@@ -103,18 +103,18 @@ begin (GObject *dialog)
   if (self->cancellable)
     return;
 
-  CfKeeper *keeper = cf_keeper_get (self->window->editor);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (self->window->editor);
   const CfWorkflow *workflow = cf_editor_get_workflow (self->window->editor);
   const CfNode *node = cf_workflow_find (workflow, self->id);
   /* A run with a diagram of its own may be of another workflow, or of someone else's making. */
   CfRunner *runner = self->window->run.origin ? NULL : self->window->run.runner;
   CfRun *view = runner ? cf_runner_get_view (runner) : NULL;
-  if (!node || cf_keeper_is_busy (keeper))
+  if (!node || cf_secret_keeper_is_busy (keeper))
     return;
 
   self->cancellable = g_cancellable_new ();
   CfTrialBasis basis =
-      cf_trial_async (workflow, node, cf_keeper_get_environment (keeper),
+      cf_trial_async (workflow, node, cf_secret_keeper_get_environment (keeper),
                       view ? cf_runner_get_session (runner) : NULL,
                       view ? cf_run_get_moment (view) : 0, self->cancellable, on_tried, self);
   cf_label_show (self->basis, _ (bases[basis]));
@@ -143,7 +143,7 @@ open_dialog (CfWindow *window, const CfNode *node)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (CF_RESOURCE ("trial-dialog.ui"));
   g_autofree char *name = cf_text_clip (cf_node_get_name (node), CF_LINE_LENGTH);
-  CfKeeper *keeper = cf_keeper_get (window->editor);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (window->editor);
   Dialog *self = g_new (Dialog, 1);
 
   *self = (Dialog){ window,
@@ -164,7 +164,7 @@ open_dialog (CfWindow *window, const CfNode *node)
   g_signal_connect_object (keeper, "settled", G_CALLBACK (begin), self->dialog, G_CONNECT_SWAPPED);
   gtk_window_set_transient_for (self->dialog, GTK_WINDOW (window));
   gtk_window_present (self->dialog);
-  cf_keeper_commit (keeper);
+  cf_secret_keeper_commit (keeper);
   begin (G_OBJECT (self->dialog));
 }
 

@@ -208,7 +208,7 @@ explore_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   CfExplorationOptions options = {
     .input = cf_text_is_blank (workflow->input) ? NULL : workflow->input,
-    .environment = cf_keeper_get_environment (cf_keeper_get (window->editor)),
+    .environment = cf_secret_keeper_get_environment (cf_secret_keeper_get (window->editor)),
     .mocks = window->faults.marks,
     .recorded = window->faults.last_run,
   };

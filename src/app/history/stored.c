@@ -183,7 +183,7 @@ record (CfWindow *self, CfRunner *runner, CfRevival how, GError **error)
 static void
 name_environment (CfWindow *self, const char *name)
 {
-  if (g_strcmp0 (name, cf_keeper_get_environment (cf_keeper_get (self->editor))) == 0)
+  if (g_strcmp0 (name, cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor))) == 0)
     return;
 
   g_autofree char *text =

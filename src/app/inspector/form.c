@@ -101,7 +101,8 @@ refresh (CfForm *self, const CfFormField *typed_in)
       if (binding->fold && (cells[0] || problem))
         gtk_expander_set_expanded (binding->fold, TRUE);
       if (binding->field != typed_in
-          && !cf_keeper_is_typing (cf_keeper_get (self->editor), self->id, binding->slot.name))
+          && !cf_secret_keeper_is_typing (cf_secret_keeper_get (self->editor), self->id,
+                                          binding->slot.name))
         cf_form_field_set_cells (binding->field, (const char *const *) cells);
     }
   g_signal_emit_by_name (self, "refreshed");
@@ -124,7 +125,8 @@ on_edited (CfForm *self, CfFormField *field)
     binding++;
   if (binding->secret)
     {
-      cf_keeper_type (cf_keeper_get (self->editor), self->id, binding->slot.name, cells[0]);
+      cf_secret_keeper_type (cf_secret_keeper_get (self->editor), self->id, binding->slot.name,
+                             cells[0]);
       return;
     }
 
@@ -157,7 +159,7 @@ on_secret_left (CfForm *self)
   GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
 
   if (root && gtk_window_is_active (GTK_WINDOW (root)))
-    cf_keeper_commit (cf_keeper_get (self->editor));
+    cf_secret_keeper_commit (cf_secret_keeper_get (self->editor));
 }
 
 static void
@@ -234,8 +236,8 @@ cf_form_new (CfEditor *editor, const char *id)
 
   self->editor = g_object_ref (editor);
   self->id = g_strdup (id);
-  g_signal_connect_object (cf_keeper_get (editor), "changed", G_CALLBACK (on_secrets_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cf_secret_keeper_get (editor), "changed",
+                           G_CALLBACK (on_secrets_changed), self, G_CONNECT_SWAPPED);
   return self;
 }
 

@@ -63,21 +63,22 @@ static void
 on_clicked (ProbeRow *self)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
-  CfKeeper *keeper = cf_keeper_get (self->editor);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (self->editor);
 
   if (self->test)
     {
       reset (self);
       return;
     }
-  cf_keeper_commit (keeper);
-  self->put_off = cf_keeper_is_busy (keeper);
+  cf_secret_keeper_commit (keeper);
+  self->put_off = cf_secret_keeper_is_busy (keeper);
   if (self->put_off)
     return;
   self->test = g_cancellable_new ();
   show (self, CF_TONE_PLAIN, NULL);
   cf_probe_async (workflow, cf_workflow_find (workflow, cf_form_get_id (self->form)),
-                  cf_keeper_get_environment (keeper), TIMEOUT, self->test, on_answered, self);
+                  cf_secret_keeper_get_environment (keeper), TIMEOUT, self->test, on_answered,
+                  self);
 }
 
 static void
@@ -118,9 +119,9 @@ cf_probe_row_new (CfEditor *editor, CfForm *form)
   g_signal_connect_swapped (self->button, "clicked", G_CALLBACK (on_clicked), self);
   g_signal_connect_swapped (form, "refreshed", G_CALLBACK (reset), self);
   g_signal_connect_swapped (form, "unrealize", G_CALLBACK (cancel), self);
-  g_signal_connect_object (cf_keeper_get (editor), "settled", G_CALLBACK (on_keyring_settled), form,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (cf_keeper_get (editor), "failed", G_CALLBACK (on_keyring_failed), form,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (cf_secret_keeper_get (editor), "settled",
+                           G_CALLBACK (on_keyring_settled), form, G_CONNECT_SWAPPED);
+  g_signal_connect_object (cf_secret_keeper_get (editor), "failed", G_CALLBACK (on_keyring_failed),
+                           form, G_CONNECT_SWAPPED);
   return GTK_WIDGET (box);
 }

@@ -17,7 +17,7 @@ typedef struct
   char *present; /* the secret that the setting names so far, or NULL */
 } Change;
 
-struct _CfKeeper
+struct _CfSecretKeeper
 {
   GObject parent_instance;
 
@@ -27,7 +27,7 @@ struct _CfKeeper
   guint changes; /* under way */
 };
 
-G_DEFINE_FINAL_TYPE (CfKeeper, cf_keeper, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (CfSecretKeeper, cf_secret_keeper, G_TYPE_OBJECT)
 
 static void
 free_change (Change *change)
@@ -43,14 +43,14 @@ free_change (Change *change)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Change, free_change)
 
-CfKeeper *
-cf_keeper_get (CfEditor *editor)
+CfSecretKeeper *
+cf_secret_keeper_get (CfEditor *editor)
 {
-  CfKeeper *self = g_object_get_data (G_OBJECT (editor), "keeper");
+  CfSecretKeeper *self = g_object_get_data (G_OBJECT (editor), "keeper");
 
   if (!self)
     {
-      self = g_object_new (CF_TYPE_KEEPER, NULL);
+      self = g_object_new (CF_TYPE_SECRET_KEEPER, NULL);
       self->editor = editor;
       g_object_set_data_full (G_OBJECT (editor), "keeper", self, g_object_unref);
     }
@@ -58,7 +58,7 @@ cf_keeper_get (CfEditor *editor)
 }
 
 const char *
-cf_keeper_get_environment (CfKeeper *self)
+cf_secret_keeper_get_environment (CfSecretKeeper *self)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
 
@@ -69,11 +69,11 @@ cf_keeper_get_environment (CfKeeper *self)
 }
 
 void
-cf_keeper_set_environment (CfKeeper *self, const char *name)
+cf_secret_keeper_set_environment (CfSecretKeeper *self, const char *name)
 {
   char *chosen = g_strdup (name);
 
-  cf_keeper_commit (self);
+  cf_secret_keeper_commit (self);
   g_free (self->environment);
   self->environment = chosen;
   g_signal_emit_by_name (self, "changed");
@@ -108,12 +108,13 @@ fetch_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 }
 
 void
-cf_keeper_fetch (CfKeeper *self, GCancellable *cancellable, GAsyncReadyCallback done, gpointer data)
+cf_secret_keeper_fetch (CfSecretKeeper *self, GCancellable *cancellable, GAsyncReadyCallback done,
+                        gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, done, data);
   Fetch *fetch = g_new0 (Fetch, 1);
 
-  fetch->environment = g_strdup (cf_keeper_get_environment (self));
+  fetch->environment = g_strdup (cf_secret_keeper_get_environment (self));
   fetch->names =
       cf_workflow_list_secrets (cf_editor_get_workflow (self->editor), fetch->environment);
   g_task_set_task_data (task, fetch, free_fetch);
@@ -121,7 +122,7 @@ cf_keeper_fetch (CfKeeper *self, GCancellable *cancellable, GAsyncReadyCallback 
 }
 
 CfSecrets *
-cf_keeper_fetch_finish (GAsyncResult *result, gboolean *complete)
+cf_secret_keeper_fetch_finish (GAsyncResult *result, gboolean *complete)
 {
   if (complete)
     *complete = ((Fetch *) g_task_get_task_data (G_TASK (result)))->complete;
@@ -179,7 +180,7 @@ change_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
 }
 
 static void
-report_failure (CfKeeper *self, const Change *change, const GError *error)
+report_failure (CfSecretKeeper *self, const Change *change, const GError *error)
 {
   g_autofree char *advice = g_strdup_printf (
       change->id ? _ ("You can write {{ $secret.%1$s }} in the field instead, and start Catchflow "
@@ -199,7 +200,7 @@ on_changed_keyring (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (Change) change = g_task_get_task_data (G_TASK (result));
   g_autoptr (GError) error = NULL;
   g_autofree char *reference = g_strdup_printf ("{{ $secret.%s }}", change->name);
-  CfKeeper *self = cf_keeper_get (editor);
+  CfSecretKeeper *self = cf_secret_keeper_get (editor);
 
   if (!g_task_propagate_boolean (G_TASK (result), &error))
     report_failure (self, change, error);
@@ -212,18 +213,18 @@ on_changed_keyring (GObject *source, GAsyncResult *result, gpointer data)
 
 /* Takes `change`. */
 static void
-start_change (CfKeeper *self, Change *change)
+start_change (CfSecretKeeper *self, Change *change)
 {
   g_autoptr (GTask) task = g_task_new (NULL, NULL, on_changed_keyring, g_object_ref (self->editor));
 
   self->changes++;
-  change->environment = g_strdup (cf_keeper_get_environment (self));
+  change->environment = g_strdup (cf_secret_keeper_get_environment (self));
   g_task_set_task_data (task, change, NULL);
   g_task_run_in_thread (task, change_in_thread);
 }
 
 void
-cf_keeper_set_secret (CfKeeper *self, const char *name, const char *text)
+cf_secret_keeper_set_secret (CfSecretKeeper *self, const char *name, const char *text)
 {
   Change change = { .name = g_strdup (name), .text = g_strdup (text) };
   start_change (self, g_memdup2 (&change, sizeof change));
@@ -243,23 +244,23 @@ is_expression (const char *text)
 }
 
 gboolean
-cf_keeper_is_typing (CfKeeper *self, const char *id, const char *setting)
+cf_secret_keeper_is_typing (CfSecretKeeper *self, const char *id, const char *setting)
 {
   return self->typing && g_strcmp0 (self->typing->id, id) == 0
          && g_strcmp0 (self->typing->setting, setting) == 0;
 }
 
 void
-cf_keeper_type (CfKeeper *self, const char *id, const char *setting, const char *text)
+cf_secret_keeper_type (CfSecretKeeper *self, const char *id, const char *setting, const char *text)
 {
   Change change = { .text = g_strdup (text), .id = g_strdup (id), .setting = g_strdup (setting) };
 
-  if (!cf_keeper_is_typing (self, id, setting))
-    cf_keeper_commit (self);
+  if (!cf_secret_keeper_is_typing (self, id, setting))
+    cf_secret_keeper_commit (self);
   g_clear_pointer (&self->typing, free_change);
   self->typing = g_memdup2 (&change, sizeof change);
   if (is_expression (text))
-    cf_keeper_commit (self);
+    cf_secret_keeper_commit (self);
 }
 
 static void
@@ -274,7 +275,7 @@ propose_names (Change *change, const CfNode *node)
 }
 
 void
-cf_keeper_commit (CfKeeper *self)
+cf_secret_keeper_commit (CfSecretKeeper *self)
 {
   g_autoptr (Change) change = g_steal_pointer (&self->typing);
   const CfNode *node =
@@ -299,30 +300,32 @@ cf_keeper_commit (CfKeeper *self)
 }
 
 gboolean
-cf_keeper_is_busy (CfKeeper *self)
+cf_secret_keeper_is_busy (CfSecretKeeper *self)
 {
   return self->changes > 0;
 }
 
 static void
-cf_keeper_finalize (GObject *object)
+cf_secret_keeper_finalize (GObject *object)
 {
-  g_free (CF_KEEPER (object)->environment);
-  g_clear_pointer (&CF_KEEPER (object)->typing, free_change);
-  G_OBJECT_CLASS (cf_keeper_parent_class)->finalize (object);
+  g_free (CF_SECRET_KEEPER (object)->environment);
+  g_clear_pointer (&CF_SECRET_KEEPER (object)->typing, free_change);
+  G_OBJECT_CLASS (cf_secret_keeper_parent_class)->finalize (object);
 }
 
 static void
-cf_keeper_class_init (CfKeeperClass *class)
+cf_secret_keeper_class_init (CfSecretKeeperClass *class)
 {
-  G_OBJECT_CLASS (class)->finalize = cf_keeper_finalize;
-  g_signal_new ("changed", CF_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("settled", CF_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("failed", CF_TYPE_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_STRING);
+  G_OBJECT_CLASS (class)->finalize = cf_secret_keeper_finalize;
+  g_signal_new ("changed", CF_TYPE_SECRET_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("settled", CF_TYPE_SECRET_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("failed", CF_TYPE_SECRET_KEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
-cf_keeper_init (CfKeeper *self)
+cf_secret_keeper_init (CfSecretKeeper *self)
 {
 }

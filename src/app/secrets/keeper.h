@@ -8,24 +8,26 @@
 #include "engine/secrets.h"
 #include "model/editor.h"
 
-#define CF_TYPE_KEEPER (cf_keeper_get_type ())
-G_DECLARE_FINAL_TYPE (CfKeeper, cf_keeper, CF, KEEPER, GObject)
+#define CF_TYPE_SECRET_KEEPER (cf_secret_keeper_get_type ())
+G_DECLARE_FINAL_TYPE (CfSecretKeeper, cf_secret_keeper, CF, SECRET_KEEPER, GObject)
 
-CfKeeper *cf_keeper_get (CfEditor *editor); /* borrowed: each editor has one */
+CfSecretKeeper *cf_secret_keeper_get (CfEditor *editor); /* borrowed: each editor has one */
 
-const char *cf_keeper_get_environment (CfKeeper *self); /* NULL for the default */
-void cf_keeper_set_environment (CfKeeper *self, const char *name);
+const char *cf_secret_keeper_get_environment (CfSecretKeeper *self); /* NULL for the default */
+void cf_secret_keeper_set_environment (CfSecretKeeper *self, const char *name);
 
 /* Looks for the secrets that a run would read. Finishing gives NULL only if it was cancelled. */
-void cf_keeper_fetch (CfKeeper *self, GCancellable *cancellable, GAsyncReadyCallback done,
-                      gpointer data);
-CfSecrets *cf_keeper_fetch_finish (GAsyncResult *result, gboolean *complete);
+void cf_secret_keeper_fetch (CfSecretKeeper *self, GCancellable *cancellable,
+                             GAsyncReadyCallback done, gpointer data);
+CfSecrets *cf_secret_keeper_fetch_finish (GAsyncResult *result, gboolean *complete);
 
-void cf_keeper_set_secret (CfKeeper *self, const char *name, const char *text); /* NULL removes */
+void cf_secret_keeper_set_secret (CfSecretKeeper *self, const char *name,
+                                  const char *text); /* NULL removes */
 
 /* Takes the text of a node's secret setting, whole or not. */
-void cf_keeper_type (CfKeeper *self, const char *id, const char *setting, const char *text);
-gboolean cf_keeper_is_typing (CfKeeper *self, const char *id, const char *setting);
+void cf_secret_keeper_type (CfSecretKeeper *self, const char *id, const char *setting,
+                            const char *text);
+gboolean cf_secret_keeper_is_typing (CfSecretKeeper *self, const char *id, const char *setting);
 /* The typing is over: a password goes to the keyring, and then its name to the setting. */
-void cf_keeper_commit (CfKeeper *self);
-gboolean cf_keeper_is_busy (CfKeeper *self);
+void cf_secret_keeper_commit (CfSecretKeeper *self);
+gboolean cf_secret_keeper_is_busy (CfSecretKeeper *self);

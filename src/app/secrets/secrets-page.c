@@ -29,8 +29,8 @@ on_answered (CfSecretsPage *self, const char *response, AdwMessageDialog *dialog
 
   gtk_window_set_transient_for (GTK_WINDOW (dialog), NULL);
   if (g_str_equal (response, "go"))
-    cf_keeper_set_secret (cf_keeper_get (self->editor), name,
-                          entry ? gtk_editable_get_text (GTK_EDITABLE (entry)) : NULL);
+    cf_secret_keeper_set_secret (cf_secret_keeper_get (self->editor), name,
+                                 entry ? gtk_editable_get_text (GTK_EDITABLE (entry)) : NULL);
 }
 
 static AdwMessageDialog *
@@ -38,7 +38,7 @@ build_question (CfSecretsPage *self, const char *name, const char *heading, cons
 {
   GtkWindow *parent = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, NULL));
-  const char *environment = cf_keeper_get_environment (cf_keeper_get (self->editor));
+  const char *environment = cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor));
 
   adw_message_dialog_format_body (
       dialog, _ ("This holds for every workflow that reads %s in the environment “%s”."), name,
@@ -157,12 +157,12 @@ static void
 on_fetched (GObject *source, GAsyncResult *result, gpointer page)
 {
   gboolean complete = FALSE;
-  g_autoptr (CfSecrets) secrets = cf_keeper_fetch_finish (result, &complete);
+  g_autoptr (CfSecrets) secrets = cf_secret_keeper_fetch_finish (result, &complete);
   if (!secrets)
     return;
 
   CfSecretsPage *self = page;
-  const char *environment = cf_keeper_get_environment (cf_keeper_get (self->editor));
+  const char *environment = cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor));
   g_auto (GStrv) names =
       cf_workflow_list_secrets (cf_editor_get_workflow (self->editor), environment);
 
@@ -186,8 +186,8 @@ stop_fetching (CfSecretsPage *self)
 static void
 refresh (CfSecretsPage *self)
 {
-  CfKeeper *keeper = cf_keeper_get (self->editor);
-  const char *environment = cf_keeper_get_environment (keeper);
+  CfSecretKeeper *keeper = cf_secret_keeper_get (self->editor);
+  const char *environment = cf_secret_keeper_get_environment (keeper);
   g_autofree char *title =
       g_markup_printf_escaped (_ ("Secrets for “%s”"), environment ? environment : _ ("Default"));
 
@@ -196,7 +196,7 @@ refresh (CfSecretsPage *self)
   adw_preferences_group_set_title (self->group, title);
   stop_fetching (self);
   self->fetching = g_cancellable_new ();
-  cf_keeper_fetch (keeper, self->fetching, on_fetched, self);
+  cf_secret_keeper_fetch (keeper, self->fetching, on_fetched, self);
 }
 
 AdwPreferencesPage *
@@ -205,7 +205,7 @@ cf_secrets_page_new (CfEditor *editor)
   CfSecretsPage *self = g_object_new (CF_TYPE_SECRETS_PAGE, NULL);
 
   self->editor = g_object_ref (editor);
-  g_signal_connect_object (cf_keeper_get (editor), "changed", G_CALLBACK (refresh), self,
+  g_signal_connect_object (cf_secret_keeper_get (editor), "changed", G_CALLBACK (refresh), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
   g_signal_connect (self, "unmap", G_CALLBACK (stop_fetching), NULL);
