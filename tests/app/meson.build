@@ -1,3 +1,5 @@
+executable('bench-canvas', 'bench-canvas.c', link_whole: designer_library, dependencies: designer_deps)
+
 atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
 x11_dep = dependency('x11', include_type: 'system', required: false)
 if not atspi_dep.found() or not x11_dep.found()
