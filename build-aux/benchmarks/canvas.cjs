@@ -33,12 +33,13 @@ function compare(program, size, folder) {
   fs.writeFileSync(workflow, catchflowGrid(size));
   fs.writeFileSync(diagram, bpmnGrid(size));
 
-  // A bus and a home of its own keep the window out of the user's settings, drafts and recent files.
+  // No bus and a home of its own keep the window out of the user's settings, drafts and recent files.
   const settings = ['CONFIG', 'DATA', 'STATE'].map((kind) => `XDG_${kind}_HOME=${folder}/${size}`);
-  const desktop = ['xvfb-run', '-a', '-s', '-screen 0 1400x900x24', 'dbus-run-session', '--'];
+  const desktop = ['xvfb-run', '-a', '-s', '-screen 0 1400x900x24'];
   const memory = path.join(folder, 'memory');
   const own = measure(
-    ...['env', ...settings, 'GDK_BACKEND=x11', 'GSK_RENDERER=cairo', 'GSETTINGS_BACKEND=memory', ...desktop],
+    ...['env', ...settings, 'DBUS_SESSION_BUS_ADDRESS=disabled:', 'GTK_A11Y=none'],
+    ...['GDK_BACKEND=x11', 'GSK_RENDERER=cairo', 'GSETTINGS_BACKEND=memory', ...desktop],
     ...['time', '--format', '%M', '--output', memory, program, workflow, `t${Math.floor(size * 0.505)}`],
   );
   const peer = measure(process.execPath, path.join(__dirname, 'run-bpmn-js.cjs'), diagram);
