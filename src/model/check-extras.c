@@ -74,8 +74,8 @@ check_retry (CfChecker *self, const CfNode *node)
                  CF_KEPT_ATTRIBUTE, names);
 }
 
-static void
-check_node (CfChecker *self, const CfNode *node)
+void
+cf_check_node_extras (CfChecker *self, const CfNode *node)
 {
   gboolean timed =
       !node->type || cf_node_type_is_task (node->type) || node->type->role == CF_ROLE_TRY;
@@ -111,5 +111,5 @@ cf_check_extras (CfChecker *self)
                      environment->kept, CF_KEPT_CHILD, CF_NAMES ("variable"));
     }
   for (guint i = 0; i < workflow->nodes->len; i++)
-    check_node (self, workflow->nodes->pdata[i]);
+    cf_check_node_extras (self, workflow->nodes->pdata[i]);
 }

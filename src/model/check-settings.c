@@ -174,9 +174,12 @@ check_presence (CfChecker *self, const CfNode *node, const Tally *tallies, guint
                       setting->name);
 }
 
-static void
-check_node (CfChecker *self, const CfNode *node)
+void
+cf_check_node_settings (CfChecker *self, const CfNode *node)
 {
+  if (!node->type)
+    return;
+
   guint count = cf_node_type_count_settings (node->type);
   g_autofree Tally *tallies = g_new0 (Tally, count + 1);
 
@@ -238,9 +241,5 @@ cf_check_settings (CfChecker *self)
   check_variables (self, self->workflow->variables, NULL);
   check_environments (self);
   for (guint i = 0; i < self->workflow->nodes->len; i++)
-    {
-      const CfNode *node = self->workflow->nodes->pdata[i];
-      if (node->type)
-        check_node (self, node);
-    }
+    cf_check_node_settings (self, self->workflow->nodes->pdata[i]);
 }

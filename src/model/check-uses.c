@@ -21,7 +21,8 @@ struct CfUses
 {
   GPtrArray *variables;
   GHashTable *by_name;
-  GArray *error_reads; /* Read, of $error */
+  GArray *error_reads;    /* Read, of $error */
+  GStringChunk *settings; /* their names, since even moving a node replaces its own */
 };
 
 static void
@@ -41,6 +42,7 @@ cf_uses_new (void)
   self->variables = g_ptr_array_new_with_free_func (free_variable);
   self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
   self->error_reads = g_array_new (FALSE, FALSE, sizeof (Read));
+  self->settings = g_string_chunk_new (256);
   return self;
 }
 
@@ -50,7 +52,31 @@ cf_uses_free (CfUses *self)
   g_hash_table_unref (self->by_name);
   g_ptr_array_unref (self->variables);
   g_array_unref (self->error_reads);
+  g_string_chunk_free (self->settings);
   g_free (self);
+}
+
+static void
+forget_reads (GArray *reads, const CfNode *node)
+{
+  for (guint i = reads->len; i-- > 0;)
+    if (g_array_index (reads, Read, i).site.node == node)
+      g_array_remove_index (reads, i);
+}
+
+void
+cf_uses_forget (CfUses *self, const CfNode *node)
+{
+  forget_reads (self->error_reads, node);
+  for (guint i = 0; i < self->variables->len; i++)
+    {
+      Variable *variable = self->variables->pdata[i];
+
+      forget_reads (variable->reads, node);
+      for (guint j = variable->setters->len; j-- > 0;)
+        if (variable->setters->pdata[j] == node)
+          g_ptr_array_remove_index_fast (variable->setters, j);
+    }
 }
 
 static Variable *
@@ -130,6 +156,8 @@ cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, con
 {
   guint faults = 0;
 
+  if (site.setting)
+    site.setting = g_string_chunk_insert_const (self->uses->settings, site.setting);
   for (guint i = 0; i < cf_template_count_references (parsed); i++)
     {
       const CfReference *use = cf_template_get_reference (parsed, i);

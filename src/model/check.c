@@ -1,21 +1,26 @@
 #include "model/checker.h"
 
 static void
-free_problem (gpointer data)
+clear_problem (gpointer data)
 {
   CfProblem *problem = data;
   g_free (problem->node);
   g_free (problem->setting);
   g_free (problem->environment);
   g_free (problem->message);
-  g_free (problem);
+}
+
+static void
+release_problem (gpointer problem)
+{
+  g_rc_box_release_full (problem, clear_problem);
 }
 
 /* Takes `message`. */
 static void
 add_problem (CfChecker *self, CfSeverity severity, const char *code, CfSite site, char *message)
 {
-  CfProblem *problem = g_new0 (CfProblem, 1);
+  CfProblem *problem = g_rc_box_new0 (CfProblem);
   int own_line = site.node ? site.node->line : self->workflow->line;
 
   problem->code = code;
@@ -125,28 +130,87 @@ compare_problems (gconstpointer a, gconstpointer b)
                                      : g_strcmp0 (first->node, second->node);
 }
 
+CfChecker *
+cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure)
+{
+  CfChecker *self = g_new0 (CfChecker, 1);
+
+  self->workflow = workflow;
+  self->structure = structure;
+  self->uses = cf_uses_new ();
+  self->problems = g_ptr_array_new_with_free_func (release_problem);
+
+  survey (self);
+  cf_check_flow (self);
+  cf_check_wires (self);
+  self->n_wiring_problems = self->problems->len;
+  cf_check_settings (self);
+  cf_check_extras (self);
+  return self;
+}
+
+void
+cf_checker_free (CfChecker *self)
+{
+  cf_uses_free (self->uses);
+  g_free (self->surroundings);
+  g_ptr_array_unref (self->problems);
+  g_free (self);
+}
+
+/* The wiring's checks read a Catch's behavior, and name the nodes around a crossing. Nor can the
+ * problems of nodes that share an id be told apart. */
+static gboolean
+affects_wiring_problems (const CfChecker *self, const CfNode *node)
+{
+  for (guint i = 0; i < self->n_wiring_problems; i++)
+    {
+      const char *code = ((const CfProblem *) self->problems->pdata[i])->code;
+      if (g_str_equal (code, "VAL_WIRE_CROSSES_SCOPE") || g_str_equal (code, "VAL_DUPLICATE_ID"))
+        return TRUE;
+    }
+  return cf_node_get_role (node) == CF_ROLE_CATCH;
+}
+
+gboolean
+cf_checker_revisit (CfChecker *self, const CfNode *node)
+{
+  if (affects_wiring_problems (self, node))
+    return FALSE;
+
+  for (guint i = self->problems->len; i-- > self->n_wiring_problems;)
+    if (g_strcmp0 (((const CfProblem *) self->problems->pdata[i])->node, node->id) == 0)
+      g_ptr_array_remove_index (self->problems, i);
+  cf_uses_forget (self->uses, node);
+  cf_check_node_settings (self, node);
+  cf_check_node_extras (self, node);
+  return TRUE;
+}
+
+static gpointer
+share_problem (gconstpointer problem, gpointer unused)
+{
+  return g_rc_box_acquire ((gpointer) problem);
+}
+
+GPtrArray *
+cf_checker_list_problems (CfChecker *self)
+{
+  /* What depends on many nodes at once is judged anew, on a copy of the list. */
+  CfChecker whole = *self;
+
+  whole.problems = g_ptr_array_copy (self->problems, share_problem, NULL);
+  cf_check_uses (&whole);
+  cf_check_tests (&whole);
+  g_ptr_array_sort (whole.problems, compare_problems);
+  return whole.problems;
+}
+
 GPtrArray *
 cf_workflow_check (const CfWorkflow *workflow, const CfStructure *structure)
 {
-  CfChecker self = {
-    .workflow = workflow,
-    .structure = structure,
-    .uses = cf_uses_new (),
-    .problems = g_ptr_array_new_with_free_func (free_problem),
-  };
-
-  survey (&self);
-  cf_check_flow (&self);
-  cf_check_wires (&self);
-  cf_check_settings (&self);
-  cf_check_extras (&self);
-  cf_check_uses (&self);
-  cf_check_tests (&self);
-
-  cf_uses_free (self.uses);
-  g_free (self.surroundings);
-  g_ptr_array_sort (self.problems, compare_problems);
-  return self.problems;
+  g_autoptr (CfChecker) checker = cf_checker_new (workflow, structure);
+  return cf_checker_list_problems (checker);
 }
 
 guint

@@ -25,3 +25,15 @@ typedef struct
 /* Every CfProblem, errors first. The array owns them. */
 GPtrArray *cf_workflow_check (const CfWorkflow *workflow, const CfStructure *structure);
 guint cf_problems_count (const GPtrArray *problems, CfSeverity severity);
+
+/* The same checks, kept so that a change to one node's settings need not repeat them all. It
+ * borrows both arguments, and is stale after any other edit but one of layout. */
+typedef struct CfChecker CfChecker;
+
+CfChecker *cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure);
+void cf_checker_free (CfChecker *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfChecker, cf_checker_free)
+
+/* Follows a change to a node's name or settings. FALSE means that it cannot, and is stale. */
+gboolean cf_checker_revisit (CfChecker *self, const CfNode *node);
+GPtrArray *cf_checker_list_problems (CfChecker *self);

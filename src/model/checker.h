@@ -26,7 +26,7 @@ typedef struct
 
 typedef struct CfUses CfUses;
 
-typedef struct
+struct CfChecker
 {
   const CfWorkflow *workflow;
   const CfStructure *structure;
@@ -34,7 +34,8 @@ typedef struct
   CfUses *uses;
   gboolean secret_rows; /* whether the node at hand sets its variables as secrets */
   GPtrArray *problems;
-} CfChecker;
+  guint n_wiring_problems; /* the first so many come from cf_check_flow() and cf_check_wires() */
+};
 
 void cf_checker_error (CfChecker *self, const char *code, CfSite site, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
@@ -57,9 +58,11 @@ void cf_check_wires (CfChecker *self);
 
 /* check-settings.c */
 void cf_check_settings (CfChecker *self);
+void cf_check_node_settings (CfChecker *self, const CfNode *node);
 
 /* check-extras.c: timeouts, <retry>, and XML that would be ignored. */
 void cf_check_extras (CfChecker *self);
+void cf_check_node_extras (CfChecker *self, const CfNode *node);
 void cf_check_markup (CfChecker *self, CfSite site, const CfParam *param);
 
 /* check-tests.c */
@@ -72,6 +75,7 @@ void cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting
 /* check-uses.c: hears of each variable set and each template, then judges them all together. */
 CfUses *cf_uses_new (void);
 void cf_uses_free (CfUses *self);
+void cf_uses_forget (CfUses *self, const CfNode *node);
 void cf_check_assignment (CfChecker *self, const CfNode *node, const char *name);
 void cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
                           const CfTemplate *parsed);

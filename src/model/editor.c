@@ -9,6 +9,8 @@ struct _CfEditor
 
   CfWorkflow *workflow;
   CfStructure *structure;
+  CfChecker *checker;
+  const CfNode *unchecked; /* the one whose settings changed since the checker saw it */
   GPtrArray *problems;
 
   GPtrArray *steps; /* each a GPtrArray of CfSwap */
@@ -36,9 +38,17 @@ static guint changed_signal;
 static guint saved_signal;
 
 static void
+forget_checks (CfEditor *self)
+{
+  self->unchecked = NULL;
+  g_clear_pointer (&self->problems, g_ptr_array_unref);
+  g_clear_pointer (&self->checker, cf_checker_free);
+}
+
+static void
 forget_analysis (CfEditor *self)
 {
-  g_clear_pointer (&self->problems, g_ptr_array_unref);
+  forget_checks (self);
   g_clear_pointer (&self->structure, cf_structure_free);
 }
 
@@ -129,8 +139,12 @@ cf_editor_get_structure (CfEditor *self)
 const GPtrArray *
 cf_editor_get_problems (CfEditor *self)
 {
+  if (self->unchecked && !cf_checker_revisit (self->checker, g_steal_pointer (&self->unchecked)))
+    forget_checks (self);
+  if (!self->checker)
+    self->checker = cf_checker_new (self->workflow, cf_editor_get_structure (self));
   if (!self->problems)
-    self->problems = cf_workflow_check (self->workflow, cf_editor_get_structure (self));
+    self->problems = cf_checker_list_problems (self->checker);
   return self->problems;
 }
 
@@ -162,11 +176,30 @@ announce (CfEditor *self)
   g_object_unref (self);
 }
 
+/* Forgets no more than a change can affect. `node` is the one changed, if that is all. */
+static void
+outdate (CfEditor *self, CfChange change, const CfNode *node)
+{
+  if (change == CF_CHANGE_LAYOUT)
+    return;
+  if (change & CF_CHANGE_STRUCTURE)
+    forget_analysis (self);
+  else if (!node || !self->checker || (self->unchecked && self->unchecked != node))
+    forget_checks (self);
+  else
+    self->unchecked = node;
+  g_clear_pointer (&self->problems, g_ptr_array_unref);
+}
+
 static void
 apply (CfEditor *self, CfSwap *swap)
 {
-  forget_analysis (self);
-  self->change |= cf_swap_compare (swap);
+  /* Even equal notes are new ones to those who borrow them. */
+  CfChange change =
+      cf_swap_get_part (swap) == &self->workflow->notes ? CF_CHANGE_LAYOUT : cf_swap_compare (swap);
+
+  outdate (self, change, cf_swap_get_node (swap));
+  self->change |= change;
   cf_swap_apply (swap, self->workflow, self->ids);
 }
 

@@ -122,6 +122,7 @@ free_scope (gpointer data)
 {
   CfScope *scope = data;
   g_ptr_array_unref (scope->nodes);
+  g_free ((char *) scope->exit);
   g_free (scope);
 }
 
@@ -131,9 +132,10 @@ add_scope (CfStructure *self, const CfNode *opener, const char *exit)
   CfScope *scope = g_new (CfScope, 1);
   CfScope *parent = opener ? place_of (self, opener)->scope : NULL;
 
-  *scope =
-      (CfScope){ opener,           exit, parent, g_ptr_array_new (), parent ? parent->depth + 1 : 0,
-                 self->scopes->len };
+  *scope = (CfScope){
+    opener,           g_strdup (exit), parent, g_ptr_array_new (), parent ? parent->depth + 1 : 0,
+    self->scopes->len
+  };
   g_ptr_array_add (self->scopes, scope);
   g_ptr_array_add (self->entries, g_ptr_array_new ());
   if (!parent)

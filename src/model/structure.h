@@ -1,5 +1,5 @@
 /* The scope tree that a workflow's wires imply, found in linear time for any workflow, valid or
- * not. It borrows the workflow and is stale after an edit. */
+ * not. It borrows the workflow and is stale once nodes, exits or wires change. */
 #pragma once
 
 #include "model/workflow.h"

@@ -108,6 +108,12 @@ cf_swap_get_part (const CfSwap *self)
   return renames || self->kind == SWAP_PRESENCE ? NULL : self->part;
 }
 
+CfNode *
+cf_swap_get_node (const CfSwap *self)
+{
+  return self->kind == SWAP_NODE ? self->part : NULL;
+}
+
 static gboolean
 same_params (const GArray *a, const GArray *b)
 {
@@ -181,7 +187,7 @@ same_settings (const CfNode *a, const CfNode *b)
 static CfChange
 compare_nodes (const CfNode *a, const CfNode *b)
 {
-  if (!same_text (a->id, b->id))
+  if (!same_text (a->id, b->id) || a->type != b->type)
     return EVERY_CHANGE;
 
   CfChange change = 0;

@@ -25,3 +25,5 @@ gconstpointer cf_swap_get_part (const CfSwap *self);
 CfChange cf_swap_compare (const CfSwap *self);
 /* Adds copies of the ids concerned to the set `ids`. */
 void cf_swap_apply (CfSwap *self, CfWorkflow *workflow, GHashTable *ids);
+/* The node whose content it exchanges, or NULL if it is another kind of swap. */
+CfNode *cf_swap_get_node (const CfSwap *self);

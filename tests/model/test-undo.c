@@ -148,7 +148,10 @@ roll (GRand *rand, guint sides)
 static const char *
 pick_word (GRand *rand)
 {
-  static const char *const words[] = { "", "a", "b", "one", "log", "{{ $output.a }}", "<é>\n" };
+  static const char *const words[] = {
+    "",        "a",    "b", "one", "log", "{{ $output.a }}", "{{ $var.k }}", "{{ $error }}",
+    "rethrow", "<é>\n"
+  };
   return words[roll (rand, G_N_ELEMENTS (words))];
 }
 
@@ -261,6 +264,51 @@ test_random_edits (void)
     }
 }
 
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+static char *
+print_problems (const GPtrArray *problems)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < problems->len; i++)
+    {
+      const CfProblem *problem = problems->pdata[i];
+      g_ptr_array_add (lines, g_strdup_printf ("%s %s %s", problem->node ? problem->node : "",
+                                               problem->code, problem->message));
+    }
+  g_ptr_array_sort (lines, compare_lines);
+  g_ptr_array_add (lines, NULL);
+  return g_strjoinv ("\n", (char **) lines->pdata);
+}
+
+static void
+test_kept_checks_match_fresh_ones (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (11);
+  g_autoptr (CfEditor) editor = cf_editor_new_blank (cf_nodes_get_registry ());
+  const CfWorkflow *workflow = cf_editor_get_workflow (editor);
+
+  for (guint step = 0; step < 1000; step++)
+    {
+      for (int edits = 1 + roll (rand, 2); edits > 0; edits--)
+        if (roll (rand, 6) == 0)
+          cf_editor_undo (editor);
+        else
+          edit_at_random (editor, rand);
+
+      g_autoptr (CfStructure) structure = cf_structure_new (workflow);
+      g_autoptr (GPtrArray) problems = cf_workflow_check (workflow, structure);
+      g_autofree char *fresh = print_problems (problems);
+      g_autofree char *kept = print_problems (cf_editor_get_problems (editor));
+      g_assert_cmpstr (kept, ==, fresh);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -270,6 +318,7 @@ main (int argc, char **argv)
   g_test_add_func ("/undo/saving", test_saving);
   g_test_add_func ("/undo/signals", test_signals);
   g_test_add_func ("/undo/problems-follow-edits", test_problems_follow_edits);
+  g_test_add_func ("/undo/kept-checks-match-fresh-ones", test_kept_checks_match_fresh_ones);
   g_test_add_func ("/undo/random-edits", test_random_edits);
   return g_test_run ();
 }
