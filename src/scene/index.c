@@ -71,6 +71,17 @@ cf_index_new (const GArray *rects)
 }
 
 void
+cf_index_move (CfIndex *self, const GArray *rects)
+{
+  g_return_if_fail (rects->len == self->length);
+
+  for (guint i = 0; i < self->length; i++)
+    self->slots[i].rect = g_array_index (rects, CfRect, self->slots[i].entry);
+  if (self->length > 0)
+    enclose (self->slots, self->length);
+}
+
+void
 cf_index_free (CfIndex *self)
 {
   g_free (self);

@@ -1,4 +1,4 @@
-/* A spatial index over rectangles that do not change. */
+/* A spatial index over a fixed set of rectangles. */
 #pragma once
 
 #include "scene/geometry.h"
@@ -7,6 +7,8 @@ typedef struct CfIndex CfIndex;
 
 /* Entries are known by their place in `rects`, an array of CfRect that the index copies. */
 CfIndex *cf_index_new (const GArray *rects);
+/* Takes new places for the same entries. Searches stay quick while few have gone far. */
+void cf_index_move (CfIndex *self, const GArray *rects);
 void cf_index_free (CfIndex *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfIndex, cf_index_free)
 

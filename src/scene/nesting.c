@@ -80,7 +80,7 @@ add_spare_exit (CfNesting *self, const CfNode *node, GPtrArray *exits)
     count++;
   for (guint n = count + 1; name->len == 0 || cf_node_get_target (node, name->str); n++)
     g_string_printf (name, "branch%u", n);
-  g_ptr_array_insert (exits, (int) count, g_string_chunk_insert (self->spare_exits, name->str));
+  g_ptr_array_insert (exits, (int) count, g_string_chunk_insert (self->exits, name->str));
   return exits->pdata[count];
 }
 
@@ -99,6 +99,7 @@ add_card (CfNesting *self, const CfNode *node)
     {
       CfPort port = classify_exit (node, exits->pdata[i]);
       port.spare = port.exit == spare;
+      port.exit = g_string_chunk_insert_const (self->exits, port.exit);
       on_side += !spare && port.kind == CF_PORT_SIDE && !port.on_frame;
       g_array_append_val (self->ports, port);
     }
@@ -199,7 +200,7 @@ cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure)
   self->boxes = g_ptr_array_new_with_free_func (free_box);
   self->places = g_new0 (CfPlace, workflow->nodes->len);
   self->ports = g_array_new (FALSE, FALSE, sizeof (CfPort));
-  self->spare_exits = g_string_chunk_new (64);
+  self->exits = g_string_chunk_new (64);
   self->notes = g_new (CfRect, workflow->notes->len);
 
   for (guint i = 0; i < workflow->notes->len; i++)
@@ -236,7 +237,7 @@ cf_nesting_free (CfNesting *self)
   g_array_unref (self->ports);
   g_free (self->places);
   g_free (self->notes);
-  g_string_chunk_free (self->spare_exits);
+  g_string_chunk_free (self->exits);
   g_free (self);
 }
 

@@ -58,11 +58,11 @@ typedef struct
 {
   const CfWorkflow *workflow;
   CfLane top;
-  GPtrArray *boxes; /* every CfBox, each before those inside it */
-  CfPlace *places;  /* by node index */
-  GArray *ports;    /* CfPort */
-  CfRect *notes;    /* in the order of the workflow's */
-  GStringChunk *spare_exits;
+  GPtrArray *boxes;    /* every CfBox, each before those inside it */
+  CfPlace *places;     /* by node index */
+  GArray *ports;       /* CfPort */
+  CfRect *notes;       /* in the order of the workflow's */
+  GStringChunk *exits; /* their names, which so outlast a change of settings */
 } CfNesting;
 
 CfNesting *cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure);

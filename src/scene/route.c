@@ -9,6 +9,7 @@ enum
   APPROACH = 30,
   BEND_COST = 40,
   MAX_PATHS = 256,
+  MAX_PILE = 16, /* with more cards than this on its ends, a wire has no way to find */
   RUNS = 5,
 };
 
@@ -29,14 +30,15 @@ typedef struct
   CfPoint goal;  /* clear of the target */
   CfPoint end;
   CfRect hit;
+  guint piled;
   Path *paths;
   guint n_paths;
 } Search;
 
-CfIndex *
-cf_obstacles_new (const CfNesting *nesting)
+static GArray *
+list_obstacles (const CfNesting *nesting)
 {
-  g_autoptr (GArray) rects = g_array_new (FALSE, FALSE, sizeof (CfRect));
+  GArray *rects = g_array_new (FALSE, FALSE, sizeof (CfRect));
 
   for (guint i = 0; i < nesting->workflow->nodes->len; i++)
     g_array_append_val (rects, nesting->places[i].card);
@@ -46,7 +48,21 @@ cf_obstacles_new (const CfNesting *nesting)
       if (box->n_lanes > 0)
         g_array_append_val (rects, box->rect);
     }
+  return rects;
+}
+
+CfIndex *
+cf_obstacles_new (const CfNesting *nesting)
+{
+  g_autoptr (GArray) rects = list_obstacles (nesting);
   return cf_index_new (rects);
+}
+
+void
+cf_obstacles_move (CfIndex *obstacles, const CfNesting *nesting)
+{
+  g_autoptr (GArray) rects = list_obstacles (nesting);
+  cf_index_move (obstacles, rects);
 }
 
 /* A point in line with the last two replaces the last. */
@@ -119,11 +135,23 @@ note_hit (guint entry, CfRect rect, gpointer data)
   Search *self = data;
   CfRect near = cf_rect_grow (rect, MARGIN);
 
-  if ((entry >= self->n_cards && self->crosses_frames) || cf_rect_contains (near, self->start)
-      || cf_rect_contains (near, self->goal))
+  if (entry >= self->n_cards && self->crosses_frames)
     return FALSE;
+  if (cf_rect_contains (near, self->start) || cf_rect_contains (near, self->goal))
+    return entry < self->n_cards && ++self->piled > MAX_PILE;
   self->hit = rect;
   return TRUE;
+}
+
+static gboolean
+meets_obstacle (Search *self, const CfPoint *corners, guint run)
+{
+  CfRect area = cf_rect_between (corners[run], corners[run + 1]);
+
+  self->piled = 0;
+  if (run > 0 && area.width == 0 && area.height == 0)
+    return FALSE;
+  return cf_index_search (self->obstacles, cf_rect_grow (area, MARGIN), note_hit, self);
 }
 
 /* Says whether a path is blocked, and if so proposes ways around. */
@@ -134,11 +162,11 @@ sidestep (Search *self, Path path)
   guint run = 0;
 
   list_corners (self, &path, corners);
-  while (!cf_index_search (self->obstacles,
-                           cf_rect_grow (cf_rect_between (corners[run], corners[run + 1]), MARGIN),
-                           note_hit, self))
+  while (!meets_obstacle (self, corners, run))
     if (++run == RUNS)
       return FALSE;
+  if (self->piled > MAX_PILE)
+    return FALSE;
 
   CfRect around = cf_rect_grow (self->hit, CLEARANCE);
   double xs[] = { cf_rect_right (around), around.x };

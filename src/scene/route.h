@@ -14,6 +14,7 @@ typedef struct
 
 /* What wires keep out of. Entries below the number of nodes are cards; the rest are frames. */
 CfIndex *cf_obstacles_new (const CfNesting *nesting);
+void cf_obstacles_move (CfIndex *obstacles, const CfNesting *nesting);
 
 CfRoute cf_route_to_node (const CfNesting *nesting, const CfIndex *obstacles, const CfPort *port,
                           const CfNode *target);

@@ -21,6 +21,7 @@ struct CfScene
   CfRoute *routes;
   CfIndex *index;       /* of `items` */
   GHashTable *problems; /* a node's id to an array of CfProblem */
+  GPtrArray *problem_list;
   CfPicture *picture;
 };
 
@@ -31,8 +32,16 @@ add_item (CfScene *self, CfItem item)
   g_array_append_val (item.kind == CF_ITEM_MESSAGE ? self->messages : self->items, item);
 }
 
+static gboolean
+is_disturbed (const CfRoute *route, const CfPort *port, CfRect area)
+{
+  return route->points[0].x != port->at.x || route->points[0].y != port->at.y
+         || cf_rect_overlaps (cf_route_get_bounds (route), area);
+}
+
+/* Routes every wire, or else those that something in `disturbed` may have moved. */
 static void
-add_items (CfScene *self)
+add_items (CfScene *self, const CfRect *disturbed)
 {
   const CfNesting *nesting = self->nesting;
 
@@ -53,7 +62,8 @@ add_items (CfScene *self)
 
       if (!target)
         continue;
-      *route = cf_scene_route (self, port, target);
+      if (!disturbed || is_disturbed (route, port, *disturbed))
+        *route = cf_scene_route (self, port, target);
       add_item (self,
                 (CfItem){ CF_ITEM_WIRE, .node = port->node, .rect = cf_route_get_bounds (route),
                           .port = port, .route = route });
@@ -63,10 +73,10 @@ add_items (CfScene *self)
                               .rect = nesting->places[i].card });
 }
 
-static CfIndex *
-index_items (const CfScene *self)
+static GArray *
+list_extents (const CfScene *self)
 {
-  g_autoptr (GArray) rects = g_array_sized_new (FALSE, FALSE, sizeof (CfRect), self->items->len);
+  GArray *rects = g_array_sized_new (FALSE, FALSE, sizeof (CfRect), self->items->len);
 
   for (guint i = 0; i < self->items->len; i++)
     {
@@ -78,7 +88,7 @@ index_items (const CfScene *self)
         rect.width += CF_LABEL_WIDTH;
       g_array_append_val (rects, rect);
     }
-  return cf_index_new (rects);
+  return rects;
 }
 
 static void
@@ -89,6 +99,17 @@ add_problem (CfScene *self, CfProblem *problem)
   if (!g_hash_table_contains (self->problems, problem->node))
     g_hash_table_insert (self->problems, problem->node, g_ptr_array_new ());
   g_ptr_array_add (g_hash_table_lookup (self->problems, problem->node), problem);
+}
+
+void
+cf_scene_set_problems (CfScene *self, const GPtrArray *problems)
+{
+  g_autoptr (GPtrArray) old = self->problem_list;
+
+  self->problem_list = problems ? g_ptr_array_ref ((GPtrArray *) problems) : NULL;
+  g_hash_table_remove_all (self->problems);
+  for (guint i = 0; problems && i < problems->len; i++)
+    add_problem (self, problems->pdata[i]);
 }
 
 CfScene *
@@ -104,11 +125,68 @@ cf_scene_new (CfNesting *nesting, const GPtrArray *problems)
   self->problems =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
 
-  add_items (self);
-  self->index = index_items (self);
-  for (guint i = 0; problems && i < problems->len; i++)
-    add_problem (self, problems->pdata[i]);
+  add_items (self, NULL);
+  g_autoptr (GArray) extents = list_extents (self);
+  self->index = cf_index_new (extents);
+  cf_scene_set_problems (self, problems);
   return self;
+}
+
+/* An area with no width is none. */
+static void
+include (CfRect *area, CfRect rect)
+{
+  *area = area->width > 0 ? cf_rect_union (*area, rect) : rect;
+}
+
+static void
+include_change (CfRect *area, CfRect before, CfRect after)
+{
+  if (!cf_rect_encloses (before, after) || !cf_rect_encloses (after, before))
+    include (area, cf_rect_grow (cf_rect_union (before, after), CF_LABEL_WIDTH + OVERHANG));
+}
+
+static CfRect
+get_present_rect (const CfScene *self, const CfItem *item)
+{
+  const CfPlace *place = cf_nesting_get_place (self->nesting, item->node);
+  return item->kind == CF_ITEM_FRAME ? place->box->rect : place->card;
+}
+
+CfRect
+cf_scene_shift (CfScene *self, const GPtrArray *nodes, GHashTable *notes, CfPoint by)
+{
+  g_autoptr (GArray) old = self->items;
+  CfRect disturbed = { 0 };
+
+  cf_nesting_shift (self->nesting, nodes, by);
+  cf_nesting_shift_notes (self->nesting, notes, by);
+  cf_obstacles_move (self->obstacles, self->nesting);
+  for (guint i = 0; i < old->len; i++)
+    {
+      const CfItem *item = &g_array_index (old, CfItem, i);
+      if (item->kind == CF_ITEM_FRAME || item->kind == CF_ITEM_CARD)
+        include_change (&disturbed, item->rect, get_present_rect (self, item));
+    }
+
+  self->items = g_array_sized_new (FALSE, FALSE, sizeof (CfItem), old->len);
+  g_array_set_size (self->messages, 0);
+  add_items (self, &disturbed);
+  g_autoptr (GArray) extents = list_extents (self);
+  cf_index_move (self->index, extents);
+  cf_scene_set_picture (self, self->picture);
+
+  /* Lanes and wires can change within bounds that do not. */
+  CfRect changed = disturbed;
+  for (guint i = 0; i < old->len; i++)
+    {
+      CfRect before = g_array_index (old, CfItem, i).rect;
+
+      include_change (&changed, before, g_array_index (self->items, CfItem, i).rect);
+      if (cf_rect_overlaps (before, disturbed))
+        include (&changed, g_array_index (extents, CfRect, i));
+    }
+  return changed;
 }
 
 void
@@ -116,6 +194,7 @@ cf_scene_free (CfScene *self)
 {
   g_clear_pointer (&self->picture, cf_picture_unref);
   g_hash_table_unref (self->problems);
+  g_clear_pointer (&self->problem_list, g_ptr_array_unref);
   cf_index_free (self->index);
   g_free (self->routes);
   g_array_unref (self->messages);

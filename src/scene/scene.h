@@ -1,5 +1,5 @@
 /* A workflow, its problems and a run, as items to draw and to point at.
- * It borrows the workflow and the problems, and is stale after an edit. */
+ * It borrows the workflow, and is stale after any edit but one of names and settings. */
 #pragma once
 
 #include "debug/picture.h"
@@ -33,6 +33,11 @@ typedef struct CfScene CfScene;
 CfScene *cf_scene_new (CfNesting *nesting, const GPtrArray *problems);
 void cf_scene_free (CfScene *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfScene, cf_scene_free)
+
+void cf_scene_set_problems (CfScene *self, const GPtrArray *problems);
+/* Moves cards and notes as cf_nesting_shift() and cf_nesting_shift_notes() do, and routes only the
+ * wires near them again. Items are made anew. Returns the area that may look different. */
+CfRect cf_scene_shift (CfScene *self, const GPtrArray *nodes, GHashTable *notes, CfPoint by);
 
 /* NULL clears it. Messages are made anew; other items stay, and may draw differently. */
 void cf_scene_set_picture (CfScene *self, CfPicture *picture);

@@ -183,6 +183,60 @@ test_picture (void)
   g_assert_false (shows (scene, CF_ITEM_FRAME, "try", "catch_handled"));
 }
 
+static void
+assert_same_place (CfPoint a, CfPoint b)
+{
+  g_assert_cmpfloat (cf_point_distance (a, b), ==, 0);
+}
+
+static void
+test_shift (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (GHashTable) notes = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+  CfRect before = cf_scene_get_card (scene, "tell");
+
+  g_ptr_array_add (nodes, cf_workflow_find (cf_editor_get_workflow (editor), "tell"));
+  CfRect changed = cf_scene_shift (scene, nodes, notes, (CfPoint){ 120, 20 });
+  cf_edit_move (editor, CF_NAMES ("tell"), 120, 20);
+
+  g_autoptr (CfScene) fresh = diagram_get_scene (editor);
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (fresh));
+  g_autoptr (GPtrArray) expected = cf_scene_query (fresh, cf_scene_get_bounds (fresh));
+
+  g_assert_true (cf_rect_encloses (changed, before));
+  g_assert_true (cf_rect_encloses (changed, diagram_get_box (fresh, "try")->rect));
+  g_assert_cmpuint (items->len, ==, expected->len);
+  for (guint i = 0; i < items->len; i++)
+    {
+      CfRect rect = ((const CfItem *) items->pdata[i])->rect;
+      CfRect wanted = ((const CfItem *) expected->pdata[i])->rect;
+
+      assert_same_place ((CfPoint){ rect.x, rect.y }, (CfPoint){ wanted.x, wanted.y });
+      assert_same_place (cf_rect_center (rect), cf_rect_center (wanted));
+    }
+}
+
+static void
+test_outlives_settings (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >a\na Switch value=1");
+
+  cf_edit_set_rows (editor, "a", "cases", CF_NAMES ("1", "one"));
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  const CfNode *node = cf_workflow_find (cf_editor_get_workflow (editor), "a");
+
+  g_assert_null (cf_scene_get_problems (scene, node));
+  cf_edit_set_name (editor, "a", "Sort");
+  cf_edit_set_setting (editor, "a", "value", "{{ 1 + }}");
+  cf_scene_set_problems (scene, cf_editor_get_problems (editor));
+  g_assert_nonnull (cf_scene_get_problems (scene, node));
+  g_assert_true (shows (scene, CF_ITEM_CARD, "a", "Sort"));
+  g_assert_true (shows (scene, CF_ITEM_CARD, "a", "one"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -193,6 +247,8 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/drawings-outlive-moves", test_drawings_outlive_moves);
   g_test_add_func ("/scene/long-wire-is-cut", test_long_wire_is_cut);
   g_test_add_func ("/scene/fit-to-pixels", test_fit_to_pixels);
+  g_test_add_func ("/scene/shift", test_shift);
+  g_test_add_func ("/scene/outlives-settings", test_outlives_settings);
   g_test_add_func ("/scene/picture", test_picture);
   return g_test_run ();
 }

@@ -68,7 +68,13 @@ on_changed (CfCanvas *self, guint change)
 {
   self->fitting = FALSE;
   cf_canvas_cancel_drag (self);
-  cf_canvas_forget_scene (self);
+  if (change == CF_CHANGE_SETTINGS && self->scene)
+    {
+      cf_scene_set_problems (self->scene, cf_editor_get_problems (self->editor));
+      cf_canvas_repaint (self, (CfRect){ 0 });
+    }
+  else
+    cf_canvas_forget_scene (self);
   cf_canvas_prune_selection (self);
 }
 

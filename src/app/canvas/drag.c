@@ -102,8 +102,11 @@ update_move (CfCanvas *self, CfPoint travel)
 
   if (cf_point_distance (by, drag->by) == 0)
     return;
+
+  CfPoint step = { by.x - drag->by.x, by.y - drag->by.y };
+  cf_canvas_repaint (
+      self, cf_scene_shift (cf_canvas_get_scene (self), drag->moved, self->selected_notes, step));
   drag->by = by;
-  cf_canvas_forget_scene (self);
 }
 
 void

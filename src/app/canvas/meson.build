@@ -7,6 +7,7 @@ canvas_sources = files(
   'pointer.c',
   'render.c',
   'selection.c',
+  'tiles.c',
   'tools.c',
   'view.c',
 )

@@ -266,6 +266,29 @@ paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
   gtk_snapshot_restore (snapshot);
 }
 
+GdkTexture *
+cf_texture_take_image (cairo_surface_t *image)
+{
+  int height = cairo_image_surface_get_height (image);
+  gsize stride = cairo_image_surface_get_stride (image);
+
+  cairo_surface_flush (image);
+  g_autoptr (GBytes) pixels =
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * height,
+                                  (GDestroyNotify) cairo_surface_destroy, image);
+  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
+                                 pixels, stride);
+}
+
+void
+cf_snapshot_append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at)
+{
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) at.x, (float) at.y));
+  gtk_snapshot_append_node (snapshot, node);
+  gtk_snapshot_restore (snapshot);
+}
+
 /* Tinted once, since a symbolic icon is otherwise recoloured off screen for every frame. */
 static GdkTexture *
 render_icon (CfPainter *self, const CfShape *shape)
@@ -285,12 +308,7 @@ render_icon (CfPainter *self, const CfShape *shape)
   if (node)
     gsk_render_node_draw (node, cr);
   cairo_destroy (cr);
-  cairo_surface_flush (surface);
-
-  gsize stride = cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) pixels = g_bytes_new (cairo_image_surface_get_data (surface), stride * size);
-  cairo_surface_destroy (surface);
-  return gdk_memory_texture_new (size, size, GDK_MEMORY_DEFAULT, pixels, stride);
+  return cf_texture_take_image (surface);
 }
 
 static void

@@ -18,3 +18,6 @@ GdkRGBA cf_painter_get_color (const CfPainter *self, CfInk ink);
  * reference to the node that it made for any equal one. */
 void cf_painter_paint (CfPainter *self, GtkSnapshot *snapshot, const CfDrawing *drawing);
 GskRenderNode *cf_painter_keep (CfPainter *self, CfDrawing *drawing);
+
+GdkTexture *cf_texture_take_image (cairo_surface_t *image);
+void cf_snapshot_append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/canvas/canvas.h"
-#include "app/canvas/painter.h"
+#include "app/canvas/tiles.h"
 #include "model/wiring.h"
 #include "scene/hit.h"
 #include "scene/landing.h"
@@ -50,6 +50,7 @@ struct _CfCanvas
   CfPainter *painter;
   GArray *painted; /* render nodes, by item number */
   CfRect area;     /* what those were cut to */
+  CfTiles *tiles;  /* the same as images, when seen from afar */
   double painted_zoom;
 
   double zoom;
@@ -129,6 +130,8 @@ void cf_canvas_init_drop (CfCanvas *self);
 /* render.c */
 void cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
 void cf_canvas_forget_painted (CfCanvas *self);
+/* Of what is seen from afar, where no text or badge shows, only `area` has changed. */
+void cf_canvas_repaint (CfCanvas *self, CfRect area);
 
 /* overlay.c: selection, hover and previews, for the items in view */
 void cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items);

@@ -26,6 +26,22 @@ clear_painted (gpointer painted)
 void
 cf_canvas_forget_painted (CfCanvas *self)
 {
+  g_clear_pointer (&self->tiles, cf_tiles_free);
+  cf_canvas_repaint (self, (CfRect){ 0 });
+}
+
+/* With room for edges that are moved to whole pixels. */
+static CfRect
+scale (CfRect rect, double by)
+{
+  return cf_rect_grow ((CfRect){ rect.x * by, rect.y * by, rect.width * by, rect.height * by }, 2);
+}
+
+void
+cf_canvas_repaint (CfCanvas *self, CfRect area)
+{
+  if (self->tiles && area.width > 0)
+    cf_tiles_forget (self->tiles, scale (area, self->painted_zoom));
   g_clear_pointer (&self->painted, g_array_unref);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -48,28 +64,25 @@ prepare (CfCanvas *self)
   if (self->painter && !cf_painter_suits (self->painter, dark, density))
     g_clear_pointer (&self->painter, cf_painter_free);
   if (!self->painter || self->painted_zoom != self->zoom || !cf_rect_encloses (self->area, view))
-    g_clear_pointer (&self->painted, g_array_unref);
+    {
+      g_clear_pointer (&self->painted, g_array_unref);
+      g_clear_pointer (&self->tiles, cf_tiles_free);
+    }
 
   self->painted_zoom = self->zoom;
   if (!self->painter)
     self->painter = cf_painter_new (GTK_WIDGET (self), dark, density);
-  if (!self->painted)
+  if (!self->tiles)
     {
       self->area = cf_rect_grow (view, view.width / 2);
+      self->tiles = cf_tiles_new (density);
+    }
+  if (!self->painted)
+    {
       self->painted = g_array_new (FALSE, TRUE, sizeof (Painted));
       g_array_set_clear_func (self->painted, clear_painted);
       g_array_set_size (self->painted, cf_scene_count_items (cf_canvas_get_scene (self)));
     }
-}
-
-static void
-append_at (GtkSnapshot *snapshot, GskRenderNode *node, CfPoint at)
-{
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) at.x, (float) at.y));
-
-  gtk_snapshot_append_node (snapshot, node);
-  gtk_snapshot_restore (snapshot);
 }
 
 /* A drawing in the widget's own coordinates. */
@@ -99,7 +112,7 @@ paint_grid (CfCanvas *self, GtkSnapshot *snapshot)
 
   g_autoptr (GskRenderNode) node = cf_painter_keep (self->painter, row);
   for (int i = -1; i * step < height + step; i++)
-    append_at (
+    cf_snapshot_append_at (
         snapshot, node,
         (CfPoint){ round (fmod (origin.x, step)), round (fmod (origin.y, step) + i * step) });
 }
@@ -124,8 +137,44 @@ static void
 append_painted (CfCanvas *self, GtkSnapshot *snapshot, const Painted *painted)
 {
   CfPoint zero = cf_canvas_to_widget (self, (CfPoint){ 0, 0 });
-  append_at (snapshot, painted->node,
-             (CfPoint){ zero.x + painted->origin.x, zero.y + painted->origin.y });
+  cf_snapshot_append_at (snapshot, painted->node,
+                         (CfPoint){ zero.x + painted->origin.x, zero.y + painted->origin.y });
+}
+
+static gboolean
+hides (const CfItem *upper, const CfItem *item)
+{
+  return item->kind == CF_ITEM_CARD && upper->kind == CF_ITEM_CARD
+         && cf_rect_encloses (upper->rect, item->rect);
+}
+
+static void
+draw_tile (cairo_t *cr, CfRect area, gpointer canvas)
+{
+  CfCanvas *self = canvas;
+  g_autoptr (GPtrArray) items =
+      cf_scene_query (self->scene, scale (cf_rect_grow (area, 2), 1 / self->zoom));
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const Painted *painted = get_painted (self, items->pdata[i]);
+      CfPoint at = { painted->origin.x - area.x, painted->origin.y - area.y };
+
+      cairo_translate (cr, at.x, at.y);
+      gsk_render_node_draw (painted->node, cr);
+      cairo_translate (cr, -at.x, -at.y);
+    }
+}
+
+static void
+paint_tiles (CfCanvas *self, GtkSnapshot *snapshot)
+{
+  CfPoint zero = cf_canvas_to_widget (self, (CfPoint){ 0, 0 });
+  CfRect view = { -zero.x, -zero.y, gtk_widget_get_width (GTK_WIDGET (self)),
+                  gtk_widget_get_height (GTK_WIDGET (self)) };
+
+  cf_tiles_paint (self->tiles, snapshot, view,
+                  scale (cf_scene_get_bounds (self->scene), self->zoom), draw_tile, self);
 }
 
 static void
@@ -136,6 +185,9 @@ paint_items (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
   for (guint i = 0; i < items->len; i++)
     {
       const CfItem *item = items->pdata[i];
+      if (i + 1 < items->len && hides (items->pdata[i + 1], item))
+        continue;
+
       const Painted *painted = get_painted (self, item);
       gboolean lifted = item->port && item->port == self->drag.port && self->drag.under_way;
 
@@ -190,7 +242,11 @@ cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   paint_grid (self, snapshot);
 
   g_autoptr (GPtrArray) items = cf_scene_query (self->scene, cf_canvas_get_view (self));
-  paint_items (self, snapshot, items);
+  /* Tiles cannot leave out a wire that is being redrawn. */
+  if (get_detail (self->zoom) == CF_DETAIL_BLOCKS && !self->drag.port)
+    paint_tiles (self, snapshot);
+  else
+    paint_items (self, snapshot, items);
   paint_overlay (self, snapshot, items);
 
   const char *refusal = cf_canvas_get_refusal (self);
