@@ -222,7 +222,7 @@ test_shift (void)
 static void
 test_outlives_settings (void)
 {
-  g_autoptr (CfEditor) editor = diagram_open ("start Start >a\na Switch value=1");
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >a\na Switch expression=1");
 
   cf_edit_set_rows (editor, "a", "cases", CF_NAMES ("1", "one"));
   g_autoptr (CfScene) scene = diagram_get_scene (editor);
@@ -230,7 +230,7 @@ test_outlives_settings (void)
 
   g_assert_null (cf_scene_get_problems (scene, node));
   cf_edit_set_name (editor, "a", "Sort");
-  cf_edit_set_setting (editor, "a", "value", "{{ 1 + }}");
+  cf_edit_set_setting (editor, "a", "expression", "{{ 1 + }}");
   cf_scene_set_problems (scene, cf_editor_get_problems (editor));
   g_assert_nonnull (cf_scene_get_problems (scene, node));
   g_assert_true (shows (scene, CF_ITEM_CARD, "a", "Sort"));
