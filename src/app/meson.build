@@ -64,6 +64,7 @@ designer_sources = files(
   'secrets/keeper.c',
   'secrets/secrets-page.c',
   'text.c',
+  'window-arrange.c',
   'window-files.c',
   'window-run.c',
   'window-welcome.c',

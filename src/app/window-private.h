@@ -99,6 +99,9 @@ void cf_window_show_panel (CfWindow *self, const char *name);
 void cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel);
 char *cf_window_dup_name (CfWindow *self);
 
+/* window-arrange.c */
+void cf_window_add_arranging (CfWindow *self);
+
 /* window-files.c */
 void cf_window_add_file_actions (CfWindow *self);
 CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, else a new one */

@@ -468,6 +468,7 @@ cf_window_init (CfWindow *self)
   cf_panels_init (self);
   cf_window_add_history (self);
   cf_faults_init (self);
+  cf_window_add_arranging (self);
   cf_window_set_editor (self, editor);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 }

@@ -54,6 +54,19 @@ cf_edit_set_note_width (CfEditor *editor, guint serial, int width)
 }
 
 void
+cf_edit_move_each_note (CfEditor *editor, const CfShift *shifts)
+{
+  GArray *draft = draft_notes (editor);
+
+  for (guint i = 0; i < draft->len; i++)
+    {
+      g_array_index (draft, CfNote, i).x += shifts[i].dx;
+      g_array_index (draft, CfNote, i).y += shifts[i].dy;
+    }
+  replace_notes (editor, draft, 0, NULL);
+}
+
+void
 cf_edit_move_notes (CfEditor *editor, GHashTable *serials, int dx, int dy)
 {
   GArray *draft = draft_notes (editor);

@@ -15,6 +15,17 @@ gboolean cf_edit_insert (CfEditor *editor, const char *from, const char *exit, c
 void cf_edit_delete (CfEditor *editor, const char *const *ids); /* with the wires to them */
 void cf_edit_move (CfEditor *editor, const char *const *ids, int dx, int dy);
 
+typedef struct
+{
+  int dx;
+  int dy;
+} CfShift;
+
+/* `shifts` has one for each node, or each note, in the workflow's order. */
+void cf_edit_move_each (CfEditor *editor, const CfShift *shifts);
+void cf_edit_move_each_note (CfEditor *editor, const CfShift *shifts);
+void cf_edit_set_collapsed (CfEditor *editor, const char *id, gboolean collapsed);
+
 /* Replaces the exit's wire, or says in `error` why not. */
 gboolean cf_edit_wire (CfEditor *editor, const char *from, const char *exit, const char *to,
                        GError **error);

@@ -2,6 +2,7 @@ core_deps += dependency('libxml-2.0', include_type: 'system')
 core_sources += files(
   'disk.c',
   'editor.c',
+  'edits-layout.c',
   'edits-notes.c',
   'edits-rename.c',
   'edits-settings.c',
@@ -14,6 +15,7 @@ core_sources += files(
   'check-wires.c',
   'check.c',
   'file.c',
+  'find.c',
   'kept.c',
   'node-type.c',
   'node.c',

@@ -289,7 +289,9 @@ read_position (CfWorkflow *workflow, xmlNode *element)
       || !read_coordinate (cf_xml_get (element, "y"), &node->y))
     return FALSE;
 
-  CfKept *kept = keep_head (element, CF_NAMES ("node", "x", "y"));
+  node->collapsed = g_strcmp0 (cf_xml_get (element, "collapsed"), "true") == 0;
+
+  CfKept *kept = keep_head (element, CF_NAMES ("node", "x", "y", "collapsed"));
   keep_children (&kept, element);
   cf_kept_set_part (&node->kept, CF_KEPT_POSITION, kept);
   node->placed = TRUE;

@@ -191,7 +191,7 @@ compare_nodes (const CfNode *a, const CfNode *b)
     return EVERY_CHANGE;
 
   CfChange change = 0;
-  if (!a->placed != !b->placed || a->x != b->x || a->y != b->y)
+  if (!a->placed != !b->placed || a->x != b->x || a->y != b->y || !a->collapsed != !b->collapsed)
     change |= CF_CHANGE_LAYOUT;
   if (!same_settings (a, b))
     change |= CF_CHANGE_SETTINGS;

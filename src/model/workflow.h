@@ -50,6 +50,7 @@ struct CfNode
   gboolean placed;
   int x; /* the card's top left corner */
   int y;
+  gboolean collapsed; /* the frame that it heads is shown as one card */
   int line;
   guint index; /* its place in the workflow's `nodes` */
   CfKept *kept;

@@ -287,6 +287,7 @@ write_position (GString *out, const CfNode *node)
   Element element = begin (out, "at", cf_kept_get_part (node->kept, CF_KEPT_POSITION), 2);
   cf_xml_append_attribute (out, "node", node->id);
   g_string_append_printf (out, " x=\"%d\" y=\"%d\"", node->x, node->y);
+  cf_xml_append_attribute (out, "collapsed", node->collapsed ? "true" : NULL);
   end_leaf (&element);
 }
 

@@ -8,7 +8,7 @@
 gboolean
 cf_box_is_parallel (const CfBox *box)
 {
-  return cf_node_get_role (box->node) == CF_ROLE_PARALLEL;
+  return !box->folded && cf_node_get_role (box->node) == CF_ROLE_PARALLEL;
 }
 
 const CfLane *

@@ -21,6 +21,7 @@ typedef struct
 struct CfDecor
 {
   GHashTable *entries; /* by id */
+  GHashTable *notes;   /* a serial to its CfColor */
 };
 
 static void
@@ -39,6 +40,7 @@ cf_decor_new (void)
   CfDecor *self = g_new (CfDecor, 1);
 
   self->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_entry);
+  self->notes = g_hash_table_new (NULL, NULL);
   return self;
 }
 
@@ -46,6 +48,7 @@ void
 cf_decor_free (CfDecor *self)
 {
   g_hash_table_unref (self->entries);
+  g_hash_table_unref (self->notes);
   g_free (self);
 }
 
@@ -86,6 +89,12 @@ cf_decor_set_tint (CfDecor *self, const char *id, CfColor color)
 }
 
 void
+cf_decor_set_note_tint (CfDecor *self, guint serial, CfColor color)
+{
+  g_hash_table_insert (self->notes, GUINT_TO_POINTER (serial), GUINT_TO_POINTER (color));
+}
+
+void
 cf_decor_trace (CfDecor *self, const char *id, const char *exit, CfColor color)
 {
   Entry *entry = ensure_entry (self, id);
@@ -105,6 +114,21 @@ static const Entry *
 find_entry (const GPtrArray *layers, guint layer, const CfNode *node)
 {
   return g_hash_table_lookup (((const CfDecor *) layers->pdata[layer])->entries, node->id);
+}
+
+/* A collapsed card stands in for what it hides, and above all for where a run stands. */
+static const Entry *
+find_item_entry (const GPtrArray *layers, guint layer, const CfItem *item)
+{
+  const Entry *found = find_entry (layers, layer, item->node);
+
+  for (guint i = 0; item->folded && i < item->folded->len; i++)
+    {
+      const Entry *entry = find_entry (layers, layer, item->folded->pdata[i]);
+      if (entry && (!found || (entry->here && !found->here)))
+        found = entry;
+    }
+  return found;
 }
 
 gboolean
@@ -157,9 +181,18 @@ void
 cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *layers,
                const CfItem *item)
 {
+  for (guint i = 0; item->note && i < layers->len; i++)
+    {
+      CfColor tint = GPOINTER_TO_UINT (g_hash_table_lookup (
+          ((const CfDecor *) layers->pdata[i])->notes, GUINT_TO_POINTER (item->note->serial)));
+
+      if (tint)
+        CF_DRAW (drawing, RECT, item->rect, .radius = CF_NOTE_RADIUS, .width = 2,
+                 .fill = { tint, 0.12F }, .ink = { tint, 1 });
+    }
   for (guint i = 0; item->node && i < layers->len; i++)
     {
-      const Entry *entry = find_entry (layers, i, item->node);
+      const Entry *entry = find_item_entry (layers, i, item);
 
       if (entry && item->kind == CF_ITEM_CARD)
         draw_over_card (drawing, scene, entry, item);
@@ -210,7 +243,7 @@ cf_draw_decor_trim (CfDrawing *drawing, const GPtrArray *layers, const CfItem *c
 
   for (guint i = 0; i < layers->len; i++)
     {
-      const Entry *entry = find_entry (layers, i, card->node);
+      const Entry *entry = find_item_entry (layers, i, card);
 
       if (entry && entry->dot)
         draw_dot (drawing, card->rect, entry->dot);

@@ -21,6 +21,7 @@ void cf_decor_set_dot (CfDecor *self, const char *id, CfDot dot);
 void cf_decor_set_here (CfDecor *self, const char *id, CfColor color);
 void cf_decor_set_tag (CfDecor *self, const char *id, const char *text, CfColor color);
 void cf_decor_set_tint (CfDecor *self, const char *id, CfColor color);
+void cf_decor_set_note_tint (CfDecor *self, guint serial, CfColor color);
 /* The wire that leaves by that exit, or only its port if there is none. */
 void cf_decor_trace (CfDecor *self, const char *id, const char *exit, CfColor color);
 

@@ -66,6 +66,34 @@ summarize (const CfNode *node)
   return g_strdup (_ (node->type->title));
 }
 
+/* Of a collapsed frame: its executionPath, else how much it hides. */
+static char *
+summarize_frame (const CfItem *item, const CfNodePicture *visit)
+{
+  guint count = item->folded->len;
+
+  for (guint i = 0; visit && i < CF_PATHS; i++)
+    if (visit->paths[i])
+      return cf_picture_describe_paths (visit);
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u node inside", "%u nodes inside", count),
+                          count);
+}
+
+/* Sheets that show from under a collapsed frame's card. */
+static void
+draw_stack (CfDrawing *drawing, CfRect card, CfColor tint, float alpha)
+{
+  for (int depth = 10; depth > 0; depth -= 5)
+    {
+      CfRect sheet = { card.x + 1.4 * depth, card.y + depth, card.width - 2.8 * depth,
+                       card.height };
+
+      CF_DRAW (drawing, RECT, sheet, .radius = CF_CARD_RADIUS, .fill = CF_INK (CARD), .width = 1,
+               .ink = { tint, 0.5F * alpha });
+    }
+  CF_DRAW (drawing, RECT, card, .radius = CF_CARD_RADIUS, .fill = CF_INK (CANVAS));
+}
+
 static char *
 describe_mark (const CfNodePicture *visit)
 {
@@ -158,13 +186,16 @@ draw_body (CfDrawing *drawing, CfRect card, const CfNodePicture *visit, gboolean
 void
 cf_draw_trim (CfDrawing *drawing, const CfScene *scene, const CfNode *node)
 {
-  CfRect card = cf_nesting_get_place (cf_scene_get_nesting (scene), node)->card;
+  const CfPlace *place = cf_nesting_get_place (cf_scene_get_nesting (scene), node);
+  CfRect card = place->card;
   const CfNodePicture *visit = cf_scene_get_visit (scene, node);
   const GPtrArray *problems = cf_scene_get_problems (scene, node);
 
   if (drawing->detail == CF_DETAIL_BLOCKS)
     return;
   cf_draw_ports (drawing, scene, node, FALSE);
+  if (place->box->folded)
+    cf_draw_toggle (drawing, place->box, FALSE);
   if (visit)
     draw_mark (drawing, card, node, visit);
   if (problems)
@@ -185,7 +216,11 @@ cf_draw_card_as (CfDrawing *drawing, const CfScene *scene, const CfItem *item, g
       return;
     }
 
-  g_autofree char *summary = drawing->detail == CF_DETAIL_FULL ? summarize (node) : NULL;
+  g_autofree char *summary = NULL;
+  if (drawing->detail == CF_DETAIL_FULL)
+    summary = item->folded ? summarize_frame (item, visit) : summarize (node);
+  if (item->folded)
+    draw_stack (drawing, item->rect, cf_color_for_type (node->type), faded ? FADED_ALPHA : 1);
   draw_body (drawing, item->rect, visit, faded);
   cf_draw_face (drawing, item->rect, node->type, cf_node_get_name (node), summary,
                 faded ? FADED_ALPHA : 1);

@@ -1,5 +1,6 @@
 #include "scene/branches.h"
 #include "scene/draw.h"
+#include "scene/fold.h"
 
 /* Where the executionPath stands in the title strip. */
 #define PATH_X 80
@@ -105,6 +106,23 @@ get_path_color (const CfNodePicture *visit)
 }
 
 void
+cf_draw_toggle (CfDrawing *drawing, const CfBox *box, gboolean lit)
+{
+  CfPoint at = cf_box_get_toggle (box);
+  double dip = box->folded ? 2 : -2;
+  CfRoute chevron = { { { at.x - 4, at.y - dip }, { at.x, at.y + dip }, { at.x + 4, at.y - dip } },
+                      3 };
+
+  if (drawing->detail < CF_DETAIL_FULL)
+    return;
+  if (box->folded || lit)
+    cf_draw_disc (drawing, at, CF_TOGGLE_RADIUS, CF_INK (CARD),
+                  lit ? CF_INK (ACCENT) : CF_INK (FADED_WIRE));
+  CF_DRAW (drawing, FIGURE, .path = chevron, .width = 1.6,
+           .ink = lit ? CF_INK (ACCENT) : CF_INK (DIM_TEXT));
+}
+
+void
 cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 {
   const CfBox *box = cf_nesting_get_place (cf_scene_get_nesting (scene), item->node)->box;
@@ -123,6 +141,7 @@ cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
   CF_DRAW (drawing, RECT, rect, .radius = CF_FRAME_RADIUS, .width = 1,
            .ink = outcome ? (CfInk){ outcome, 0.7F } : CF_INK (FADED_WIRE));
   cf_draw_ports (drawing, scene, item->node, TRUE);
+  cf_draw_toggle (drawing, box, FALSE);
 
   if (outcome)
     {

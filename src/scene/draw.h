@@ -12,6 +12,8 @@ void cf_draw_note (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 void cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item);
 void cf_draw_wire (CfDrawing *drawing, const CfScene *scene, const CfItem *item);
 
+/* The chevron that collapses or expands a frame. */
+void cf_draw_toggle (CfDrawing *drawing, const CfBox *box, gboolean lit);
 void cf_draw_card_as (CfDrawing *drawing, const CfScene *scene, const CfItem *item, gboolean faded);
 /* What sits on the edge of a card: its exits, its mark and its badge. */
 void cf_draw_trim (CfDrawing *drawing, const CfScene *scene, const CfNode *node);

@@ -277,16 +277,22 @@ measure_reach (Layout *self)
       const CfBox *box = self->nesting->boxes->pdata[i];
       const CfBox *frame = box->parent->frame;
       const Cell *cell = get_cell (self, box->node);
-      const CfPort *port = cf_nesting_find_port (self->nesting, box->node, "exception");
-      const CfNode *target = port ? cf_nesting_get_target (self->nesting, port) : NULL;
       double *edge = &edges[box->node->index];
 
       if (frame)
         *edge = edges[frame->node->index];
       else if (cell->seen)
         *edge = cf_rect_right (get_rect (cell)) + CF_COLUMN_GAP;
+    }
+  for (guint i = 0; i < self->nesting->ports->len; i++)
+    {
+      const CfPort *port = &g_array_index (self->nesting->ports, CfPort, i);
+      const CfNode *target =
+          port->kind == CF_PORT_EXCEPTION ? cf_nesting_get_target (self->nesting, port) : NULL;
+      double edge = edges[get_cell (self, port->node)->box->node->index];
+
       if (target && cf_node_get_role (target) == CF_ROLE_HANDLER)
-        get_cell (self, target)->reach = MAX (get_cell (self, target)->reach, *edge);
+        get_cell (self, target)->reach = MAX (get_cell (self, target)->reach, edge);
     }
 }
 
@@ -347,9 +353,8 @@ place_top (Layout *self)
     }
 }
 
-/* Moves every card in `nesting` to its place. */
-static void
-arrange (CfNesting *nesting)
+void
+cf_layout_arrange (CfNesting *nesting)
 {
   g_autofree Cell *cells = g_new0 (Cell, nesting->workflow->nodes->len);
   Layout self = { nesting, cells };
@@ -439,7 +444,7 @@ cf_layout_place_missing (CfWorkflow *workflow)
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   g_autoptr (CfNesting) nesting = cf_nesting_new (workflow, structure);
 
-  arrange (nesting);
+  cf_layout_arrange (nesting);
   CfPoint offset = find_offset (workflow, nesting);
   for (guint i = 0; i < workflow->nodes->len; i++)
     {

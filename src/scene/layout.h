@@ -1,7 +1,10 @@
 /* Automatic layout, left to right, from the scope tree and in linear time. */
 #pragma once
 
-#include "model/workflow.h"
+#include "scene/nesting.h"
+
+/* Moves every card in `nesting` that shows to its place. Its frames and ports are then stale. */
+void cf_layout_arrange (CfNesting *nesting);
 
 /* Gives a position to each node that has none, and moves no other. */
 void cf_layout_place_missing (CfWorkflow *workflow);

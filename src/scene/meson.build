@@ -6,6 +6,7 @@ core_sources += files(
   'draw-frame.c',
   'draw-wire.c',
   'drawing.c',
+  'fold.c',
   'hit.c',
   'index.c',
   'landing-edits.c',
@@ -16,4 +17,6 @@ core_sources += files(
   'room.c',
   'route.c',
   'scene.c',
+  'snap.c',
+  'tidy.c',
 )

@@ -168,6 +168,7 @@ free_box (gpointer data)
 
   for (guint i = 0; i < box->n_lanes; i++)
     g_ptr_array_unref (box->lanes[i].boxes);
+  g_clear_pointer (&box->folded, g_ptr_array_unref);
   g_free (box->lanes);
   g_free (box);
 }
@@ -300,6 +301,8 @@ cf_nesting_measure_box (CfNesting *self, CfBox *box)
     if (ports[i].labelled)
       box->margin = ports[i].on_frame ? CF_LABEL_WIDTH / 2 - 5 : CF_LABEL_WIDTH;
 
+  if (box->folded)
+    cf_nesting_get_place (self, box->node)->card.height = CF_CARD_HEIGHT;
   box->rect = cf_nesting_get_place (self, box->node)->card;
   for (guint i = 0; i < box->n_lanes; i++)
     {
@@ -313,8 +316,11 @@ cf_nesting_measure_box (CfNesting *self, CfBox *box)
 }
 
 static void
-place_ports (CfNesting *self, const CfPlace *place)
+place_ports (CfNesting *self, CfPlace *place)
 {
+  if (place->hidden)
+    place->card = place->box->rect;
+
   double y = place->card.y + CF_INPUT_Y;
 
   for (guint i = 0; i < place->n_ports; i++)
@@ -382,6 +388,8 @@ collect (GPtrArray *pending, GPtrArray *nodes)
 
       if (box->n_lanes == 0)
         g_ptr_array_add (nodes, (gpointer) box->node);
+      if (box->folded)
+        g_ptr_array_extend (nodes, box->folded, NULL, NULL);
       for (guint i = 0; i < box->n_lanes; i++)
         {
           if (!box->lanes[i].exit)

@@ -24,7 +24,8 @@ struct CfBox
   CfLane *lanes;
   guint n_lanes; /* 0 for a card */
   CfRect rect;
-  double margin; /* kept free on its right for the names of exits */
+  double margin;     /* kept free on its right for the names of exits */
+  GPtrArray *folded; /* the CfNode that it hides, if it is a collapsed frame (scene/fold.h) */
 };
 
 typedef enum
@@ -52,6 +53,7 @@ typedef struct
   CfRect card;
   guint first_port;
   guint n_ports;
+  gboolean hidden; /* in the collapsed frame that is its `box` */
 } CfPlace;
 
 typedef struct

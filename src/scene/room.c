@@ -3,6 +3,7 @@
 
 #include "model/edits.h"
 #include "scene/branches.h"
+#include "scene/fold.h"
 
 typedef struct
 {
@@ -125,6 +126,7 @@ cf_make_room (CfEditor *editor, const char *id)
   g_autoptr (GArray) moves = g_array_new (FALSE, FALSE, sizeof (Move));
   Room self = { nesting, moves };
 
+  cf_nesting_fold (nesting);
   g_array_set_clear_func (moves, clear_move);
   for (const CfBox *box = cf_nesting_get_place (nesting, cf_workflow_find (workflow, id))->box; box;
        box = box->parent->frame)

@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "scene/draw.h"
+#include "scene/fold.h"
 
 enum
 {
@@ -23,6 +24,7 @@ struct CfScene
   GHashTable *problems; /* a node's id to an array of CfProblem */
   GPtrArray *problem_list;
   CfPicture *picture;
+  GHashTable *sums; /* a collapsed card's CfNode to its CfNodePicture */
 };
 
 static void
@@ -69,8 +71,10 @@ add_items (CfScene *self, const CfRect *disturbed)
                           .port = port, .route = route });
     }
   for (guint i = 0; i < nesting->workflow->nodes->len; i++)
-    add_item (self, (CfItem){ CF_ITEM_CARD, .node = nesting->workflow->nodes->pdata[i],
-                              .rect = nesting->places[i].card });
+    if (!nesting->places[i].hidden)
+      add_item (self, (CfItem){ CF_ITEM_CARD, .node = nesting->workflow->nodes->pdata[i],
+                                .rect = nesting->places[i].card,
+                                .folded = nesting->places[i].box->folded });
 }
 
 static GArray *
@@ -94,11 +98,17 @@ list_extents (const CfScene *self)
 static void
 add_problem (CfScene *self, CfProblem *problem)
 {
-  if (!problem->node)
+  const CfNode *node =
+      problem->node ? cf_workflow_find (self->nesting->workflow, problem->node) : NULL;
+
+  if (!node)
     return;
-  if (!g_hash_table_contains (self->problems, problem->node))
-    g_hash_table_insert (self->problems, problem->node, g_ptr_array_new ());
-  g_ptr_array_add (g_hash_table_lookup (self->problems, problem->node), problem);
+
+  const CfPlace *place = cf_nesting_get_place (self->nesting, node);
+  char *id = place->hidden ? place->box->node->id : node->id;
+  if (!g_hash_table_contains (self->problems, id))
+    g_hash_table_insert (self->problems, id, g_ptr_array_new ());
+  g_ptr_array_add (g_hash_table_lookup (self->problems, id), problem);
 }
 
 void
@@ -124,6 +134,7 @@ cf_scene_new (CfNesting *nesting, const GPtrArray *problems)
   self->routes = g_new (CfRoute, nesting->ports->len);
   self->problems =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  self->sums = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   add_items (self, NULL);
   g_autoptr (GArray) extents = list_extents (self);
@@ -193,6 +204,7 @@ void
 cf_scene_free (CfScene *self)
 {
   g_clear_pointer (&self->picture, cf_picture_unref);
+  g_hash_table_unref (self->sums);
   g_hash_table_unref (self->problems);
   g_clear_pointer (&self->problem_list, g_ptr_array_unref);
   cf_index_free (self->index);
@@ -252,17 +264,26 @@ cf_scene_set_picture (CfScene *self, CfPicture *picture)
 
   self->picture = picture ? cf_picture_ref (picture) : NULL;
   g_array_set_size (self->messages, 0);
+  g_hash_table_remove_all (self->sums);
   if (!picture)
     return;
 
   g_hash_table_iter_init (&iter, picture->nodes);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &visit))
-    if (visit->message && (visit->mark == CF_MARK_FAILED || visit->mark == CF_MARK_HANDLED))
-      {
-        const CfNode *node = cf_workflow_find (self->nesting->workflow, visit->id);
-        if (node)
-          add_message (self, node, visit->message);
-      }
+    {
+      CfNode *node = cf_workflow_find (self->nesting->workflow, visit->id);
+      const CfPlace *place = node ? cf_nesting_get_place (self->nesting, node) : NULL;
+
+      if (!place || place->hidden)
+        continue;
+      if (place->box->folded)
+        {
+          visit = cf_box_sum_up_visits (place->box, picture);
+          g_hash_table_insert (self->sums, node, visit);
+        }
+      if (visit->message && (visit->mark == CF_MARK_FAILED || visit->mark == CF_MARK_HANDLED))
+        add_message (self, node, visit->message);
+    }
 }
 
 const CfNesting *
@@ -379,7 +400,11 @@ cf_scene_has_picture (const CfScene *self)
 const CfNodePicture *
 cf_scene_get_visit (const CfScene *self, const CfNode *node)
 {
-  return self->picture ? g_hash_table_lookup (self->picture->nodes, node->id) : NULL;
+  if (!self->picture)
+    return NULL;
+
+  const CfNodePicture *sum = g_hash_table_lookup (self->sums, node);
+  return sum ? sum : g_hash_table_lookup (self->picture->nodes, node->id);
 }
 
 gboolean

@@ -25,6 +25,7 @@ typedef struct
   const CfPort *port; /* of a wire */
   const CfRoute *route;
   const CfNote *note;
+  const GPtrArray *folded; /* the CfNode that a collapsed card hides, or NULL */
 } CfItem;
 
 typedef struct CfScene CfScene;

@@ -32,6 +32,7 @@ window_tests = [
   'debugging',
   'saving',
   'branches',
+  'arranging',
   'history',
   'welcome',
   'probe',

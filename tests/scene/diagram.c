@@ -1,5 +1,6 @@
 #include "diagram.h"
 
+#include "scene/fold.h"
 #include "scene/layout.h"
 #include "support/sketch.h"
 
@@ -17,9 +18,11 @@ diagram_open (const char *sketch)
 CfScene *
 diagram_get_scene (CfEditor *editor)
 {
-  return cf_scene_new (
-      cf_nesting_new (cf_editor_get_workflow (editor), cf_editor_get_structure (editor)),
-      cf_editor_get_problems (editor));
+  CfNesting *nesting =
+      cf_nesting_new (cf_editor_get_workflow (editor), cf_editor_get_structure (editor));
+
+  cf_nesting_fold (nesting);
+  return cf_scene_new (nesting, cf_editor_get_problems (editor));
 }
 
 const CfBox *
@@ -157,5 +160,28 @@ assert_tidy (const CfScene *scene)
       const CfBox *box = nesting->boxes->pdata[i];
       for (guint j = 0; j < box->n_lanes; j++)
         assert_lane_tidy (nesting, &box->lanes[j]);
+    }
+}
+
+void
+assert_wires_miss_cards (const CfScene *scene, const char *sketch)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *wire = items->pdata[i];
+
+      for (guint run = 1; wire->route && run < wire->route->length; run++)
+        {
+          CfRect rect = cf_rect_between (wire->route->points[run - 1], wire->route->points[run]);
+
+          g_assert_true (rect.width == 0 || rect.height == 0);
+          for (guint j = 0; j < nesting->workflow->nodes->len; j++)
+            if (cf_rect_overlaps (rect, nesting->places[j].card))
+              g_error ("%s’s %s wire crosses %s in\n%s", wire->node->id, wire->port->exit,
+                       ((const CfNode *) nesting->workflow->nodes->pdata[j])->id, sketch);
+        }
     }
 }

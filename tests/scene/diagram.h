@@ -14,3 +14,4 @@ const CfBox *diagram_get_box (const CfScene *scene, const char *id);
 
 /* No two boxes or lanes overlap, and each lane holds its own. */
 void assert_tidy (const CfScene *scene);
+void assert_wires_miss_cards (const CfScene *scene, const char *sketch);

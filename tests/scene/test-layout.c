@@ -3,29 +3,6 @@
 #include "support/sketch.h"
 
 static void
-assert_wires_miss_cards (const CfScene *scene, const char *sketch)
-{
-  const CfNesting *nesting = cf_scene_get_nesting (scene);
-  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
-
-  for (guint i = 0; i < items->len; i++)
-    {
-      const CfItem *wire = items->pdata[i];
-
-      for (guint run = 1; wire->route && run < wire->route->length; run++)
-        {
-          CfRect rect = cf_rect_between (wire->route->points[run - 1], wire->route->points[run]);
-
-          g_assert_true (rect.width == 0 || rect.height == 0);
-          for (guint j = 0; j < nesting->workflow->nodes->len; j++)
-            if (cf_rect_overlaps (rect, nesting->places[j].card))
-              g_error ("%s’s %s wire crosses %s in\n%s", wire->node->id, wire->port->exit,
-                       ((const CfNode *) nesting->workflow->nodes->pdata[j])->id, sketch);
-        }
-    }
-}
-
-static void
 test_generated (void)
 {
   for (guint32 seed = 0; seed < 300; seed++)

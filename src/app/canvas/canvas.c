@@ -53,6 +53,7 @@ cf_canvas_get_scene (CfCanvas *self)
 
   CfNesting *nesting = cf_nesting_new (cf_editor_get_workflow (self->editor),
                                        cf_editor_get_structure (self->editor));
+  cf_nesting_fold (nesting);
   if (self->drag.moved)
     {
       cf_nesting_shift (nesting, self->drag.moved, self->drag.by);
@@ -76,6 +77,7 @@ on_changed (CfCanvas *self, guint change)
   else
     cf_canvas_forget_scene (self);
   cf_canvas_prune_selection (self);
+  g_signal_emit_by_name (self, "content-changed");
 }
 
 void
@@ -90,6 +92,7 @@ cf_canvas_set_editor (CfCanvas *self, CfEditor *editor)
     g_signal_connect_object (editor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   cf_canvas_select_node (self, NULL, FALSE);
   cf_canvas_zoom_to_fit (self);
+  g_signal_emit_by_name (self, "content-changed");
 }
 
 void
@@ -110,6 +113,7 @@ cf_canvas_set_picture (CfCanvas *self, CfPicture *picture)
   if (self->scene)
     cf_scene_set_picture (self->scene, picture);
   cf_canvas_forget_painted (self);
+  g_signal_emit_by_name (self, "content-changed");
 }
 
 static void
@@ -118,6 +122,7 @@ size_allocate (GtkWidget *widget, int width, int height, int baseline)
   CfCanvas *self = CF_CANVAS (widget);
 
   cf_canvas_keep_view (self);
+  g_signal_emit_by_name (self, "view-changed");
   if (self->popover)
     gtk_popover_present (GTK_POPOVER (self->popover));
 }
@@ -198,6 +203,10 @@ cf_canvas_class_init (CfCanvasClass *class)
   signals[REFUSED] = g_signal_new ("refused", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 
+  g_signal_new ("view-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
+  g_signal_new ("content-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   g_signal_new ("dot-clicked", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_STRING);
 

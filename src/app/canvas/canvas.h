@@ -4,6 +4,7 @@
  * Signals: "selection-changed"; "node-activated" (a double click or Enter); and "refused"
  * (const char *reason) for a gesture that the model did not allow.
  * "dot-clicked" (const char *id) is a click where that node's breakpoint goes.
+ * "view-changed" follows a pan or a zoom, and "content-changed" a new editor, edit or picture.
  * Property: "zoom" (double, 1 is actual size). */
 #pragma once
 
@@ -32,6 +33,7 @@ void cf_canvas_pop_up (CfCanvas *self, GtkPopover *popover, const char *id);
 
 const CfNode *cf_canvas_get_selected_node (CfCanvas *self); /* if there is just one */
 GStrv cf_canvas_dup_selection (CfCanvas *self);             /* node ids */
+GStrv cf_canvas_dup_whole_selection (CfCanvas *self);       /* with what its collapsed cards hide */
 guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all that is selected */
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
 /* Scrolls to it, and keeps it in view as the canvas changes size, until the view is moved.
@@ -44,6 +46,8 @@ void cf_canvas_delete_selection (CfCanvas *self);
 /* Adds a node with no drag: after the selected node, or in free space in view. */
 void cf_canvas_add (CfCanvas *self, const CfNodeType *type);
 void cf_canvas_add_note (CfCanvas *self); /* in free space in view */
+
+void cf_canvas_toggle_frame (CfCanvas *self, const CfBox *frame); /* collapses or expands it */
 
 void cf_canvas_zoom_by (CfCanvas *self, double factor);
 void cf_canvas_zoom_to_fit (CfCanvas *self);

@@ -2,9 +2,11 @@
 #include "app/canvas/private.h"
 #include "model/edits.h"
 #include "scene/room.h"
+#include "scene/snap.h"
 
 /* A wire that ends this near to a card ends on it. */
 #define TARGET_REACH 14.0
+#define SNAP_PIXELS 10.0
 
 static const CfBox *
 get_box (CfCanvas *self, const CfNode *node)
@@ -33,11 +35,14 @@ begin_move (CfCanvas *self, const CfHit *hit)
   drag->kind = CF_DRAG_MOVE;
   drag->node = hit->node;
   drag->anchor = (CfPoint){ hit->node->x, hit->node->y };
-  drag->loose = loose && (inside->len == 1 || hit->kind == CF_HIT_TITLE);
+  drag->loose = loose && (inside->len == 1 || box->folded || hit->kind == CF_HIT_TITLE);
   if (hit->kind == CF_HIT_TITLE && alone)
     drag->moved = g_steal_pointer (&inside);
   else
     drag->moved = cf_canvas_list_selected (self);
+  drag->moving = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < drag->moved->len; i++)
+    g_hash_table_add (drag->moving, drag->moved->pdata[i]);
 }
 
 static void
@@ -77,6 +82,8 @@ cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding)
     self->drag.kind = CF_DRAG_PAN;
   else if (cf_canvas_find_dot (self, self->pointer))
     g_signal_emit_by_name (self, "dot-clicked", cf_canvas_find_dot (self, self->pointer)->id);
+  else if (cf_canvas_find_toggle (self, self->pointer))
+    cf_canvas_toggle_frame (self, cf_canvas_find_toggle (self, self->pointer));
   else if (self->read_only)
     cf_canvas_select_node (self, hit.node && hit.kind > CF_HIT_LANE ? hit.node->id : NULL, adding);
   else if (hit.kind == CF_HIT_PORT || hit.kind == CF_HIT_WIRE_END)
@@ -97,9 +104,14 @@ static void
 update_move (CfCanvas *self, CfPoint travel)
 {
   CfDrag *drag = &self->drag;
-  CfPoint by = { cf_snap (drag->anchor.x + travel.x) - drag->anchor.x,
-                 cf_snap (drag->anchor.y + travel.y) - drag->anchor.y };
+  CfPoint at = { drag->anchor.x + travel.x, drag->anchor.y + travel.y };
 
+  at = drag->moving ? cf_snap_to_cards (cf_canvas_get_scene (self), at, drag->moving,
+                                        cf_canvas_get_view (self),
+                                        fmin (SNAP_PIXELS / self->zoom, 2 * CF_GRID))
+                    : (CfPoint){ cf_snap (at.x), cf_snap (at.y) };
+
+  CfPoint by = { at.x - drag->anchor.x, at.y - drag->anchor.y };
   if (cf_point_distance (by, drag->by) == 0)
     return;
 
@@ -130,6 +142,7 @@ cf_canvas_cancel_drag (CfCanvas *self)
   if (self->drag.by.x != 0 || self->drag.by.y != 0)
     cf_canvas_forget_scene (self);
   g_clear_pointer (&self->drag.moved, g_ptr_array_unref);
+  g_clear_pointer (&self->drag.moving, g_hash_table_unref);
   g_clear_pointer (&self->drag.wiring, cf_wiring_free);
   self->drag = (CfDrag){ CF_DRAG_NONE };
   gtk_widget_queue_draw (GTK_WIDGET (self));

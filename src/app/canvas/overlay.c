@@ -2,6 +2,7 @@
  * under way would do. */
 #include "app/canvas/private.h"
 #include "scene/draw.h"
+#include "scene/snap.h"
 
 static void
 draw_ring (CfCanvas *self, CfDrawing *drawing, CfRect card, double radius, CfInk ink, float glow)
@@ -92,7 +93,9 @@ draw_selection (CfCanvas *self, CfDrawing *drawing, const GPtrArray *items)
       if (item->kind == CF_ITEM_WIRE && kept && cf_canvas_is_wire_selected (self, item->port))
         cf_draw_lit_wire (drawing, item->port, *item->route, CF_INK (ACCENT));
       if (item->kind == CF_ITEM_CARD
-          && ((kept && cf_canvas_is_selected (self, item->node))
+          && ((kept
+               && (cf_canvas_is_selected (self, item->node)
+                   || cf_canvas_hides_selected (self, item)))
               || (banding && cf_rect_overlaps (band, item->rect))))
         ring_card (self, drawing, item->node, CF_INK (ACCENT), 0.2F);
       if (item->note
@@ -231,12 +234,18 @@ cf_canvas_draw_overlay (CfCanvas *self, CfDrawing *drawing, const GPtrArray *ite
   else if (self->drag.node && self->drag.under_way)
     {
       CfLanding landing = cf_canvas_get_move_landing (self);
+
+      if (!landing.port)
+        cf_draw_guides (drawing, self->scene, cf_scene_get_card (self->scene, self->drag.node->id),
+                        self->drag.moving, cf_canvas_get_view (self));
       draw_landing (drawing, &landing, self->drag.node->type, TRUE);
     }
   else if (self->hovering && !self->drag.under_way)
     {
       draw_hover (self, drawing);
       draw_vacant_dot (self, drawing);
+      if (cf_canvas_find_toggle (self, self->pointer))
+        cf_draw_toggle (drawing, cf_canvas_find_toggle (self, self->pointer), TRUE);
     }
   for (guint i = 0; i < items->len; i++)
     if (((const CfItem *) items->pdata[i])->kind == CF_ITEM_CARD)

@@ -29,7 +29,8 @@ choose_cursor (CfCanvas *self)
     return cf_canvas_get_refusal (self) ? "not-allowed" : "crosshair";
   if (self->drag.kind == CF_DRAG_BAND)
     return NULL;
-  if (!self->space_held && cf_canvas_find_dot (self, self->pointer))
+  if (!self->space_held
+      && (cf_canvas_find_dot (self, self->pointer) || cf_canvas_find_toggle (self, self->pointer)))
     return "pointer";
   return self->space_held ? "grab" : over[cf_canvas_hit (self, self->pointer).kind];
 }
@@ -82,6 +83,8 @@ on_motion (CfCanvas *self, double x, double y)
 
   if (!self->hovering || before.kind != after.kind || before.node != after.node
       || before.port != after.port
+      || cf_canvas_find_toggle (self, self->pointer)
+             != cf_canvas_find_toggle (self, (CfPoint){ x, y })
       || cf_canvas_find_dot (self, self->pointer) != cf_canvas_find_dot (self, (CfPoint){ x, y }))
     gtk_widget_queue_draw (GTK_WIDGET (self));
   self->pointer = (CfPoint){ x, y };

@@ -4,6 +4,7 @@
 #include "app/canvas/canvas.h"
 #include "app/canvas/tiles.h"
 #include "model/wiring.h"
+#include "scene/fold.h"
 #include "scene/hit.h"
 #include "scene/landing.h"
 
@@ -24,9 +25,10 @@ typedef struct
   CfPoint start;      /* in the diagram */
   const CfNode *node; /* that was pressed, or else the note */
   const CfNote *note;
-  CfPoint anchor;   /* the corner of either, which keeps to the grid */
-  gboolean adding;  /* Shift or Ctrl was held */
-  GPtrArray *moved; /* CfNode */
+  CfPoint anchor;     /* the corner of either, which keeps to the grid */
+  gboolean adding;    /* Shift or Ctrl was held */
+  GPtrArray *moved;   /* CfNode */
+  GHashTable *moving; /* the same, as a set, once a card is being moved */
   CfPoint by;
   gboolean loose;     /* what is moved may join a lane */
   const CfPort *port; /* of the wire being drawn */
@@ -123,6 +125,10 @@ CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it
 void cf_canvas_init_tools (CfCanvas *self);
 const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
 GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */
+
+/* frames.c */
+const CfBox *cf_canvas_find_toggle (CfCanvas *self, CfPoint widget_point); /* whose, or NULL */
+gboolean cf_canvas_hides_selected (CfCanvas *self, const CfItem *card);
 
 /* drop.c */
 void cf_canvas_init_drop (CfCanvas *self);

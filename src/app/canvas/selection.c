@@ -162,6 +162,7 @@ cf_canvas_select_toward (CfCanvas *self, CfPoint direction)
 {
   const GPtrArray *nodes = cf_editor_get_workflow (self->editor)->nodes;
   const CfNode *from = cf_canvas_get_selected_node (self);
+  const CfNesting *nesting = cf_scene_get_nesting (cf_canvas_get_scene (self));
   const CfNode *best = NULL;
   double least = INFINITY;
 
@@ -175,7 +176,7 @@ cf_canvas_select_toward (CfCanvas *self, CfPoint direction)
 
       if (!from)
         cost = cf_node_get_role (node) != CF_ROLE_START;
-      if ((!from || ahead > 0) && cost < least)
+      if ((!from || ahead > 0) && cost < least && !nesting->places[i].hidden)
         {
           best = node;
           least = cost;
@@ -221,7 +222,10 @@ cf_canvas_prune_selection (CfCanvas *self)
 void
 cf_canvas_move (CfCanvas *self, const GPtrArray *nodes, CfPoint by)
 {
-  cf_move_nodes (self->editor, nodes, by);
+  g_autoptr (GPtrArray) all =
+      cf_nesting_add_hidden (cf_scene_get_nesting (cf_canvas_get_scene (self)), nodes);
+
+  cf_move_nodes (self->editor, all, by);
   cf_edit_move_notes (self->editor, self->selected_notes, (int) by.x, (int) by.y);
 }
 
@@ -229,7 +233,7 @@ void
 cf_canvas_delete_selection (CfCanvas *self)
 {
   g_auto (GStrv) wires = dup_names (self->selected_wires);
-  g_auto (GStrv) ids = dup_names (self->selected_nodes);
+  g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self);
 
   if (count (self) == 0 || self->read_only)
     return;

@@ -55,6 +55,7 @@ cf_canvas_pan (CfCanvas *self, double dx, double dy)
   self->fitting = FALSE;
   self->followed.width = 0;
   gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit_by_name (self, "view-changed");
 }
 
 void
@@ -92,6 +93,7 @@ cf_canvas_zoom_to_fit (CfCanvas *self)
                         fmax (0, area.height - bounds.height * self->zoom) };
       self->offset = (CfPoint){ area.x + (begun ? spare.x / 2 : 0) - bounds.x * self->zoom,
                                 area.y + spare.y / (begun ? 2 : 4) - bounds.y * self->zoom };
+      g_signal_emit_by_name (self, "view-changed");
     }
   self->fitting = TRUE;
 }
