@@ -327,18 +327,10 @@ cf_scene_route (const CfScene *self, const CfPort *port, const CfNode *target)
   return cf_route_to_node (self->nesting, self->obstacles, port, target);
 }
 
-typedef struct
-{
-  const CfScene *scene;
-  GPtrArray *found;
-} Query;
-
 static gboolean
-gather (guint entry, CfRect rect, gpointer data)
+mark (guint entry, CfRect rect, gpointer marks)
 {
-  Query *query = data;
-
-  g_ptr_array_add (query->found, &g_array_index (query->scene->items, CfItem, entry));
+  ((char *) marks)[entry] = 1;
   return FALSE;
 }
 
@@ -358,17 +350,23 @@ compare_depth (gconstpointer a, gconstpointer b, gpointer scene)
 GPtrArray *
 cf_scene_query (const CfScene *self, CfRect area)
 {
-  Query query = { self, g_ptr_array_new () };
+  GPtrArray *found = g_ptr_array_new ();
+  guint count = self->items->len;
+  /* Reading marks back puts the items in order far sooner than sorting would. */
+  g_autofree char *marks = g_malloc0 (count + 1);
 
-  cf_index_search (self->index, area, gather, &query);
-  g_ptr_array_sort_with_data (query.found, compare_depth, (gpointer) self);
+  cf_index_search (self->index, area, mark, marks);
+  for (const char *at = marks; (at = memchr (at, 1, marks + count - at)); at++)
+    g_ptr_array_add (found, &g_array_index (self->items, CfItem, at - marks));
+  if (self->picture)
+    g_ptr_array_sort_with_data (found, compare_depth, (gpointer) self);
   for (guint i = 0; i < self->messages->len; i++)
     {
       CfItem *message = &g_array_index (self->messages, CfItem, i);
       if (cf_rect_overlaps (cf_rect_grow (message->rect, OVERHANG), area))
-        g_ptr_array_add (query.found, message);
+        g_ptr_array_add (found, message);
     }
-  return query.found;
+  return found;
 }
 
 CfDrawing *
