@@ -11,5 +11,5 @@ typedef struct
   int y;
 } CfMatch;
 
-/* The CfMatch of all that contains `text`, letter case aside, from left to right and downward. */
+/* The CfMatch of all that contains `text`, letter case aside, row by row. */
 GArray *cf_workflow_search (const CfWorkflow *workflow, const char *text);

@@ -41,7 +41,14 @@ list_obstacles (const CfNesting *nesting)
   GArray *rects = g_array_new (FALSE, FALSE, sizeof (CfRect));
 
   for (guint i = 0; i < nesting->workflow->nodes->len; i++)
-    g_array_append_val (rects, nesting->places[i].card);
+    {
+      CfRect card = nesting->places[i].card;
+
+      /* Hidden cards must not count as a pile. */
+      if (nesting->places[i].hidden)
+        card = cf_rect_around (cf_rect_center (card), 0);
+      g_array_append_val (rects, card);
+    }
   for (guint i = 0; i < nesting->boxes->len; i++)
     {
       const CfBox *box = nesting->boxes->pdata[i];

@@ -21,7 +21,7 @@ struct CfScene
   GArray *messages; /* CfItem */
   CfRoute *routes;
   CfIndex *index;       /* of `items` */
-  GHashTable *problems; /* a node's id to an array of CfProblem */
+  GHashTable *problems; /* a CfNode to an array of CfProblem */
   GPtrArray *problem_list;
   CfPicture *picture;
   GHashTable *sums; /* a collapsed card's CfNode to its CfNodePicture */
@@ -105,10 +105,10 @@ add_problem (CfScene *self, CfProblem *problem)
     return;
 
   const CfPlace *place = cf_nesting_get_place (self->nesting, node);
-  char *id = place->hidden ? place->box->node->id : node->id;
-  if (!g_hash_table_contains (self->problems, id))
-    g_hash_table_insert (self->problems, id, g_ptr_array_new ());
-  g_ptr_array_add (g_hash_table_lookup (self->problems, id), problem);
+  gpointer card = (gpointer) (place->hidden ? place->box->node : node);
+  if (!g_hash_table_contains (self->problems, card))
+    g_hash_table_insert (self->problems, card, g_ptr_array_new ());
+  g_ptr_array_add (g_hash_table_lookup (self->problems, card), problem);
 }
 
 void
@@ -132,8 +132,7 @@ cf_scene_new (CfNesting *nesting, const GPtrArray *problems)
   self->items = g_array_new (FALSE, FALSE, sizeof (CfItem));
   self->messages = g_array_new (FALSE, FALSE, sizeof (CfItem));
   self->routes = g_new (CfRoute, nesting->ports->len);
-  self->problems =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  self->problems = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
   self->sums = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   add_items (self, NULL);
@@ -233,7 +232,8 @@ add_message (CfScene *self, const CfNode *node, const char *message)
   } sizes[] = { { CF_CARD_WIDTH + 50, 4 }, { CF_CARD_WIDTH + 50, 2 }, { CF_CARD_WIDTH, 1 } };
   CfRect card = cf_nesting_get_place (self->nesting, node)->card;
   double length = (double) g_utf8_strlen (message, -1) * MESSAGE_CHARACTER;
-  gboolean wire_below = cf_node_get_target (node, "exception") != NULL;
+  gboolean busy_below = cf_node_get_target (node, "exception")
+                        || cf_nesting_get_place (self->nesting, node)->box->folded;
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (sizes); i++)
     {
@@ -241,7 +241,7 @@ add_message (CfScene *self, const CfNode *node, const char *message)
       double width = CLAMP (length + MESSAGE_SLACK, CF_CARD_WIDTH, sizes[size].width);
       double needed = ceil (length / (width - MESSAGE_SLACK));
       double height = CLAMP (needed, 1, sizes[size].lines) * MESSAGE_LINE + MESSAGE_PADDING;
-      gboolean above = (i % 2 == 0) == wire_below;
+      gboolean above = (i % 2 == 0) == busy_below;
       CfRect rect = { cf_rect_center (card).x - width / 2,
                       above ? card.y - MESSAGE_GAP - 4 - height
                             : cf_rect_bottom (card) + MESSAGE_GAP,
@@ -386,7 +386,7 @@ cf_scene_draw (const CfScene *self, const CfItem *item, CfRect area, CfDetail de
 const GPtrArray *
 cf_scene_get_problems (const CfScene *self, const CfNode *node)
 {
-  return g_hash_table_lookup (self->problems, node->id);
+  return g_hash_table_lookup (self->problems, node);
 }
 
 gboolean

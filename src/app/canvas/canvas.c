@@ -77,7 +77,7 @@ on_changed (CfCanvas *self, guint change)
   else
     cf_canvas_forget_scene (self);
   cf_canvas_prune_selection (self);
-  g_signal_emit_by_name (self, "content-changed");
+  g_signal_emit_by_name (self, "content-changed", change == CF_CHANGE_SETTINGS);
 }
 
 void
@@ -92,7 +92,7 @@ cf_canvas_set_editor (CfCanvas *self, CfEditor *editor)
     g_signal_connect_object (editor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   cf_canvas_select_node (self, NULL, FALSE);
   cf_canvas_zoom_to_fit (self);
-  g_signal_emit_by_name (self, "content-changed");
+  g_signal_emit_by_name (self, "content-changed", FALSE);
 }
 
 void
@@ -113,7 +113,7 @@ cf_canvas_set_picture (CfCanvas *self, CfPicture *picture)
   if (self->scene)
     cf_scene_set_picture (self->scene, picture);
   cf_canvas_forget_painted (self);
-  g_signal_emit_by_name (self, "content-changed");
+  g_signal_emit_by_name (self, "content-changed", FALSE);
 }
 
 static void
@@ -206,7 +206,7 @@ cf_canvas_class_init (CfCanvasClass *class)
   g_signal_new ("view-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
   g_signal_new ("content-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
+                G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
   g_signal_new ("dot-clicked", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_STRING);
 

@@ -4,7 +4,8 @@
  * Signals: "selection-changed"; "node-activated" (a double click or Enter); and "refused"
  * (const char *reason) for a gesture that the model did not allow.
  * "dot-clicked" (const char *id) is a click where that node's breakpoint goes.
- * "view-changed" follows a pan or a zoom, and "content-changed" a new editor, edit or picture.
+ * "view-changed" follows a pan or a zoom, and "content-changed" (gboolean only_settings) a new
+ * editor, an edit or a picture.
  * Property: "zoom" (double, 1 is actual size). */
 #pragma once
 

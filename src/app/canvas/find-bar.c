@@ -105,7 +105,7 @@ go_to (CfFindBar *self, guint index)
   if (canvas->zoom < LEGIBLE_ZOOM / 2)
     cf_canvas_zoom_by (canvas, LEGIBLE_ZOOM / canvas->zoom);
 
-  /* The middle is clear of this bar and of the minimap. */
+  /* The middle of the view is clear of this bar and of the minimap. */
   CfRect view = cf_canvas_get_view (canvas);
   CfPoint from = cf_rect_center (view);
   CfPoint to = cf_rect_center (rect);

@@ -174,12 +174,19 @@ refresh (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* Typing and a running workflow change the diagram far more often than the map need follow. */
+/* A running workflow changes the diagram far more often than the map need follow. */
 static void
-on_content_changed (CfMinimap *self)
+queue_refresh (CfMinimap *self)
 {
   if (!self->refresh && gtk_widget_get_visible (GTK_WIDGET (self)))
     self->refresh = g_timeout_add (REFRESH_MS, refresh, self);
+}
+
+static void
+on_content_changed (CfMinimap *self, gboolean only_settings)
+{
+  if (!only_settings)
+    queue_refresh (self);
 }
 
 static GskRoundedRect
@@ -309,9 +316,9 @@ cf_minimap_new (CfCanvas *canvas)
   self->canvas = g_object_ref (canvas);
   g_signal_connect_swapped (canvas, "view-changed", G_CALLBACK (on_view_changed), self);
   g_signal_connect_swapped (canvas, "content-changed", G_CALLBACK (on_content_changed), self);
-  g_signal_connect (self, "notify::visible", G_CALLBACK (on_content_changed), NULL);
-  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (on_content_changed), NULL);
+  g_signal_connect (self, "notify::visible", G_CALLBACK (queue_refresh), NULL);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (queue_refresh), NULL);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (on_content_changed), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (queue_refresh), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
