@@ -276,6 +276,6 @@ cf_percent_encode (GString *out, CfValue text, const char *kept)
       if (g_ascii_isalnum (byte) || (byte != 0 && strchr (kept, byte)))
         g_string_append_c (out, (char) byte);
       else
-        g_string_append_len (out, (char[]){ '%', digits[byte >> 4], digits[byte & 15] }, 3);
+        g_string_append_len (out, ((char[]){ '%', digits[byte >> 4], digits[byte & 15] }), 3);
     }
 }

@@ -9,6 +9,7 @@ typedef struct
 {
   const char *path;
   guint nodes;
+  guint depth;
   GError *error; /* the first */
 } Parse;
 
@@ -74,10 +75,10 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
   Parse *parse = parser->_private;
   int line = xmlSAX2GetLineNumber (parser);
 
-  if (parser->nodeNr >= CF_MAX_XML_DEPTH)
+  if (parse->depth >= CF_MAX_XML_DEPTH)
     cf_xml_fail (first_error (parse), parse->path, line,
                  _ ("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
-  if (parser->nodeNr == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
+  if (parse->depth == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
     cf_xml_fail (first_error (parse), parse->path, line,
                  _ ("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
   if (parse->error)
@@ -86,11 +87,22 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
       return;
     }
 
+  parse->depth++;
   xmlSAX2StartElementNs (parser, name, prefix, uri, namespace_count, namespaces, attribute_count,
                          default_count, attributes);
   /* An element's own line field stops at 65535. */
   if (parser->node)
     parser->node->_private = GINT_TO_POINTER (line);
+}
+
+static void
+on_element_end (void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+  xmlParserCtxt *parser = data;
+  Parse *parse = parser->_private;
+
+  parse->depth--;
+  xmlSAX2EndElementNs (parser, name, prefix, uri);
 }
 
 /* Decoders report to the thread's handler, which would print. The parser then fails by itself. */
@@ -126,6 +138,7 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   parser->sax->serror = (xmlStructuredErrorFunc) on_error;
   parser->sax->internalSubset = on_doctype;
   parser->sax->startElementNs = on_element;
+  parser->sax->endElementNs = on_element_end;
   xmlSetStructuredErrorFunc (NULL, (xmlStructuredErrorFunc) ignore_error);
   g_autoptr (xmlDoc) document =
       xmlCtxtReadMemory (parser, text, (int) length, NULL, NULL,
