@@ -54,4 +54,10 @@ subdir('data')
 subdir('ui')
 subdir('src')
 subdir('po')
-subdir('tests')
+subdir('data/shell')
+if get_option('designer')
+  subdir('data/desktop')
+endif
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,15 +1,16 @@
 # shellcheck shell=bash
-# The set-up that run, test and bench share.
+# The set-up that run, test, bench and package share.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.tools
 
 product_packages=(
-  gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils
+  gcc libc6-dev meson ninja-build pkgconf gettext
   libglib2.0-dev libxml2-dev libjson-glib-dev libyajl-dev libcsv-dev libcurl4-openssl-dev
   libmongoc-dev
   libsecret-1-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   libsqlite3-dev libpq-dev
+  desktop-file-utils shared-mime-info gtk-update-icon-cache
   ca-certificates fonts-cantarell adwaita-icon-theme librsvg2-common
 )
 
@@ -61,11 +62,15 @@ use_conda_program() {
   PATH=$prefix/bin:$PATH
 }
 
-# Sets up FOLDER with the Meson options that follow, unless that is done already.
+# Sets up FOLDER with the tests and the Meson options that follow, unless that is done already.
 configure() {
-  local folder=$root/$1
-  shift
-  [[ -f $folder/build.ninja ]] || meson setup "$@" "$folder" "$root" >&2
+  local folder=$root/$1 options=(-Dtests=true "${@:2}")
+
+  if [[ -f $folder/build.ninja ]]; then
+    grep -qix 'tests = true' "$folder/meson-private/cmd_line.txt" && return
+    options+=(--reconfigure)
+  fi
+  meson setup "${options[@]}" "$folder" "$root" >&2
 }
 
 # Builds the programs in build/, and the drivers that they load, but no tests.

@@ -21,7 +21,7 @@ lint_tidy() {
 
 lint_shell() {
   grep -rlIZE --exclude-dir=node_modules '^(#!.*[/ ](ba)?sh$|# shellcheck shell=)' \
-    .ci build-aux tests | xargs -0 shellcheck --external-sources
+    .ci build-aux data tests | xargs -0 shellcheck --external-sources
 }
 
 install_javascript_linters() {
@@ -63,8 +63,30 @@ lint_layers() {
   return "$status"
 }
 
+lint_desktop_file() {
+  desktop-file-validate "$1"/data/desktop/*.desktop
+}
+
+lint_metainfo() {
+  local image status=0
+
+  while read -r image; do
+    [[ -f $image ]] || { echo "The metainfo shows $image, which does not exist." && status=1; }
+  done < <(grep -oE 'docs/images/[^<]+' "$1"/data/desktop/*.metainfo.xml)
+  appstreamcli validate --no-net "$1"/data/desktop/*.metainfo.xml && return "$status"
+}
+
+lint_manuals() {
+  ! groff -Kutf8 -man -Tutf8 -ww -z "$1/data/shell/catchflow.1" data/desktop/*.1 2>&1 | grep .
+}
+
 lint_potfiles() {
-  local file status=0
+  local file status=0 shown='label|(sub)?title|heading|body|description|(tooltip-|placeholder-)?text'
+
+  if grep -rnE "name=\"($shown)\">_?[A-Z]_?[a-z]" ui; then
+    echo 'People read this text. Mark it with translatable="yes".'
+    status=1
+  fi
 
   while read -r file; do
     if ! grep -qxF "$file" po/POTFILES; then

@@ -1,16 +1,12 @@
 #include "app/application.h"
-#include "config.h"
+#include "value/translations.h"
 
 #include <glib/gi18n-lib.h>
-#include <locale.h>
 
 int
 main (int argc, char **argv)
 {
-  (void) setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, CF_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  cf_use_translations ();
   g_set_application_name (_ ("Catchflow"));
 
   /* With no GPU, cairo is faster and lighter than OpenGL in software. */

@@ -78,6 +78,6 @@ static const GOptionEntry options[] = {
 };
 
 const CfCommand cf_check_command = {
-  "check", "FILE…", N_ ("Find problems in workflows, without running them"), 1, G_MAXUINT,
+  "check", N_ ("FILE…"), N_ ("Find problems in workflows, without running them"), 1, G_MAXUINT,
   options, run,
 };

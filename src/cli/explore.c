@@ -142,5 +142,5 @@ static const GOptionEntry options[] = {
 };
 
 const CfCommand cf_explore_command = {
-  "explore", "FILE", N_ ("Show what each task’s failure would do"), 1, 1, options, run,
+  "explore", N_ ("FILE"), N_ ("Show what each task’s failure would do"), 1, 1, options, run,
 };

@@ -19,5 +19,5 @@ run (char **files)
 }
 
 const CfCommand cf_fmt_command = {
-  "fmt", "FILE…", N_ ("Rewrite workflows in canonical form"), 1, G_MAXUINT, NULL, run,
+  "fmt", N_ ("FILE…"), N_ ("Rewrite workflows in canonical form"), 1, G_MAXUINT, NULL, run,
 };

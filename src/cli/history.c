@@ -172,7 +172,8 @@ run (char **arguments)
     return show (arguments[1]);
   if (arguments[1] != NULL && g_str_equal (arguments[0], "export"))
     return export(arguments[1]);
-  return cf_complain (_ ("Usage: %s [OPTION…] %s"), g_get_prgname (), cf_history_command.arguments);
+  return cf_complain (_ ("Usage: %s [OPTION…] %s"), g_get_prgname (),
+                      _ (cf_history_command.arguments));
 }
 
 static const GOptionEntry options[] = {
@@ -193,6 +194,12 @@ static const GOptionEntry options[] = {
 };
 
 const CfCommand cf_history_command = {
-  "history", "[show ID | export ID]", N_ ("List, explain and export recorded runs"), 0, 2, options,
+  "history",
+  /* Translators: leave “show” and “export” as they are. */
+  N_ ("[show ID | export ID]"),
+  N_ ("List, explain and export recorded runs"),
+  0,
+  2,
+  options,
   run,
 };

@@ -1,9 +1,9 @@
 #include "config.h"
 
 #include "cli/command.h"
+#include "value/translations.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <signal.h>
 
 static const CfCommand *const commands[] = {
@@ -24,7 +24,7 @@ static int
 run_command (const CfCommand *command, char **argv)
 {
   g_autofree char *name = g_strconcat ("catchflow ", command->name, NULL);
-  g_autoptr (GOptionContext) context = g_option_context_new (command->arguments);
+  g_autoptr (GOptionContext) context = g_option_context_new (_ (command->arguments));
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_autoptr (GError) error = NULL;
 
@@ -38,7 +38,7 @@ run_command (const CfCommand *command, char **argv)
   char **rest = arguments + 1 + (g_strcmp0 (arguments[1], "--") == 0);
   guint count = g_strv_length (rest);
   if (count < command->least || count > command->most)
-    return cf_complain (_ ("Usage: %s [OPTION…] %s"), name, command->arguments);
+    return cf_complain (_ ("Usage: %s [OPTION…] %s"), name, _ (command->arguments));
   return command->run (rest);
 }
 
@@ -66,10 +66,7 @@ dispatch (char **argv)
 int
 main (int argc, char **argv)
 {
-  (void) setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, CF_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  cf_use_translations ();
   /* A reader that has gone away must not end a run before its Finally. */
   (void) signal (SIGPIPE, SIG_IGN);
 

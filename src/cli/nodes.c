@@ -74,5 +74,5 @@ run (char **arguments)
 }
 
 const CfCommand cf_nodes_command = {
-  "nodes", "[TYPE]", N_ ("List the node types, or describe one"), 0, 1, NULL, run,
+  "nodes", N_ ("[TYPE]"), N_ ("List the node types, or describe one"), 0, 1, NULL, run,
 };

@@ -72,6 +72,11 @@ static const GOptionEntry resume_options[] = {
 };
 
 const CfCommand cf_resume_command = {
-  "resume",       "EXECUTION-ID", N_ ("Carry on a recorded run that was killed"), 1, 1,
-  resume_options, resume,
+  "resume",
+  N_ ("EXECUTION-ID"),
+  N_ ("Carry on a recorded run that was killed"),
+  1,
+  1,
+  resume_options,
+  resume,
 };

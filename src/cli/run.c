@@ -77,4 +77,4 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-const CfCommand cf_run_command = { "run", "FILE", N_ ("Run a workflow"), 1, 1, options, run };
+const CfCommand cf_run_command = { "run", N_ ("FILE"), N_ ("Run a workflow"), 1, 1, options, run };

@@ -121,5 +121,5 @@ static const GOptionEntry options[] = {
 };
 
 const CfCommand cf_test_command = {
-  "test", "FILE…", N_ ("Run the tests that workflows hold"), 1, G_MAXUINT, options, run,
+  "test", N_ ("FILE…"), N_ ("Run the tests that workflows hold"), 1, G_MAXUINT, options, run,
 };

@@ -7,6 +7,7 @@ core_sources += files(
   'redactor.c',
   'string.c',
   'time.c',
+  'translations.c',
   'unescape.c',
   'value.c',
   'word-set.c',

@@ -35,6 +35,7 @@ window_tests = [
   'arranging',
   'history',
   'welcome',
+  'language',
   'probe',
   'faults',
   'panels',

@@ -3,6 +3,7 @@ support_sources = files(
   'folder.c',
   'keyring.c',
   'program.c',
+  'pseudo-locale.c',
   'run.c',
   'simulation.c',
   'mail-server.c',
