@@ -4,11 +4,13 @@
 static char *
 complete (const char *words)
 {
+  const char *script =
+      "source \"$0\"; COMP_WORDS=(\"$1\" $2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
+      "_catchflow \"$1\" \"${COMP_WORDS[-1]}\"; echo -n \"${COMPREPLY[*]}\"";
   const char *argv[] = {
     "bash",
     "-c",
-    "source \"$0\"; COMP_WORDS=(\"$1\" $2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));"
-    "_catchflow \"$1\" \"${COMP_WORDS[-1]}\"; echo -n \"${COMPREPLY[*]}\"",
+    script,
     g_test_get_filename (G_TEST_DIST, "data/shell/catchflow.bash", NULL),
     g_test_get_filename (G_TEST_BUILT, "src/cli/catchflow", NULL),
     words,
