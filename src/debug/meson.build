@@ -35,7 +35,9 @@ drivers += {'history': {'sources': files('history-sqlite.c'), 'dependencies': sq
 core_sources += files(
   'excerpt.c',
   'landmarks.c',
+  'glimpse.c',
   'outline.c',
+  'proposals.c',
   'scopes.c',
   'table.c',
   'trial.c',

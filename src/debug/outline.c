@@ -306,6 +306,18 @@ cf_outline_add_note (CfOutline *root, const char *name, const char *text, gboole
   g_ptr_array_add (root->rows, row);
 }
 
+CfOutline *
+cf_outline_expect (CfOutline *parent, const char *name, const char *path, const char *help)
+{
+  CfOutline *row = new_row (parent, g_strdup (name));
+
+  row->row.path = g_strdup (path);
+  row->row.text = g_strdup (help);
+  row->row.is_summary = row->row.is_expected = TRUE;
+  g_ptr_array_add (parent->rows, row);
+  return row;
+}
+
 static void
 clear_ground (gpointer ground)
 {

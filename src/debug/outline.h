@@ -21,7 +21,8 @@ typedef struct
   char *place; /* the same for this row of any outline */
   gboolean changed;
   gboolean is_fault;
-  gboolean is_summary; /* the text describes the value, and does not spell it */
+  gboolean is_summary;  /* the text describes the value, and does not spell it */
+  gboolean is_expected; /* it has no value yet, and the text is a sentence about it */
 } CfOutlineRow;
 
 /* The redactor lasts until the drop, and is NULL for values that are redacted already. */
@@ -31,6 +32,9 @@ void cf_outline_add (CfOutline *root, const char *name, const char *path, CfValu
 /* A row for each member of an object, marked where it differs from a `before` that is defined. */
 void cf_outline_add_members (CfOutline *root, const char *path, CfValue object, CfValue before);
 void cf_outline_add_note (CfOutline *root, const char *name, const char *text, gboolean is_fault);
+/* A row with no value yet, under the root or another such row. The result is borrowed. */
+CfOutline *cf_outline_expect (CfOutline *parent, const char *name, const char *path,
+                              const char *help);
 void cf_outline_drop (CfOutline *root);
 
 const CfOutlineRow *cf_outline_get_row (CfOutline *self);

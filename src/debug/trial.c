@@ -58,9 +58,8 @@ note_visit (CfRun *run, gpointer data)
   return cf_run_get_moment (run) >= search->until;
 }
 
-/* The moment of the latest visit, or CF_PRESENT. A paused run may stand just before it. */
-static guint64
-find_visit (CfSession *session, const char *id, guint64 until)
+guint64
+cf_trial_find_visit (CfSession *session, const char *id, guint64 until)
 {
   CfRun *present = cf_session_get_run (session);
   Search search = { id, until, CF_PRESENT };
@@ -144,7 +143,7 @@ static CfTrialBasis
 borrow_from_run (Trial *self, const CfWorkflow *source, const CfNode *node, CfSession *session,
                  guint64 moment, CfValue *roots)
 {
-  guint64 visit = find_visit (session, node->id, moment);
+  guint64 visit = cf_trial_find_visit (session, node->id, moment);
   g_autoptr (CfRun) past = cf_session_copy_moment (session, MIN (visit, moment));
   CfRun *run = past ? past : cf_session_get_run (session);
   CfStep *step = cf_run_get_current (run);

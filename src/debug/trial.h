@@ -15,6 +15,9 @@ typedef enum
 
 gboolean cf_trial_suits (const CfNode *node); /* blocks and jumps mean nothing alone */
 
+/* The moment of the latest visit, or CF_PRESENT. A paused run may stand just before it. */
+guint64 cf_trial_find_visit (CfSession *session, const char *id, guint64 until);
+
 /* Uses the node's latest visit up to `moment` in `session`, which may be NULL, and is passed over
  * if it ran in another environment. It changes none of its arguments, and keeps no pointer. */
 CfTrialBasis cf_trial_async (const CfWorkflow *workflow, const CfNode *node,

@@ -2,6 +2,7 @@
 
 #include "expr/characters.h"
 #include "expr/convert.h"
+#include "expr/fault.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -47,6 +48,7 @@ cf_lexer_fail (CfLexer *self, const char *position, const char *format, ...)
                  column, cause);
   else
     g_set_error (&self->error, CF_EXPR_ERROR, self->code, _ ("column %ld: %s"), column, cause);
+  cf_expr_error_set_offset (self->error, position - self->text);
 }
 
 void

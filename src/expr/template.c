@@ -5,8 +5,6 @@
 #include "expr/insertion.h"
 #include "expr/parser.h"
 
-G_DEFINE_QUARK (cf_expr_error, cf_expr_error)
-
 struct CfTemplate
 {
   CfTree tree;

@@ -146,7 +146,7 @@ scroll_to (GtkWidget *widget)
   GtkWidget *viewport = gtk_widget_get_ancestor (widget, GTK_TYPE_VIEWPORT);
   graphene_rect_t bounds;
 
-  if (!viewport
+  if (!viewport || gtk_widget_get_native (viewport) != gtk_widget_get_native (widget)
       || !gtk_widget_compute_bounds (widget, gtk_viewport_get_child (GTK_VIEWPORT (viewport)),
                                      &bounds))
     return;
@@ -191,9 +191,9 @@ void
 driver_fill (Driver *self, const char *label, const char *text)
 {
   GtkWidget *inspector = GTK_WIDGET (self->window->inspector);
-  gboolean many_lines = search (inspector, GTK_TYPE_TEXT_VIEW, label) != NULL;
+  gboolean is_view = search (inspector, GTK_TYPE_TEXT_VIEW, label) != NULL;
 
-  click (driver_find (inspector, many_lines ? GTK_TYPE_TEXT_VIEW : GTK_TYPE_ENTRY, label));
+  click (driver_find (inspector, is_view ? GTK_TYPE_TEXT_VIEW : GTK_TYPE_ENTRY, label));
   driver_press ("ctrl+a");
   driver_type (text);
 }

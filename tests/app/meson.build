@@ -28,6 +28,7 @@ window_driver = declare_dependency(
 window_tests = [
   'story',
   'editing',
+  'fields',
   'running',
   'debugging',
   'saving',

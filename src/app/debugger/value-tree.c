@@ -36,8 +36,16 @@ get_place (GtkTreeListRow *row)
 }
 
 static gboolean
+takes_paths (CfValueTree *self)
+{
+  return self->action && self->action->takes_paths;
+}
+
+static gboolean
 has_action (CfValueTree *self, GtkTreeListRow *row)
 {
+  if (row && takes_paths (self))
+    return cf_outline_get_row (get_outline (row))->path != NULL;
   return self->action && row && gtk_tree_list_row_get_depth (row) == 0;
 }
 
@@ -107,10 +115,24 @@ add_button (GtkBox *box, Line *line)
   return button;
 }
 
+static GdkContentProvider *
+on_drag_prepare (GtkDragSource *source, double x, double y, Line *line)
+{
+  GtkTreeListRow *row = gtk_list_item_get_item (line->item);
+
+  if (!takes_paths (line->tree) || !has_action (line->tree, row))
+    return NULL;
+
+  g_autoptr (GdkPaintable) icon = gtk_widget_paintable_new (line->name);
+  gtk_drag_source_set_icon (source, icon, 0, 0);
+  return gdk_content_provider_new_typed (CF_TYPE_OUTLINE, get_outline (row));
+}
+
 static void
 on_setup (CfValueTree *self, GtkListItem *item)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
+  GtkDragSource *source = gtk_drag_source_new ();
   Line *line = g_new (Line, 1);
 
   *line = (Line){ self, item };
@@ -122,6 +144,8 @@ on_setup (CfValueTree *self, GtkListItem *item)
   line->copy_path = add_button (box, line);
   dress_button (line->copy, "edit-copy-symbolic", _ ("Copy Value"));
   dress_button (line->copy_path, "cf-variables-symbolic", _ ("Copy Expression"));
+  g_signal_connect (source, "prepare", G_CALLBACK (on_drag_prepare), line);
+  gtk_widget_add_controller (GTK_WIDGET (box), GTK_EVENT_CONTROLLER (source));
   g_object_set_data_full (G_OBJECT (item), "line", line, g_free);
   gtk_list_item_set_child (item, g_object_new (GTK_TYPE_TREE_EXPANDER, "child", box, NULL));
 }
@@ -149,10 +173,12 @@ on_bind (CfValueTree *self, GtkListItem *item)
   gtk_label_set_text (GTK_LABEL (line->text), words->text);
   gtk_widget_set_tooltip_text (line->text, words->is_fault ? words->text : NULL);
   cf_widget_set_style (line->text, "dim-label", words->is_summary && !words->is_fault);
+  cf_widget_set_style (line->text, "code", !words->is_expected);
+  cf_widget_set_style (line->text, "caption", words->is_expected);
   cf_widget_set_style (line->text, "error", words->is_fault);
   gtk_widget_set_visible (line->mark, words->changed);
-  gtk_widget_set_visible (line->copy, words->text && !words->is_fault);
-  gtk_widget_set_visible (line->copy_path, words->path != NULL);
+  gtk_widget_set_visible (line->copy, words->text && !words->is_fault && !takes_paths (self));
+  gtk_widget_set_visible (line->copy_path, words->path && !takes_paths (self));
   gtk_widget_set_visible (line->act, has_action (self, row));
   if (self->action)
     dress_button (line->act, self->action->icon, _ (self->action->title));

@@ -15,6 +15,8 @@ typedef struct
   const char *title; /* marked with N_() */
   const char *icon;
   guint keys[2];
+  gboolean
+      takes_paths; /* it is for every row with a path, and those can be dragged as a CfOutline */
 } CfRowAction;
 
 CfValueTree *cf_value_tree_new (const char *label, const char *placeholder);

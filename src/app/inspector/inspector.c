@@ -3,6 +3,7 @@
 #include "app/application.h"
 #include "app/inspector/form.h"
 #include "app/inspector/parts.h"
+#include "app/inspector/values-pane.h"
 #include "app/inspector/visit.h"
 #include "app/palette.h"
 
@@ -16,6 +17,7 @@ struct _CfInspector
   GtkStack *pages;
   GtkViewport *settings;
   GtkViewport *visit;
+  CfValuesPane *values;
 
   CfEditor *editor;
   CfRunner *runner;
@@ -80,6 +82,8 @@ show_content (CfInspector *self, const char *icon, const char *title, GtkWidget 
   gtk_image_set_from_icon_name (self->icon, icon);
   gtk_label_set_text (self->title, clipped);
   self->form = CF_IS_FORM (content) ? CF_FORM (content) : NULL;
+  fill_page (self->settings, NULL);
+  cf_values_pane_set_form (self->values, self->editor, self->form);
   fill_page (self->settings, content);
   show_visit (self, TRUE);
 }
@@ -174,6 +178,7 @@ cf_inspector_set_runner (CfInspector *self, CfRunner *runner)
   gboolean typing = gtk_widget_get_focus_child (GTK_WIDGET (self->settings)) != NULL;
 
   g_set_object (&self->runner, runner);
+  cf_values_pane_set_runner (self->values, runner);
   self->prefers_run = TRUE;
   show_visit (self, !typing);
 }
@@ -231,4 +236,7 @@ static void
 cf_inspector_init (CfInspector *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->values = cf_values_pane_new (self->settings);
+  gtk_box_append (GTK_BOX (gtk_stack_get_child_by_name (self->pages, "settings")),
+                  GTK_WIDGET (self->values));
 }

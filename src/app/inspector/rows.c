@@ -89,7 +89,8 @@ static void
 add_row_widgets (CfRows *self)
 {
   const CfSetting *setting = self->setting;
-  const CfSetting key = { .kind = CF_SETTING_NAME };
+  const CfSetting key = setting->rows == CF_ROWS_CASES ? (CfSetting){ .rows = CF_ROWS_CASES }
+                                                       : (CfSetting){ .kind = CF_SETTING_NAME };
   guint position = self->inputs->len / 2;
   GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2));
   GtkBox *cells = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,

@@ -1,6 +1,7 @@
 #include "app/inspector/text-input.h"
 
 #include "app/application.h"
+#include "app/inspector/assist.h"
 #include "app/text.h"
 
 /* Longer text gets many lines whatever the setting: an entry would cut it at 64 KiB. */
@@ -22,6 +23,7 @@ struct _CfTextInput
   GtkLabel *placeholder;
 
   char *text;
+  gboolean many_lines;
   gboolean secret;
   gboolean revealed;
   gboolean filling;
@@ -56,13 +58,29 @@ update_look (CfTextInput *self)
   const char *icon = self->revealed ? "view-conceal-symbolic" : "view-reveal-symbolic";
 
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder), *self->text == '\0');
-  gtk_scrolled_window_set_min_content_height (self->scroller, estimate_height (self->text));
+  if (self->many_lines)
+    gtk_scrolled_window_set_min_content_height (self->scroller, estimate_height (self->text));
   if (!self->secret)
     return;
   gtk_entry_set_visibility (self->entry, self->revealed || !is_masked (self));
   g_object_set (self->entry, "secondary-icon-name", icon, "secondary-icon-sensitive",
                 is_masked (self), "secondary-icon-tooltip-text",
                 self->revealed ? _ ("Hide Text") : _ ("Show Text"), NULL);
+}
+
+static void
+use_view (CfTextInput *self, gboolean many_lines)
+{
+  self->many_lines = many_lines;
+  gtk_widget_set_valign (GTK_WIDGET (self->scroller),
+                         many_lines ? GTK_ALIGN_FILL : GTK_ALIGN_CENTER);
+  gtk_widget_set_valign (GTK_WIDGET (self->placeholder),
+                         many_lines ? GTK_ALIGN_START : GTK_ALIGN_CENTER);
+  cf_code_view_set_one_line (CF_CODE_VIEW (self->view), !many_lines);
+  gtk_scrolled_window_set_policy (self->scroller, GTK_POLICY_EXTERNAL,
+                                  many_lines ? GTK_POLICY_EXTERNAL : GTK_POLICY_NEVER);
+  gtk_widget_hide (GTK_WIDGET (self->entry));
+  gtk_widget_show (self->area);
 }
 
 static void
@@ -95,6 +113,8 @@ on_buffer_changed (CfTextInput *self, GtkTextBuffer *buffer)
   if (self->filling)
     return;
   g_object_get (buffer, "text", &text, NULL);
+  if (!self->many_lines && strchr (text, '\n'))
+    use_view (self, TRUE);
   take_edit (self, text);
 }
 
@@ -115,13 +135,6 @@ on_icon_released (CfTextInput *self)
   update_look (self);
 }
 
-static void
-use_many_lines (CfTextInput *self)
-{
-  gtk_widget_hide (GTK_WIDGET (self->entry));
-  gtk_widget_show (self->area);
-}
-
 void
 cf_text_input_set_text (CfTextInput *self, const char *text)
 {
@@ -132,7 +145,7 @@ cf_text_input_set_text (CfTextInput *self, const char *text)
   self->text = g_strdup (text);
 
   if (!is_masked (self) && (strchr (text, '\n') || strlen (text) > MAX_ENTRY_BYTES))
-    use_many_lines (self);
+    use_view (self, TRUE);
   self->filling = TRUE;
   if (gtk_widget_get_visible (self->area))
     gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->view), text, -1);
@@ -144,6 +157,7 @@ cf_text_input_set_text (CfTextInput *self, const char *text)
     }
   self->filling = FALSE;
   update_look (self);
+  g_signal_emit_by_name (self, "replaced");
 }
 
 const char *
@@ -161,6 +175,25 @@ is_code (CfSettingKind kind)
          || kind == CF_SETTING_SQL || kind == CF_SETTING_NAME;
 }
 
+/* What is neither a node's setting nor a table, such as a name, is plain text. */
+static gboolean
+is_template (const CfSetting *setting)
+{
+  return (setting->name || setting->rows != CF_ROWS_NONE) && !setting->fixed && !setting->secret
+         && setting->kind != CF_SETTING_NAME;
+}
+
+static void
+assist (CfTextInput *self, const CfSetting *setting)
+{
+  CfCodeView *view = CF_CODE_VIEW (self->view);
+
+  use_view (self, setting->multiline);
+  cf_code_view_set_template (view, setting->kind, setting->rows);
+  cf_completer_attach (GTK_WIDGET (self), view);
+  gtk_box_append (GTK_BOX (adw_bin_get_child (ADW_BIN (self))), cf_preview_new (view));
+}
+
 CfTextInput *
 cf_text_input_new (const CfSetting *setting, const char *label, const char *placeholder)
 {
@@ -172,8 +205,10 @@ cf_text_input_new (const CfSetting *setting, const char *label, const char *plac
   cf_widget_set_label (self->entry, label);
   cf_widget_set_label (self->view, label);
   cf_widget_set_style (self, "code", is_code (setting->kind));
-  if (setting->multiline && !setting->secret)
-    use_many_lines (self);
+  if (is_template (setting))
+    assist (self, setting);
+  else if (setting->multiline && !setting->secret)
+    use_view (self, TRUE);
   update_look (self);
   return self;
 }
@@ -205,14 +240,16 @@ cf_text_input_class_init (CfTextInputClass *class)
                 0);
   g_signal_new ("edited", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
+  g_signal_new ("replaced", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
 
+  g_type_ensure (CF_TYPE_CODE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("text-input.ui"));
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, entry);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, area);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, scroller);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, view);
   gtk_widget_class_bind_template_child (widget_class, CfTextInput, placeholder);
-  gtk_widget_class_bind_template_callback (widget_class, on_buffer_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_entry_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_entry_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_icon_released);
@@ -223,6 +260,8 @@ cf_text_input_init (CfTextInput *self)
 {
   self->text = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (gtk_text_view_get_buffer (self->view), "changed",
+                           G_CALLBACK (on_buffer_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed",
                     G_CALLBACK (on_scrolled), NULL);
 }

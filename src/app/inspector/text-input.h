@@ -1,6 +1,7 @@
 /* Where the text of a setting is typed: one line or many, in a fitting font, masked if secret.
  *
- * Signals: "edited", for the user's changes only; "entered", for the Enter key. */
+ * Signals: "edited", for the user's changes only; "entered", for the Enter key; "replaced",
+ * when other text has been set. */
 #pragma once
 
 #include "model/node-type.h"
