@@ -86,6 +86,16 @@ cf_nesting_fold (CfNesting *self)
   cf_nesting_measure (self);
 }
 
+CfNesting *
+cf_nesting_new_folded (CfEditor *editor)
+{
+  CfNesting *self =
+      cf_nesting_new (cf_editor_get_workflow (editor), cf_editor_get_structure (editor));
+
+  cf_nesting_fold (self);
+  return self;
+}
+
 const CfBox *
 cf_nesting_find_frame (const CfNesting *self, const CfNode *node)
 {

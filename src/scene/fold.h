@@ -10,6 +10,7 @@
 /* Makes each collapsed frame a card that has the frame's own exits. The nodes in it are hidden:
  * they lie where that card does, and keep only the ports of wires that leave it. */
 void cf_nesting_fold (CfNesting *self);
+CfNesting *cf_nesting_new_folded (CfEditor *editor);
 
 /* The box of the frame, open or collapsed, that a node heads or else lies in; or NULL. */
 const CfBox *cf_nesting_find_frame (const CfNesting *self, const CfNode *node);

@@ -12,6 +12,7 @@ core_sources += files(
   'landing-edits.c',
   'landing.c',
   'layout.c',
+  'line-up.c',
   'nesting.c',
   'note.c',
   'room.c',

@@ -6,16 +6,44 @@
 #include "scene/scene.h"
 
 #define NOTE_GAP 30
+#define NOTE_REACH 120 /* a note this near to a card is about that card */
 
-static CfNesting *
-nest (CfEditor *editor, gboolean folded)
+static const CfNode *
+find_subject (const CfScene *scene, CfRect note)
 {
-  CfNesting *nesting =
-      cf_nesting_new (cf_editor_get_workflow (editor), cf_editor_get_structure (editor));
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_rect_grow (note, NOTE_REACH));
+  const CfNode *nearest = NULL;
+  double least = INFINITY;
 
-  if (folded)
-    cf_nesting_fold (nesting);
-  return nesting;
+  for (guint i = 0; i < items->len; i++)
+    {
+      const CfItem *item = items->pdata[i];
+      double distance = cf_point_distance (cf_rect_center (note), cf_rect_center (item->rect));
+
+      if (item->kind == CF_ITEM_CARD && distance < least)
+        {
+          nearest = item->node;
+          least = distance;
+        }
+    }
+  return nearest;
+}
+
+/* Each note goes along with its card, given how the cards are about to move. */
+static void
+carry_notes (CfEditor *editor, const CfShift *card_shifts)
+{
+  guint count = cf_editor_get_workflow (editor)->notes->len;
+  g_autoptr (CfScene) scene = cf_scene_new (cf_nesting_new_folded (editor), NULL);
+  g_autofree CfShift *shifts = g_new0 (CfShift, count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const CfNode *subject = find_subject (scene, cf_scene_get_nesting (scene)->notes[i]);
+      if (subject)
+        shifts[i] = card_shifts[subject->index];
+    }
+  cf_edit_move_each_note (editor, shifts);
 }
 
 /* What a collapsed card hides is laid out too, and keeps its place from that card. */
@@ -24,8 +52,8 @@ place_cards (CfEditor *editor)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (editor);
   const CfNode *start = cf_workflow_get_start (workflow);
-  g_autoptr (CfNesting) open = nest (editor, FALSE);
-  g_autoptr (CfNesting) shown = nest (editor, TRUE);
+  g_autoptr (CfNesting) open = cf_nesting_new (workflow, cf_editor_get_structure (editor));
+  g_autoptr (CfNesting) shown = cf_nesting_new_folded (editor);
   g_autofree CfShift *shifts = g_new (CfShift, workflow->nodes->len);
   const CfNode *anchor = start ? start : ((const CfBox *) shown->boxes->pdata[0])->node;
 
@@ -45,20 +73,25 @@ place_cards (CfEditor *editor)
       shifts[i] = (CfShift){ (int) (at.x - origin.x + anchor->x - node->x),
                              (int) (at.y - origin.y + anchor->y - node->y) };
     }
+  if (workflow->notes->len > 0)
+    carry_notes (editor, shifts);
   cf_edit_move_each (editor, shifts);
 }
 
 static gboolean
-is_in_the_way (const CfScene *scene, CfRect note)
+is_in_the_way (const CfScene *scene, guint index)
 {
-  CfRect near = cf_rect_grow (note, CF_GRID);
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfNote *note = &g_array_index (nesting->workflow->notes, CfNote, index);
+  CfRect near = cf_rect_grow (nesting->notes[index], CF_GRID);
   g_autoptr (GPtrArray) items = cf_scene_query (scene, near);
 
   for (guint i = 0; i < items->len; i++)
     {
       const CfItem *item = items->pdata[i];
 
-      if (!item->note && !item->route && cf_rect_overlaps (item->rect, near))
+      /* Of two notes that meet, the later gives way. */
+      if ((item->note ? item->note < note : !item->route) && cf_rect_overlaps (item->rect, near))
         return TRUE;
       for (guint j = 1; item->route && j < item->route->length; j++)
         if (cf_rect_overlaps (cf_rect_between (item->route->points[j - 1], item->route->points[j]),
@@ -81,7 +114,7 @@ static void
 lift_notes (CfEditor *editor)
 {
   guint count = cf_editor_get_workflow (editor)->notes->len;
-  g_autoptr (CfScene) scene = cf_scene_new (nest (editor, TRUE), NULL);
+  g_autoptr (CfScene) scene = cf_scene_new (cf_nesting_new_folded (editor), NULL);
   const CfRect *notes = cf_scene_get_nesting (scene)->notes;
   g_autoptr (GPtrArray) lifted = g_ptr_array_new ();
   g_autofree CfShift *shifts = g_new0 (CfShift, count);
@@ -89,7 +122,7 @@ lift_notes (CfEditor *editor)
   double left = -INFINITY;
 
   for (guint i = 0; i < count; i++)
-    if (is_in_the_way (scene, notes[i]))
+    if (is_in_the_way (scene, i))
       g_ptr_array_add (lifted, (gpointer) &notes[i]);
   g_ptr_array_sort (lifted, compare_lefts);
   for (guint i = 0; i < lifted->len; i++)
@@ -114,87 +147,4 @@ cf_tidy_up (CfEditor *editor)
   if (cf_editor_get_workflow (editor)->notes->len > 0)
     lift_notes (editor);
   cf_editor_end (editor);
-}
-
-/* A box along one axis. */
-typedef struct
-{
-  const CfBox *box;
-  double start;
-  double end;
-} Span;
-
-static int
-compare_spans (gconstpointer a, gconstpointer b)
-{
-  double first = ((const Span *) a)->start;
-  double second = ((const Span *) b)->start;
-  return (first > second) - (first < second);
-}
-
-/* Boxes within a chosen frame are left out. Cards are what is aligned, so that wires run straight;
- * whole frames are what is spaced. */
-static GArray *
-list_spans (const CfNesting *nesting, const char *const *ids, CfLineUp how, gboolean across)
-{
-  g_autoptr (GHashTable) chosen = g_hash_table_new (NULL, NULL);
-  GArray *spans = g_array_new (FALSE, FALSE, sizeof (Span));
-
-  for (guint i = 0; ids[i]; i++)
-    g_hash_table_add (
-        chosen, cf_nesting_get_place (nesting, cf_workflow_find (nesting->workflow, ids[i]))->box);
-  for (guint i = 0; i < nesting->boxes->len; i++)
-    {
-      CfBox *box = nesting->boxes->pdata[i];
-      CfRect rect =
-          how >= CF_LINE_UP_ACROSS ? box->rect : cf_nesting_get_place (nesting, box->node)->card;
-      Span span = { box, across ? rect.x : rect.y,
-                    across ? cf_rect_right (rect) : cf_rect_bottom (rect) };
-
-      if (g_hash_table_contains (chosen, box->parent->frame))
-        g_hash_table_add (chosen, box);
-      else if (g_hash_table_contains (chosen, box))
-        g_array_append_val (spans, span);
-    }
-  g_array_sort (spans, compare_spans);
-  return spans;
-}
-
-void
-cf_line_up (CfEditor *editor, const char *const *ids, CfLineUp how)
-{
-  gboolean across = how == CF_LINE_UP_LEFT || how == CF_LINE_UP_RIGHT || how == CF_LINE_UP_ACROSS;
-  g_autoptr (CfNesting) nesting = nest (editor, TRUE);
-  g_autoptr (GArray) spans = list_spans (nesting, ids, how, across);
-  g_autofree CfShift *shifts = g_new0 (CfShift, nesting->workflow->nodes->len);
-  double end = -INFINITY;
-  double filled = 0;
-
-  if (spans->len < 2)
-    return;
-  for (guint i = 0; i < spans->len; i++)
-    {
-      const Span *span = &g_array_index (spans, Span, i);
-
-      end = MAX (end, span->end);
-      filled += span->end - span->start;
-    }
-
-  double next = g_array_index (spans, Span, 0).start;
-  double gap = MAX (CF_GRID, (end - next - filled) / (spans->len - 1));
-  for (guint i = 0; i < spans->len; i++)
-    {
-      const Span *span = &g_array_index (spans, Span, i);
-      g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
-      gboolean by_end = how == CF_LINE_UP_RIGHT || how == CF_LINE_UP_BOTTOM;
-      int by = (int) lround (by_end ? end - span->end : next - span->start);
-
-      cf_box_collect (span->box, nodes);
-      for (guint j = 0; j < nodes->len; j++)
-        shifts[((const CfNode *) nodes->pdata[j])->index] =
-            (CfShift){ across ? by : 0, across ? 0 : by };
-      if (how >= CF_LINE_UP_ACROSS)
-        next += span->end - span->start + gap;
-    }
-  cf_edit_move_each (editor, shifts);
 }

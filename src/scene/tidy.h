@@ -3,7 +3,8 @@
 
 #include "model/editor.h"
 
-/* Lays out everything anew from where Start is, and lifts notes that are then in the way. */
+/* Lays out everything anew from where Start is. A note follows the card beside it, and is lifted
+ * above the diagram if it is then in the way. */
 void cf_tidy_up (CfEditor *editor);
 
 typedef enum

@@ -94,6 +94,18 @@ test_generated (void)
 }
 
 static void
+test_note_follows (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >a\na Log");
+  const CfWorkflow *workflow = cf_editor_get_workflow (editor);
+
+  cf_edit_move (editor, (const char *const[]){ "a", NULL }, 0, 900);
+  guint serial = cf_edit_add_note (editor, 260, 1000);
+  cf_tidy_up (editor);
+  g_assert_cmpint (cf_notes_find (workflow->notes, serial)->y, ==, 100);
+}
+
+static void
 test_collapsed (void)
 {
   g_autoptr (CfEditor) editor = diagram_open ("start Start >p\n"
@@ -147,6 +159,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/tidy/generated", test_generated);
+  g_test_add_func ("/tidy/note-follows", test_note_follows);
   g_test_add_func ("/tidy/collapsed", test_collapsed);
   g_test_add_func ("/tidy/line-up", test_line_up);
   return g_test_run ();

@@ -235,8 +235,11 @@ snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   GskRoundedRect map = round_rect ((CfRect){ 0, 0, WIDTH, HEIGHT }, RADIUS);
   GskRoundedRect view = round_rect (cf_rect_grow (get_view (self), 1), 0);
 
+  /* A sharp halo sets it apart from the cards below, for far less than a blurred shadow costs. */
+  GdkRGBA halo = get_color (CF_COLOR_SHADOW, 0.1F);
+  gtk_snapshot_append_outset_shadow (snapshot, &map, &halo, 0, 1, 3, 0);
   gtk_snapshot_push_rounded_clip (snapshot, &map);
-  append_panel (snapshot, &map, get_color (CF_COLOR_CARD, 1), get_color (CF_COLOR_OUTLINE, 1));
+  append_panel (snapshot, &map, get_color (CF_COLOR_CANVAS, 1), get_color (CF_COLOR_FADED_WIRE, 1));
   gtk_snapshot_pop (snapshot);
   gtk_snapshot_append_texture (snapshot, self->texture, &map.bounds);
   append_panel (snapshot, &view, get_color (CF_COLOR_ACCENT, 0.1F), get_color (CF_COLOR_ACCENT, 1));
