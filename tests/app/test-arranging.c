@@ -57,6 +57,8 @@ test_collapsing (Driver *driver)
   int inside = driver_get_node (driver, "read")->y;
 
   diagram_select (driver, "read");
+  /* Off the diagram, where no tooltip can come to cover the chevron. */
+  desktop_sendf ("mousemove 0 0");
   driver_press ("ctrl+bracketleft");
   g_assert_nonnull (get_box (driver, "try")->folded);
   diagram_assert_selection (driver, "try");
