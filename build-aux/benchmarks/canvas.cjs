@@ -19,6 +19,9 @@ const STEPS = {
   type: 'type in a setting',
 };
 
+/** @param {number | undefined} ms */
+const formatTime = (ms) => (ms ? `${ms.toFixed(1)} ms` : '');
+
 /** @param {string[]} cells */
 const printRow = (cells) =>
   console.log(`| ${cells.map((cell, index) => (index ? cell.padStart(10) : cell.padEnd(24))).join(' | ')} |`);
@@ -49,18 +52,19 @@ function compare(program, size, folder) {
   }
 
   for (const [step, title] of Object.entries(STEPS)) {
-    const times = [ours[step], ours[`${step}Cpu`], theirs[step]].map((ms) => (ms ? `${ms.toFixed(1)} ms` : ''));
+    const times = [ours[step], ours[`${step}Slowest`], ours[`${step}Cpu`], theirs[step]].map(formatTime);
     printRow([title, String(size), ...times, theirs[step] ? `${(theirs[step] / ours[step]).toFixed(1)}x` : '']);
   }
-  printRow(['peak memory', String(size), `${(Number(fs.readFileSync(memory, 'utf8')) / 1024).toFixed(1)} MB`, '', '', '']);
+  const megabytes = Number(fs.readFileSync(memory, 'utf8')) / 1024;
+  printRow(['peak memory', String(size), `${megabytes.toFixed(1)} MB`, '', '', '', '']);
 }
 
 const [program, ...sizes] = process.argv.slice(2);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
 try {
   console.log('Medians of 31 whole frames, but for opening and dropping. Only bpmn-js waits for a 60 Hz display.\n');
-  printRow(['canvas', 'nodes', 'Catchflow', 'mean CPU', 'bpmn-js', 'speed-up']);
-  printRow(['---', ...Array(5).fill('---:')]);
+  printRow(['canvas', 'nodes', 'Catchflow', 'slowest', 'mean CPU', 'bpmn-js', 'speed-up']);
+  printRow(['---', ...Array(6).fill('---:')]);
   for (const size of sizes.length > 0 ? sizes.map(Number) : SIZES) {
     compare(program, size, folder);
   }

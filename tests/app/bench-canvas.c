@@ -75,8 +75,8 @@ measure (Bench *self, const char *name, Step step, guint frames)
       rest (REST_MS);
     }
   qsort (times, frames, sizeof *times, compare_times);
-  g_print ("\"%s\": %.1f, \"%sCpu\": %.1f,\n", name, times[frames / 2], name,
-           (read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu) / frames);
+  g_print ("\"%s\": %.1f, \"%sSlowest\": %.1f, \"%sCpu\": %.1f,\n", name, times[frames / 2], name,
+           times[frames - 1], name, (read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu) / frames);
 }
 
 static void
