@@ -245,7 +245,10 @@ find_route (Search search)
           return trace (&search, path);
     }
   seed (&search);
-  return trace (&search, take_cheapest (&search));
+
+  CfRoute route = trace (&search, take_cheapest (&search));
+  route.blocked = search.obstacles != NULL;
+  return route;
 }
 
 static CfPoint

@@ -10,12 +10,14 @@ typedef struct
 {
   CfPoint points[CF_ROUTE_POINTS];
   guint length;
+  gboolean blocked; /* no free way was found, so this is the plainest */
 } CfRoute;
 
 /* What wires keep out of. Entries below the number of nodes are cards; the rest are frames. */
 CfIndex *cf_obstacles_new (const CfNesting *nesting);
 void cf_obstacles_move (CfIndex *obstacles, const CfNesting *nesting);
 
+/* With no `obstacles`, the plainest way. */
 CfRoute cf_route_to_node (const CfNesting *nesting, const CfIndex *obstacles, const CfPort *port,
                           const CfNode *target);
 /* The plainest way, for a wire that is being drawn. */

@@ -6,6 +6,8 @@
 enum
 {
   OVERHANG = 16, /* badges, ports and arrowheads reach this far out of an item */
+  MAX_BLOCKED =
+      100, /* past so many wires with no free way, a diagram is a tangle: none is sought */
   MESSAGE_GAP = 9,
   MESSAGE_LINE = 15,
   MESSAGE_PADDING = 10,
@@ -46,6 +48,7 @@ static void
 add_items (CfScene *self, const CfRect *disturbed)
 {
   const CfNesting *nesting = self->nesting;
+  guint blocked = 0;
 
   for (guint i = 0; i < nesting->boxes->len; i++)
     {
@@ -65,7 +68,9 @@ add_items (CfScene *self, const CfRect *disturbed)
       if (!target)
         continue;
       if (!disturbed || is_disturbed (route, port, *disturbed))
-        *route = cf_scene_route (self, port, target);
+        *route = cf_route_to_node (nesting, blocked < MAX_BLOCKED ? self->obstacles : NULL, port,
+                                   target);
+      blocked += route->blocked;
       add_item (self,
                 (CfItem){ CF_ITEM_WIRE, .node = port->node, .rect = cf_route_get_bounds (route),
                           .port = port, .route = route });
