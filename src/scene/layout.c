@@ -289,7 +289,7 @@ measure_reach (Layout *self)
       const CfPort *port = &g_array_index (self->nesting->ports, CfPort, i);
       const CfNode *target =
           port->kind == CF_PORT_EXCEPTION ? cf_nesting_get_target (self->nesting, port) : NULL;
-      double edge = edges[get_cell (self, port->node)->box->node->index];
+      double edge = edges[cf_nesting_get_place (self->nesting, port->node)->box->node->index];
 
       if (target && cf_node_get_role (target) == CF_ROLE_HANDLER)
         get_cell (self, target)->reach = MAX (get_cell (self, target)->reach, edge);

@@ -87,9 +87,11 @@ draw_failure (CfMinimap *self, cairo_t *cr, CfRect card, CfMark mark)
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS + 1.5, 0, 2 * G_PI);
   fill (cr, CF_COLOR_CARD, 1);
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS, 0, 2 * G_PI);
-  if (mark == CF_MARK_HANDLED)
-    cairo_arc_negative (cr, at.x, at.y, FAILURE_RADIUS - 1.8, 2 * G_PI, 0);
   fill (cr, CF_COLOR_ERROR, 1);
+  if (mark != CF_MARK_HANDLED)
+    return;
+  cairo_arc (cr, at.x, at.y, FAILURE_RADIUS - 2, 0, 2 * G_PI);
+  fill (cr, CF_COLOR_CARD, 1);
 }
 
 static void
