@@ -191,6 +191,13 @@ on_content_changed (CfMinimap *self, gboolean only_settings)
     queue_refresh (self);
 }
 
+static void
+on_look_changed (CfMinimap *self)
+{
+  g_clear_object (&self->texture);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 static GskRoundedRect
 round_rect (CfRect rect, float radius)
 {
@@ -322,8 +329,8 @@ cf_minimap_new (CfCanvas *canvas)
   g_signal_connect_swapped (canvas, "view-changed", G_CALLBACK (on_view_changed), self);
   g_signal_connect_swapped (canvas, "content-changed", G_CALLBACK (on_content_changed), self);
   g_signal_connect (self, "notify::visible", G_CALLBACK (queue_refresh), NULL);
-  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (queue_refresh), NULL);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (on_look_changed), NULL);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (queue_refresh), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (on_look_changed), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
