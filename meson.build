@@ -13,11 +13,13 @@ cc = meson.get_compiler('c')
 # The core and its drivers share one private folder, so the core finds them beside itself.
 private_libdir = get_option('prefix') / get_option('libdir') / 'catchflow'
 pkgdatadir = get_option('prefix') / get_option('datadir') / 'catchflow'
+schema_dir = get_option('prefix') / get_option('datadir') / 'glib-2.0' / 'schemas'
 
 config = configuration_data()
 config.set_quoted('CF_APP_ID', app_id)
 config.set_quoted('CF_VERSION', meson.project_version())
 config.set_quoted('CF_LOCALEDIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('CF_SCHEMADIR', schema_dir)
 configure_file(output: 'config.h', configuration: config)
 
 add_project_arguments(

@@ -2,6 +2,12 @@ subdir('icons')
 install_data('catchflow.rng', install_dir: pkgdatadir)
 install_subdir('examples', install_dir: pkgdatadir)
 
+if get_option('designer')
+  compiled_schemas = gnome.compile_schemas(depend_files: app_id + '.gschema.xml')
+  install_data(app_id + '.gschema.xml', install_dir: schema_dir)
+  gnome.post_install(glib_compile_schemas: true)
+endif
+
 # What the designer's welcome page offers, in this order. Each copy gets all of samples/.
 example_files = [
   'first-run.catchflow',

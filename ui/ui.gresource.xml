@@ -11,6 +11,7 @@
     <file>history.ui</file>
     <file>inspector.ui</file>
     <file>message-list.ui</file>
+    <file>outside.ui</file>
     <file>palette.ui</file>
     <file>results.ui</file>
     <file>rows.ui</file>

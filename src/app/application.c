@@ -1,6 +1,8 @@
 #include "app/application.h"
 
+#include "app/desk/desk.h"
 #include "app/history/history.h"
+#include "app/safety/safety.h"
 #include "app/window.h"
 #include "config.h"
 
@@ -99,7 +101,7 @@ about_activated (GSimpleAction *action, GVariant *parameter, gpointer applicatio
 static gboolean
 on_signal (gpointer application)
 {
-  for_each_window (application, cf_window_close_unasked);
+  for_each_window (application, cf_window_close_keeping_draft);
   return G_SOURCE_REMOVE;
 }
 
@@ -118,6 +120,7 @@ on_startup (GtkApplication *application)
     gtk_application_set_accels_for_action (application, accelerators[i].action,
                                            accelerators[i].keys);
   gtk_window_set_default_icon_name (CF_APP_ID);
+  cf_application_add_presence (application);
   g_unix_signal_add (SIGINT, on_signal, application);
   g_unix_signal_add (SIGTERM, on_signal, application);
 }
@@ -129,14 +132,25 @@ on_activate (GtkApplication *application)
 
   cf_window_show_welcome (window);
   cf_window_offer_to_resume (window, NULL);
+  cf_window_offer_drafts (window);
 }
 
 static void
 on_open (GtkApplication *application, GFile **files, int count, const char *hint)
 {
-  CfWindow *window = present_new_window (application);
+  CfWindow *window = NULL;
+
   for (int i = 0; i < count; i++)
-    cf_window_open (window, files[i]);
+    {
+      const char *path = g_file_peek_path (files[i]);
+
+      if (!window && path && cf_application_raise (application, path))
+        continue;
+      window = window ? window : present_new_window (application);
+      cf_window_open (window, files[i]);
+    }
+  if (window)
+    cf_window_offer_drafts (window);
 }
 
 AdwApplication *

@@ -4,6 +4,7 @@
 #include "data/example-files.h"
 #include "model/file.h"
 #include "model/note.h"
+#include "model/source.h"
 #include "nodes/registry.h"
 
 #define SAMPLES "samples/"
@@ -59,6 +60,21 @@ cf_examples_list (void)
     if (!g_str_has_prefix (files[i], SAMPLES))
       g_ptr_array_add (examples, describe (files[i]));
   return examples;
+}
+
+gboolean
+cf_examples_include (const char *digest)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autoptr (GBytes) bytes = read_bundled (files[i], NULL);
+      g_autofree char *bundled =
+          cf_digest_text (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+
+      if (g_str_equal (bundled, digest))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 /* A folder that was not there before, so that no earlier copy is written over. */

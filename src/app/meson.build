@@ -26,6 +26,9 @@ designer_sources = files(
   'debugger/value-tree.c',
   'debugger/variables-page.c',
   'debugger/watch-page.c',
+  'desk/presence.c',
+  'desk/recent.c',
+  'desk/settings.c',
   'examples.c',
   'history/browser.c',
   'history/continue.c',
@@ -66,6 +69,9 @@ designer_sources = files(
   'problems.c',
   'run-bar.c',
   'sanitizer.c',
+  'safety/consent.c',
+  'safety/drafts.c',
+  'safety/outside.c',
   'secrets/environments-page.c',
   'secrets/keeper.c',
   'secrets/secrets-page.c',
@@ -80,6 +86,7 @@ designer_sources = files(
 
 # A library, so that tests can host the same window.
 designer_library = static_library('designer',
+  compiled_schemas,
   designer_sources, canvas_sources, ui_resources, icon_resources, example_resources,
   dependencies: designer_deps,
 )

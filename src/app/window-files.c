@@ -1,4 +1,6 @@
 /* Opening and saving, and the question before unsaved work is closed. */
+#include "app/desk/desk.h"
+#include "app/examples.h"
 #include "app/history/history.h"
 #include "app/window-private.h"
 #include "debug/run-file.h"
@@ -18,7 +20,7 @@ static gboolean
 is_untouched (CfWindow *self)
 {
   return !get_path (self) && !self->run.runner && !cf_editor_can_undo (self->editor)
-         && !cf_editor_can_redo (self->editor);
+         && !cf_editor_can_redo (self->editor) && !cf_editor_is_modified (self->editor);
 }
 
 CfWindow *
@@ -26,15 +28,6 @@ cf_window_find_vacant (CfWindow *self)
 {
   return is_untouched (self) ? self
                              : cf_window_new (gtk_window_get_application (GTK_WINDOW (self)));
-}
-
-static GtkWindow *
-find_window (GtkApplication *application, const char *path)
-{
-  for (GList *link = gtk_application_get_windows (application); link; link = link->next)
-    if (CF_IS_WINDOW (link->data) && g_strcmp0 (get_path (link->data), path) == 0)
-      return link->data;
-  return NULL;
 }
 
 const char *
@@ -48,37 +41,55 @@ cf_file_require_path (GFile *file, GError **error)
   return path;
 }
 
+static void
+refuse_to_open (CfWindow *self, const GError *error)
+{
+  cf_window_alert (self, _ ("Could Not Open the Workflow"), error->message);
+}
+
+CfEditor *
+cf_window_load (CfWindow *self, const char *path, CfSource *source)
+{
+  g_autoptr (GError) error = NULL;
+  CfWorkflow *workflow = cf_source_load (source, path, cf_nodes_get_registry (), &error);
+
+  if (!workflow)
+    {
+      refuse_to_open (self, error);
+      return NULL;
+    }
+  source->foreign = source->foreign && !cf_examples_include (source->digest);
+  cf_layout_place_missing (workflow);
+  return cf_editor_new (workflow);
+}
+
 void
 cf_window_open (CfWindow *self, GFile *file)
 {
-  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
   g_autoptr (GError) error = NULL;
   const char *path = cf_file_require_path (file, &error);
-  GtkWindow *showing = path ? find_window (application, path) : NULL;
 
-  if (showing)
+  if (!path)
     {
-      gtk_window_present (showing);
+      refuse_to_open (self, error);
       return;
     }
-  if (path && cf_run_file_recognize (path))
+  if (cf_application_raise (gtk_window_get_application (GTK_WINDOW (self)), path))
+    return;
+  if (cf_run_file_recognize (path))
     {
       cf_window_open_run_file (self, path);
       return;
     }
 
-  CfWorkflow *workflow = path ? cf_workflow_load (path, cf_nodes_get_registry (), &error) : NULL;
-  if (!workflow)
-    {
-      cf_window_alert (self, _ ("Could Not Open the Workflow"), error->message);
-      return;
-    }
+  g_auto (CfSource) source = { NULL };
+  g_autoptr (CfEditor) editor = cf_window_load (self, path, &source);
+  if (!editor)
+    return;
 
-  cf_layout_place_missing (workflow);
-  g_autoptr (CfEditor) editor = cf_editor_new (workflow);
   CfWindow *window = cf_window_find_vacant (self);
   cf_window_leave_welcome (window);
-  cf_window_set_editor (window, editor);
+  cf_window_set_document (window, editor, &source);
   gtk_window_present (GTK_WINDOW (window));
   cf_window_offer_to_resume (window, path);
 }
@@ -90,7 +101,10 @@ save_to (CfWindow *self, GFile *file)
   const char *path = cf_file_require_path (file, &error);
 
   if (path && cf_editor_save (self->editor, path, &error))
-    return TRUE;
+    {
+      cf_window_note_saved (self);
+      return TRUE;
+    }
 
   g_autofree char *text = g_strdup_printf (
       "%s\n\n%s", error->message,
@@ -186,18 +200,62 @@ choose_file (CfWindow *self, GtkFileChooserAction action, GCallback chosen)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
-/* Returns whether the workflow is saved by now. One with no file yet goes on in `chosen`. */
-static gboolean
-save (CfWindow *self, GCallback chosen)
+static void
+save_elsewhere (CfWindow *self, gboolean then_close)
+{
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE,
+               then_close ? G_CALLBACK (on_last_save_chosen) : G_CALLBACK (on_save_chosen));
+}
+
+static void
+save_in_place (CfWindow *self, gboolean then_close)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
+
+  if (save_to (self, file) && then_close)
+    cf_window_close (self);
+}
+
+static void
+on_overwrite_answered (CfWindow *self, const char *response, GtkWindow *dialog)
+{
+  gboolean then_close = g_object_get_data (G_OBJECT (dialog), "then-close") != NULL;
+
+  gtk_window_set_transient_for (dialog, NULL);
+  if (g_str_equal (response, "overwrite"))
+    save_in_place (self, then_close);
+  else if (g_str_equal (response, "save-as"))
+    save_elsewhere (self, then_close);
+}
+
+static void
+ask_to_overwrite (CfWindow *self, gboolean then_close)
+{
+  g_autofree char *name = g_filename_display_basename (get_path (self));
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (self), _ ("Overwrite the Changed File?"), NULL));
+
+  adw_message_dialog_format_body (
+      dialog, _ ("Another program has changed “%s”. Saving over it loses those changes."), name);
+  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "overwrite", _ ("_Overwrite"),
+                                    "save-as", _ ("Save _As…"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "overwrite", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "close");
+  g_object_set_data (G_OBJECT (dialog), "then-close", then_close ? self : NULL);
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_overwrite_answered), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+save (CfWindow *self, gboolean then_close)
 {
   if (!get_path (self))
-    {
-      choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, chosen);
-      return FALSE;
-    }
-
-  g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
-  return save_to (self, file);
+    save_elsewhere (self, then_close);
+  else if (cf_window_look_at_file (self))
+    ask_to_overwrite (self, then_close);
+  else
+    save_in_place (self, then_close);
 }
 
 static void
@@ -208,8 +266,8 @@ on_answered (CfWindow *self, const char *response, GtkWindow *dialog)
   self->asking = FALSE;
   if (g_str_equal (response, "discard"))
     cf_window_close_unasked (self);
-  else if (g_str_equal (response, "save") && save (self, G_CALLBACK (on_last_save_chosen)))
-    cf_window_close (self);
+  else if (g_str_equal (response, "save"))
+    save (self, TRUE);
 }
 
 void
@@ -244,14 +302,14 @@ static void
 save_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   if (!cf_window_put_off (self, CF_COMMAND_SAVE))
-    save (self, G_CALLBACK (on_save_chosen));
+    save (self, FALSE);
 }
 
 static void
 save_as_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   if (!cf_window_put_off (self, CF_COMMAND_SAVE_AS))
-    choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, G_CALLBACK (on_save_chosen));
+    save_elsewhere (self, FALSE);
 }
 
 void

@@ -16,6 +16,7 @@
 #include "app/message-list.h"
 #include "app/palette.h"
 #include "app/run-bar.h"
+#include "app/safety/safety.h"
 #include "app/window.h"
 #include "debug/runner.h"
 
@@ -46,6 +47,7 @@ struct _CfWindow
   AdwApplicationWindow parent_instance;
 
   AdwWindowTitle *title;
+  GtkMenuButton *recent_button;
   AdwToastOverlay *toasts;
   CfPalette *palette;
   CfCanvas *canvas;
@@ -76,6 +78,7 @@ struct _CfWindow
   CfStride first_stride;
   CfControls controls;
   CfFaults faults;
+  CfSafety safety;
   CfEditor *exhibit; /* a read-only diagram that is shown in place of the document, or NULL */
   gboolean wants_debugging; /* the run that is being asked for */
   GCancellable *fetching;   /* secrets, for `use_secrets` */
@@ -98,6 +101,8 @@ void cf_window_show_panel (CfWindow *self, const char *name);
 /* A bottom panel, with a short title. Its button shows while the panel is "visible". */
 void cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel);
 char *cf_window_dup_name (CfWindow *self);
+char *cf_workflow_dup_title (const CfWorkflow *workflow);
+void cf_window_update_title (CfWindow *self);
 
 /* window-arrange.c */
 void cf_window_add_arranging (CfWindow *self);
@@ -105,6 +110,8 @@ void cf_window_add_arranging (CfWindow *self);
 /* window-files.c */
 void cf_window_add_file_actions (CfWindow *self);
 CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, else a new one */
+/* Reports its own failure. It fills an empty `source`. */
+CfEditor *cf_window_load (CfWindow *self, const char *path, CfSource *source);
 const char *cf_file_require_path (GFile *file, GError **error);
 void cf_window_ask_to_save (CfWindow *self); /* and then closes, unless that is called off */
 

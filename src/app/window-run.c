@@ -224,6 +224,12 @@ end_pause (gpointer window)
   update_commands (window);
 }
 
+static void
+begin_again (gpointer self)
+{
+  cf_window_begin_run (self, CF_WINDOW (self)->wants_debugging);
+}
+
 void
 cf_window_begin_run (CfWindow *self, gboolean debugging)
 {
@@ -245,7 +251,8 @@ cf_window_begin_run (CfWindow *self, gboolean debugging)
       cf_window_notify (self, _ ("Fix the errors in the list, then run again"));
       return;
     }
-  cf_window_fetch_secrets (self, start);
+  if (cf_window_may_run (self, begin_again, self))
+    cf_window_fetch_secrets (self, start);
 }
 
 void

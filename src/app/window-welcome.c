@@ -1,5 +1,6 @@
 /* The page that a window shows in place of a workflow, until one is begun or opened. */
 #include "app/application.h"
+#include "app/desk/desk.h"
 #include "app/examples.h"
 #include "app/text.h"
 #include "app/window-private.h"
@@ -50,7 +51,11 @@ cf_window_show_welcome (CfWindow *self)
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (CF_RESOURCE ("welcome.ui"));
   g_autoptr (GPtrArray) examples = cf_examples_list ();
   GtkListBox *list = GTK_LIST_BOX (gtk_builder_get_object (builder, "examples"));
+  GtkListBox *recent = GTK_LIST_BOX (gtk_builder_get_object (builder, "recent"));
 
+  cf_recent_fill (recent);
+  gtk_widget_set_visible (GTK_WIDGET (gtk_builder_get_object (builder, "recent_group")),
+                          gtk_list_box_get_row_at_index (recent, 0) != NULL);
   for (guint i = 0; i < examples->len; i++)
     gtk_list_box_append (list, build_row (examples->pdata[i]));
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_example_chosen), self);

@@ -1,5 +1,6 @@
 #include "app/application.h"
 #include "app/debugger/panels.h"
+#include "app/desk/desk.h"
 #include "app/history/history.h"
 #include "app/problems.h"
 #include "app/text.h"
@@ -64,11 +65,9 @@ cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWid
   gtk_box_append (self->panel_buttons, button);
 }
 
-static char *
-dup_name (CfEditor *editor)
+char *
+cf_workflow_dup_title (const CfWorkflow *workflow)
 {
-  const CfWorkflow *workflow = cf_editor_get_workflow (editor);
-
   if (workflow->name && *workflow->name)
     return cf_text_clip (workflow->name, CF_LINE_LENGTH);
   if (workflow->path)
@@ -79,16 +78,17 @@ dup_name (CfEditor *editor)
 char *
 cf_window_dup_name (CfWindow *self)
 {
-  return dup_name (self->editor);
+  return cf_workflow_dup_title (cf_editor_get_workflow (self->editor));
 }
 
-static void
-update_title (CfWindow *self)
+void
+cf_window_update_title (CfWindow *self)
 {
   const char *path = cf_editor_get_workflow (self->editor)->path;
   /* A window that holds nothing but a recorded run is named for that. */
   gboolean is_vacant = !path && !cf_editor_is_modified (self->editor);
-  g_autofree char *name = dup_name (is_vacant && self->exhibit ? self->exhibit : self->editor);
+  g_autofree char *name = cf_workflow_dup_title (
+      cf_editor_get_workflow (is_vacant && self->exhibit ? self->exhibit : self->editor));
   g_autofree char *title =
       g_strconcat (cf_editor_is_modified (self->editor) ? "• " : "", name, NULL);
   g_autofree char *file = path ? g_filename_display_basename (path) : NULL;
@@ -125,8 +125,9 @@ on_changed (CfWindow *self, CfChange change)
 {
   self->may_discard = FALSE;
   self->controls.edited |= change != CF_CHANGE_LAYOUT;
-  update_title (self);
+  cf_window_update_title (self);
   update_editing (self);
+  cf_window_update_draft (self);
   cf_breakpoints_follow_edit (self);
   cf_faults_follow_edit (self, change);
   if (change != CF_CHANGE_LAYOUT)
@@ -180,7 +181,7 @@ cf_window_show_diagram (CfWindow *self)
   cf_inspector_set_read_only (self->inspector, self->exhibit != NULL);
   cf_canvas_set_editor (self->canvas, get_shown_editor (self));
   cf_canvas_set_read_only (self->canvas, self->exhibit != NULL);
-  update_title (self);
+  cf_window_update_title (self);
   update_editing (self);
 }
 
@@ -192,7 +193,8 @@ cf_window_set_editor (CfWindow *self, CfEditor *editor)
     g_signal_handlers_disconnect_by_data (self->editor, self);
   g_set_object (&self->editor, editor);
   g_signal_connect_object (editor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (editor, "saved", G_CALLBACK (update_title), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (editor, "saved", G_CALLBACK (cf_window_update_title), self,
+                           G_CONNECT_SWAPPED);
 
   cf_window_watch_secrets (self);
   cf_window_show_diagram (self);
@@ -343,6 +345,7 @@ void
 cf_window_close_unasked (CfWindow *self)
 {
   self->may_discard = TRUE;
+  self->safety.keeps_draft = FALSE;
   cf_window_close (self);
 }
 
@@ -407,6 +410,7 @@ cf_window_class_init (CfWindowClass *class)
   g_type_ensure (CF_TYPE_RUN_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, CfWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, recent_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, log_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, palette);
@@ -469,6 +473,11 @@ cf_window_init (CfWindow *self)
   cf_window_add_history (self);
   cf_faults_init (self);
   cf_window_add_arranging (self);
+  cf_window_add_drafts (self);
+  cf_window_add_outside_watch (self);
+  cf_window_add_opening (self);
+  cf_window_add_notifications (self);
+  cf_window_remember_layout (self);
   cf_window_set_editor (self, editor);
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
 }

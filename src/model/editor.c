@@ -217,6 +217,12 @@ cf_editor_is_modified (CfEditor *self)
   return self->done != self->saved;
 }
 
+void
+cf_editor_mark_unsaved (CfEditor *self)
+{
+  self->saved = UNREACHABLE;
+}
+
 gboolean
 cf_editor_save (CfEditor *self, const char *path, GError **error)
 {

@@ -29,6 +29,7 @@ const GPtrArray *cf_editor_get_problems (CfEditor *self);
 const GPtrArray *cf_editor_get_changed_ids (CfEditor *self);
 
 gboolean cf_editor_is_modified (CfEditor *self);
+void cf_editor_mark_unsaved (CfEditor *self); /* no file holds this, however much is undone */
 gboolean cf_editor_save (CfEditor *self, const char *path, GError **error);
 
 /* Edits between these two are one undo step. They nest; a step that changed nothing is dropped.

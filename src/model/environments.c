@@ -151,3 +151,18 @@ cf_workflow_list_secrets (const CfWorkflow *self, const char *environment)
   qsort ((void *) sorted, count, sizeof *sorted, compare_names);
   return sorted;
 }
+
+void
+cf_workflow_gather_all_secrets (const CfWorkflow *self, GHashTable *names)
+{
+  static const CfSetting variable = { .kind = CF_SETTING_VALUE };
+
+  gather_workflow_secrets (names, self, NULL);
+  for (guint i = 0; i < self->environments->len; i++)
+    {
+      const GArray *variables =
+          ((const CfNamedEnvironment *) self->environments->pdata[i])->variables;
+      for (guint k = 0; k < variables->len; k++)
+        gather_secrets (names, &variable, g_array_index (variables, CfParam, k).text);
+    }
+}

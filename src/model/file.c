@@ -36,15 +36,22 @@ read_file (const char *path, GString *text)
   return number;
 }
 
-CfWorkflow *
-cf_workflow_load (const char *path, CfRegistry registry, GError **error)
+GString *
+cf_workflow_read_text (const char *path, GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   int number = read_file (path, text);
   if (number == 0)
-    return cf_workflow_parse (text->str, (gssize) text->len, path, registry, error);
+    return g_steal_pointer (&text);
   fail (error, path, number, _ ("cannot be read"), NULL);
   return NULL;
+}
+
+CfWorkflow *
+cf_workflow_load (const char *path, CfRegistry registry, GError **error)
+{
+  g_autoptr (GString) text = cf_workflow_read_text (path, error);
+  return text ? cf_workflow_parse (text->str, (gssize) text->len, path, registry, error) : NULL;
 }
 
 gboolean

@@ -9,6 +9,8 @@
 #define CF_MAX_NODES 100000
 #define CF_MAX_XML_DEPTH 100
 
+/* The first half of loading: the text, or of a file that is too large enough to tell so. */
+GString *cf_workflow_read_text (const char *path, GError **error);
 CfWorkflow *cf_workflow_load (const char *path, CfRegistry registry, GError **error);
 /* `path` names the text in messages and anchors relative paths; it may be NULL. */
 CfWorkflow *cf_workflow_parse (const char *xml, gssize length, const char *path,

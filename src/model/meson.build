@@ -1,6 +1,10 @@
 core_deps += dependency('libxml-2.0', include_type: 'system')
 core_sources += files(
   'disk.c',
+  'draft.c',
+  'effects.c',
+  'review.c',
+  'source.c',
   'editor.c',
   'edits-layout.c',
   'edits-notes.c',

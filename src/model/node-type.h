@@ -42,6 +42,19 @@ typedef enum
   CF_ROWS_CASES,     /* text to match, or a condition */
 } CfRowKeys;
 
+/* What a setting makes a run touch (model/effects.h). An address or a database need not say. */
+typedef enum
+{
+  CF_EFFECT_NONE,
+  CF_EFFECT_COMMAND, /* it names a program, which the node's other settings are for */
+  CF_EFFECT_SECRET,
+  CF_EFFECT_HOST,
+  CF_EFFECT_WRITE,
+  CF_EFFECT_DELETE,
+  CF_EFFECT_UNSEEN, /* a workflow that cannot be looked into before the run */
+  CF_EFFECTS,
+} CfEffectKind;
+
 typedef struct
 {
   const char *name;
@@ -56,6 +69,7 @@ typedef struct
   const char *key_title; /* column titles of a table */
   const char *value_title;
   CfRowKeys rows;
+  CfEffectKind effect;
   gboolean required;
   gboolean fixed;      /* plain text only: no holes */
   gboolean secret;     /* a credential: redacted, and a warning if written out */
@@ -115,6 +129,8 @@ typedef struct
   char *(*summarize) (const CfNode *node);
   /* A VAL_SETTING sentence for a fault that the table above cannot express, or NULL. */
   char *(*check) (const CfNode *node);
+  /* Whether a setting has its effect in this node, if that depends on the others. */
+  CfEffectKind (*refine_effect) (const CfNode *node, const CfSetting *setting, CfEffectKind usual);
 
   /* What the node does inside the engine (engine/step.h). A task may leave it out. */
   void (*run) (CfStep *step);

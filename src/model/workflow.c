@@ -27,6 +27,29 @@ cf_workflow_new (CfRegistry registry)
   return self;
 }
 
+CfWorkflow *
+cf_workflow_copy (const CfWorkflow *self)
+{
+  CfWorkflow *copy = g_memdup2 (self, sizeof *self);
+  copy->path = g_strdup (self->path);
+  copy->id = g_strdup (self->id);
+  copy->name = g_strdup (self->name);
+  copy->timeout = g_strdup (self->timeout);
+  copy->cleanup_timeout = g_strdup (self->cleanup_timeout);
+  copy->input = g_strdup (self->input);
+  copy->variables = cf_params_copy (self->variables);
+  copy->environments = cf_environments_copy (self->environments);
+  copy->tests = cf_tests_copy (self->tests);
+  copy->notes = cf_notes_copy (self->notes);
+  copy->kept = cf_kept_ref (self->kept);
+
+  copy->nodes = g_ptr_array_new_full (self->nodes->len, (GDestroyNotify) cf_node_free);
+  copy->nodes_by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < self->nodes->len; i++)
+    cf_workflow_add (copy, cf_node_copy (self->nodes->pdata[i]));
+  return copy;
+}
+
 void
 cf_workflow_free (CfWorkflow *self)
 {

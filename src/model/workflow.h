@@ -83,6 +83,7 @@ GArray *cf_params_copy (const GArray *params);
 gboolean cf_id_is_valid (const char *id);
 
 CfWorkflow *cf_workflow_new (CfRegistry registry); /* with no nodes */
+CfWorkflow *cf_workflow_copy (const CfWorkflow *self);
 void cf_workflow_free (CfWorkflow *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfWorkflow, cf_workflow_free)
 

@@ -204,7 +204,7 @@ static const CfSetting settings[] = {
   { "program", N_ ("Program"), CF_SETTING_PATH,
     N_ ("A name on the PATH, or a path such as ./backup.sh, which begins at the workflow’s "
         "folder. Its arguments go below."),
-    .example = "gzip", .required = TRUE },
+    .example = "gzip", .effect = CF_EFFECT_COMMAND, .required = TRUE },
   { "arguments", N_ ("Arguments"), CF_SETTING_ARGUMENT,
     N_ ("One a row, passed exactly as it is. There is no shell, so spaces need no quotes, and * "
         "and $ mean nothing."),

@@ -256,11 +256,11 @@ static const CfSetting settings[] = {
   { "path", N_ ("Path"), CF_SETTING_PATH,
     N_ ("The file or folder. A relative path begins at the workflow’s folder. A temporary folder "
         "is made inside this one, or else in the system’s."),
-    .example = "inbox/orders.csv" },
+    .example = "inbox/orders.csv", .effect = CF_EFFECT_DELETE },
   { "to", N_ ("To"), CF_SETTING_PATH,
     N_ ("The new path of what is copied or moved. End it with a slash to keep the name and go "
         "inside that folder."),
-    .example = "archive/" },
+    .example = "archive/", .effect = CF_EFFECT_WRITE },
   { "overwrite", N_ ("Overwrite"), CF_SETTING_BOOLEAN,
     N_ ("Whether a copy or a move may replace files that exist."), .fallback = "false" },
   { "recursive", N_ ("Include contents"), CF_SETTING_BOOLEAN,
@@ -268,6 +268,21 @@ static const CfSetting settings[] = {
     .fallback = "false" },
   { NULL },
 };
+
+/* An operation that an expression chooses may be the worst. */
+static CfEffectKind
+refine_effect (const CfNode *node, const CfSetting *setting, CfEffectKind usual)
+{
+  if (usual != CF_EFFECT_DELETE)
+    return usual;
+  if (cf_node_setting_is (node, "operation", "copy")
+      || cf_node_setting_is (node, "operation", "list"))
+    return CF_EFFECT_NONE;
+  if (cf_node_setting_is (node, "operation", "makeFolder")
+      || cf_node_setting_is (node, "operation", "makeTemporary"))
+    return CF_EFFECT_WRITE;
+  return usual;
+}
 
 const CfNodeType cf_file_operation_node = {
   .name = "FileOperation",
@@ -283,6 +298,7 @@ const CfNodeType cf_file_operation_node = {
       { "entries", N_ ("After a list: the name, path, type, size and modified time of each.") }),
   .summarize = summarize,
   .check = check,
+  .refine_effect = refine_effect,
   .perform = perform,
   .error_type = "IOException",
   .error_code = "FILE_FAILED",

@@ -171,14 +171,14 @@ static const CfSetting settings[] = {
   { "saveTo", N_ ("Save to"), CF_SETTING_PATH,
     N_ ("A file for a response of any size or kind. It is replaced only after a whole, successful "
         "response, and the output is then its path, as {path}."),
-    .example = "export.zip", .advanced = TRUE },
+    .example = "export.zip", .effect = CF_EFFECT_WRITE, .advanced = TRUE },
   { "fullResponse", N_ ("Full response"), CF_SETTING_BOOLEAN,
     N_ ("Makes the output {statusCode, headers, body} instead of the body alone."),
     .fallback = "false", .advanced = TRUE },
   { "nextUrl", N_ ("Next page"), CF_SETTING_EXPRESSION,
     N_ ("The address of the next page, or null after the last. It sees the latest response as "
         "$page: {statusCode, headers, body, links, url}."),
-    .example = "$page.links.next", .advanced = TRUE, .deferred = TRUE },
+    .example = "$page.links.next", .effect = CF_EFFECT_HOST, .advanced = TRUE, .deferred = TRUE },
   { "maxPages", N_ ("Most pages"), CF_SETTING_COUNT,
     N_ ("The step fails if there are more pages than this."), .fallback = "1000",
     .advanced = TRUE },

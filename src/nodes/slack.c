@@ -59,6 +59,13 @@ static const CfSetting settings[] = {
   { NULL },
 };
 
+static CfEffectKind
+refine_effect (const CfNode *node, const CfSetting *setting, CfEffectKind usual)
+{
+  gboolean unused = g_str_equal (setting->name, "apiUrl") && !cf_node_get_setting (node, "token");
+  return unused ? CF_EFFECT_NONE : usual;
+}
+
 const CfNodeType cf_slack_node = {
   .name = "SlackNode",
   .title = N_ ("Slack"),
@@ -69,6 +76,7 @@ const CfNodeType cf_slack_node = {
   .settings = settings,
   .summarize = summarize,
   .check = check,
+  .refine_effect = refine_effect,
   .perform = perform,
   .probe = probe,
   .error_type = "SlackException",

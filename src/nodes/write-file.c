@@ -166,7 +166,7 @@ static const CfSetting settings[] = {
   { "path", N_ ("File"), CF_SETTING_PATH,
     N_ ("The file to write, in a folder that exists. A relative path begins at the workflow’s "
         "folder."),
-    .example = "report.csv", .required = TRUE },
+    .example = "report.csv", .effect = CF_EFFECT_WRITE, .required = TRUE },
   { "content", N_ ("Content"), CF_SETTING_TEXT,
     N_ ("Text, a list of lines, rows for a CSV file, or any value for a JSON file."),
     .example = "{{ $prev }}", .required = TRUE, .multiline = TRUE },

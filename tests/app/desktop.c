@@ -146,12 +146,14 @@ desktop_start (void)
     { "ADW_DISABLE_PORTAL", "1" },
   };
   static const char *const unwanted[] = { "GTK_A11Y", "GTK_THEME", "LANGUAGE", "SESSION_MANAGER" };
+  g_autofree char *schemas = g_test_build_filename (G_TEST_BUILT, "data", NULL);
 
   home = server_new ();
   for (guint i = 0; i < G_N_ELEMENTS (folders); i++)
     g_setenv (folders[i], home->folder, TRUE);
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
     g_setenv (settings[i][0], settings[i][1], TRUE);
+  g_setenv ("GSETTINGS_SCHEMA_DIR", schemas, TRUE);
   for (guint i = 0; i < G_N_ELEMENTS (unwanted); i++)
     g_unsetenv (unwanted[i]);
   start_x_server ();

@@ -1,6 +1,7 @@
 #include "app/driver.h"
 
 #include "app/application.h"
+#include "app/desk/desk.h"
 #include "app/window-private.h"
 #include "support/sketch.h"
 
@@ -20,11 +21,23 @@ driver_new_window (Driver *self)
 }
 
 static void
+forget_settings (void)
+{
+  g_autoptr (GSettingsSchema) schema = NULL;
+
+  g_object_get (cf_settings_get (), "settings-schema", &schema, NULL);
+  g_auto (GStrv) keys = g_settings_schema_list_keys (schema);
+  for (guint i = 0; keys[i]; i++)
+    g_settings_reset (cf_settings_get (), keys[i]);
+}
+
+static void
 run_test (gconstpointer test)
 {
   Driver self = { .files = server_new () };
 
   self.path = g_build_filename (self.files->folder, "orders.catchflow", NULL);
+  forget_settings ();
   driver_new_window (&self);
   ((void (*) (Driver *)) test) (&self);
 
@@ -60,14 +73,34 @@ driver_run_tests (void)
 }
 
 void
+driver_write_known (const char *path, const char *xml)
+{
+  g_autofree char *digest = cf_digest_text (xml, strlen (xml));
+
+  g_assert_true (g_file_set_contents (path, xml, -1, NULL));
+  g_assert_true (cf_digest_make_known (digest, NULL));
+}
+
+void
 driver_open_sketch (Driver *self, const char *sketch)
 {
   g_autofree char *xml = sketch_to_xml (sketch);
   g_autoptr (GFile) file = g_file_new_for_path (self->path);
 
-  g_assert_true (g_file_set_contents (self->path, xml, -1, NULL));
+  driver_write_known (self->path, xml);
   cf_window_open (self->window, file);
   desktop_settle ();
+}
+
+void
+driver_reopen (Driver *self)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (self->path);
+
+  cf_window_close_unasked (self->window);
+  AWAIT (self->window == NULL);
+  driver_new_window (self);
+  cf_window_open (self->window, file);
 }
 
 char *

@@ -24,8 +24,11 @@ void driver_add_test (const char *name, void (*test) (Driver *driver));
 int driver_run_tests (void);
 
 void driver_new_window (Driver *self);
+/* Writes a workflow as if the user had made it here, so that running it asks nothing. */
+void driver_write_known (const char *path, const char *xml);
 /* Writes a sketch (see support/sketch.h) at `path`, and opens it. */
 void driver_open_sketch (Driver *self, const char *sketch);
+void driver_reopen (Driver *self); /* `path`, in a new window in place of this one */
 char *driver_read_file (Driver *self);
 
 CfEditor *driver_get_editor (Driver *self);

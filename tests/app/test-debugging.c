@@ -217,7 +217,7 @@ test_sub_workflow (Driver *driver)
   g_autofree char *inner = sketch_to_xml ("start Start >one\none Log message=1 >two\n"
                                           "two Log message=2");
 
-  g_assert_true (g_file_set_contents (path, inner, -1, NULL));
+  driver_write_known (path, inner);
   driver_open_sketch (driver, "start Start >bill\n"
                               "bill SubWorkflow path=inner.catchflow >say\n"
                               "say Log message=Billed");

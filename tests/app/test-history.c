@@ -305,7 +305,7 @@ kill_a_run (Driver *driver, WebServer *web)
   forget_runs ();
   g_string_replace (sketch, "WEB", web->url, 0);
   g_autofree char *xml = sketch_to_xml (sketch->str);
-  g_assert_true (g_file_set_contents (driver->path, xml, -1, NULL));
+  driver_write_known (driver->path, xml);
 
   g_autoptr (GSubprocess) process =
       desktop_spawn (CF_NAMES (g_test_get_filename (G_TEST_BUILT, "src", "cli", "catchflow", NULL),
@@ -317,30 +317,19 @@ kill_a_run (Driver *driver, WebServer *web)
 }
 
 static void
-open_anew (Driver *driver)
-{
-  g_autoptr (GFile) file = g_file_new_for_path (driver->path);
-
-  cf_window_close_unasked (driver->window);
-  AWAIT (driver->window == NULL);
-  driver_new_window (driver);
-  cf_window_open (driver->window, file);
-}
-
-static void
 test_resuming (Driver *driver)
 {
   g_autoptr (WebServer) web = web_server_start ();
 
   kill_a_run (driver, web);
-  open_anew (driver);
+  driver_reopen (driver);
   driver_await_dialog (RESUME);
   desktop_expect (FACTS, "^Task in flight\n“charge”\n.*InterruptedException");
   desktop_expect (FACTS, "^Finally that has yet to run\n“f”$");
   desktop_photograph_both ("resume");
   driver_answer (driver, RESUME, "Later");
 
-  open_anew (driver);
+  driver_reopen (driver);
   driver_await_dialog (RESUME);
   assert_requests (web, "[]");
   driver_answer (driver, RESUME, "Resume");
@@ -356,9 +345,9 @@ test_dismissing_and_repeating (Driver *driver)
   g_autoptr (WebServer) web = web_server_start ();
 
   kill_a_run (driver, web);
-  open_anew (driver);
+  driver_reopen (driver);
   driver_answer (driver, RESUME, "Dismiss");
-  open_anew (driver);
+  driver_reopen (driver);
 
   /* An offer would be in the way of these clicks. */
   open_run (driver, "Interrupted");

@@ -169,6 +169,20 @@ open_dialog (CfWindow *window, const CfNode *node)
 }
 
 static void
+run_step_again (gpointer window)
+{
+  g_action_group_activate_action (window, "run-step", g_object_get_data (window, "step-to-run"));
+}
+
+static gboolean
+may_run (CfWindow *window, GVariant *id)
+{
+  g_object_set_data_full (G_OBJECT (window), "step-to-run", g_variant_ref (id),
+                          (GDestroyNotify) g_variant_unref);
+  return cf_window_may_run (window, run_step_again, window);
+}
+
+static void
 run_step_activated (GSimpleAction *action, GVariant *id, gpointer data)
 {
   CfWindow *window = data;
@@ -177,7 +191,7 @@ run_step_activated (GSimpleAction *action, GVariant *id, gpointer data)
 
   if (window->run.runner && !cf_runner_get_view (window->run.runner))
     cf_window_notify (window, _ ("Pause the run first, or wait for it to end"));
-  else if (node && cf_trial_suits (node))
+  else if (node && cf_trial_suits (node) && may_run (window, id))
     open_dialog (window, node);
 }
 

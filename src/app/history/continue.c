@@ -3,6 +3,7 @@
 #include "debug/recovery.h"
 #include "debug/revival.h"
 #include "model/file.h"
+#include "model/review.h"
 #include "nodes/registry.h"
 
 #define REFUSAL _ ("Could Not Continue the Run")
@@ -33,6 +34,25 @@ release_plan (gpointer self)
   g_rc_box_release_full (self, clear_plan);
 }
 
+/* A change from elsewhere must not run before the user has seen what it does. */
+static CfWorkflow *
+load_known (const CfRecording *recording, GError **error)
+{
+  g_auto (CfSource) source = { NULL };
+  g_autoptr (CfWorkflow) fix =
+      cf_source_load (&source, recording->path, cf_nodes_get_registry (), error);
+  g_autofree char *xml = fix ? cf_workflow_print (fix) : NULL;
+  g_autoptr (CfReview) review =
+      xml && !g_str_equal (xml, recording->xml) ? cf_review_new (fix, &source) : NULL;
+
+  if (!review)
+    return g_steal_pointer (&fix);
+  g_set_error_literal (
+      error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
+      _ ("The file was changed elsewhere. Open it, and continue the run from its window."));
+  return NULL;
+}
+
 /* NULL if there is none that the run can take. */
 static CfWorkflow *
 read_fix (Plan *self)
@@ -44,7 +64,7 @@ read_fix (Plan *self)
 
   if (self->xml)
     fix = cf_workflow_parse (self->xml, -1, path, registry, &self->misfit);
-  else if (path && (fix = cf_workflow_load (path, registry, &self->misfit)))
+  else if (path && (fix = load_known (cf_session_get_recording (session), &self->misfit)))
     self->xml = cf_workflow_print (fix);
 
   if (fix && cf_session_check_amendment (session, self->recovery->moment, self->xml, &self->misfit))
@@ -176,12 +196,23 @@ is_run_of_document (CfWindow *self)
   return recorded && g_strcmp0 (recorded->id, document->id) == 0;
 }
 
+static void
+ask_again (gpointer self)
+{
+  g_autofree char *id = g_object_steal_data (self, "run-to-continue");
+  cf_window_ask_to_continue (self, id);
+}
+
 void
 cf_window_ask_to_continue (CfWindow *self, const char *id)
 {
   static const CfErrandType planning = { prepare, ask, release_plan };
-  Plan *plan = g_rc_box_new0 (Plan);
 
+  g_object_set_data_full (G_OBJECT (self), "run-to-continue", g_strdup (id), g_free);
+  if (is_run_of_document (self) && !cf_window_may_run (self, ask_again, self))
+    return;
+
+  Plan *plan = g_rc_box_new0 (Plan);
   plan->run = cf_stored_run_new (id);
   plan->on_document = is_run_of_document (self);
   if (plan->on_document)

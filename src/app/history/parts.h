@@ -55,6 +55,7 @@ char *cf_past_run_describe (const CfPastRun *run); /* "Run of “Orders”, 2 Ma
 /* question.c: a dialog whose answer comes to `answered`, with `data`, which it frees. */
 AdwMessageDialog *cf_question_new (gpointer window, const char *heading, const char *body,
                                    GCallback answered, gpointer data, GDestroyNotify free);
+void cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget); /* below the body */
 /* A titled remark below the body, which is left out if it has no text. */
 void cf_question_add_fact (AdwMessageDialog *self, CfTone tone, const char *title,
                            const char *text);

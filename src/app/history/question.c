@@ -24,8 +24,8 @@ cf_question_new (gpointer window, const char *heading, const char *body, GCallba
   return ADW_MESSAGE_DIALOG (self);
 }
 
-static void
-add_row (AdwMessageDialog *self, GtkWidget *widget)
+void
+cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget)
 {
   GtkWidget *facts = g_object_get_data (G_OBJECT (self), "facts");
 
@@ -64,7 +64,7 @@ cf_question_add_fact (AdwMessageDialog *self, CfTone tone, const char *title, co
   gtk_widget_set_hexpand (GTK_WIDGET (words), TRUE);
   gtk_box_append (row, icon);
   gtk_box_append (row, GTK_WIDGET (words));
-  add_row (self, GTK_WIDGET (row));
+  cf_question_add_row (self, GTK_WIDGET (row));
 }
 
 void

@@ -1,4 +1,5 @@
 #include "app/inspector/parts.h"
+#include "app/safety/safety.h"
 #include "app/secrets/keeper.h"
 #include "debug/probe.h"
 
@@ -60,6 +61,13 @@ on_answered (GObject *source, GAsyncResult *result, gpointer row)
 }
 
 static void
+click_again (gpointer button)
+{
+  if (gtk_widget_get_realized (button))
+    g_signal_emit_by_name (button, "clicked");
+}
+
+static void
 on_clicked (ProbeRow *self)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (self->editor);
@@ -72,7 +80,9 @@ on_clicked (ProbeRow *self)
     }
   cf_secret_keeper_commit (keeper);
   self->put_off = cf_secret_keeper_is_busy (keeper);
-  if (self->put_off)
+  if (self->put_off
+      || !cf_window_may_run (CF_WINDOW (gtk_widget_get_root (GTK_WIDGET (self->button))),
+                             click_again, self->button))
     return;
   self->test = g_cancellable_new ();
   show (self, CF_TONE_PLAIN, NULL);
