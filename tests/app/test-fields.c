@@ -66,6 +66,19 @@ test_colours_and_faults (Driver *driver)
   desktop_photograph ("fields-fault");
 }
 
+/* A popover is laid out in frames of its own, once the X server has resized it. */
+static gboolean
+is_in_place (GtkWidget *popover, GtkWidget *label)
+{
+  graphene_rect_t bounds;
+
+  return gtk_widget_compute_bounds (label, popover, &bounds) && bounds.size.height > 0
+         && gtk_widget_pick (popover, bounds.origin.x + 1, bounds.origin.y + 1, GTK_PICK_DEFAULT)
+                == label
+         && gdk_surface_get_height (gtk_native_get_surface (GTK_NATIVE (popover)))
+                > (int) bounds.origin.y;
+}
+
 static void
 test_completion (Driver *driver)
 {
@@ -83,7 +96,10 @@ test_completion (Driver *driver)
                    "{{ $json[\"first name\"].toUpperCase(");
 
   driver_fill (driver, "Message", "{{ $error.");
-  driver_click (driver_find (driver->window, GTK_TYPE_POPOVER, "Completions"), "nodeName");
+  GtkWidget *list = driver_find (driver->window, GTK_TYPE_POPOVER, "Completions");
+  AWAIT (is_in_place (list, driver_find (list, GTK_TYPE_LABEL, "timestamp")));
+  driver_click (list, "nodeName");
+  AWAIT (!gtk_widget_get_mapped (list));
   driver_type (" + $var.t");
   driver_press ("Return");
   g_assert_cmpstr (get_setting (driver, "tell", "message"), ==, "{{ $error.nodeName + $var.total");
