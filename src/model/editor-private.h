@@ -16,6 +16,9 @@ void cf_edit_apply (CfEdit *edit, CfSwap *swap);
 /* The node as it was before this row of edits of one field began. */
 const CfNode *cf_edit_get_origin (CfEdit *edit, const CfNode *node);
 
+/* Wires an exit, or with NULL unwires it, and asks no questions. */
+void cf_edit_set_target (CfEditor *editor, const char *from, const char *exit, const char *to);
+
 /* These are to be changed through swaps only. */
 CfWorkflow *cf_editor_peek (CfEditor *editor);
 CfNode *cf_editor_find (CfEditor *editor, const char *id);

@@ -55,8 +55,8 @@ cf_edit_add (CfEditor *editor, const CfNodeType *type, int x, int y)
   return node->id;
 }
 
-static void
-set_target (CfEditor *editor, const char *from, const char *exit, const char *to)
+void
+cf_edit_set_target (CfEditor *editor, const char *from, const char *exit, const char *to)
 {
   CfNode *node = cf_editor_find (editor, from);
   if (!node)
@@ -79,8 +79,8 @@ cf_edit_add_guard (CfEditor *editor, int x, int y, int lane_height)
       cf_edit_add (edit, cf_registry_find (registry, "CatchBlock"), x, y + lane_height);
   const char *finally =
       cf_edit_add (edit, cf_registry_find (registry, "FinallyBlock"), x, y + 2 * lane_height);
-  set_target (edit, try, "catch", catch);
-  set_target (edit, catch, "finally", finally);
+  cf_edit_set_target (edit, try, "catch", catch);
+  cf_edit_set_target (edit, catch, "finally", finally);
   return try;
 }
 
@@ -94,14 +94,14 @@ cf_edit_wire (CfEditor *editor, const char *from, const char *exit, const char *
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, refusal);
       return FALSE;
     }
-  set_target (editor, from, exit, to);
+  cf_edit_set_target (editor, from, exit, to);
   return TRUE;
 }
 
 void
 cf_edit_unwire (CfEditor *editor, const char *from, const char *exit)
 {
-  set_target (editor, from, exit, NULL);
+  cf_edit_set_target (editor, from, exit, NULL);
 }
 
 /* The exit by which the flow goes on from a node, or NULL. */
@@ -146,7 +146,7 @@ cf_edit_insert (CfEditor *editor, const char *from, const char *exit, const char
 
   /* What stays in its scope follows even if it has a fault of its own. */
   if (takes_any_wire (node) && takes_any_wire (next))
-    set_target (edit, id, way_on, next->id);
+    cf_edit_set_target (edit, id, way_on, next->id);
   else
     cf_edit_wire (edit, id, way_on, next->id, NULL);
   return TRUE;

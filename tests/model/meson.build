@@ -8,3 +8,4 @@ tests += {'file': {'sources': files('test-file.c')}}
 tests += {'save': {'sources': files('test-save.c')}}
 tests += {'structure': {'sources': files('test-structure.c')}}
 tests += {'environment-edits': {'sources': files('test-environment-edits.c')}}
+tests += {'reshape': {'sources': files('test-reshape.c')}}

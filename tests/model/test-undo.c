@@ -1,9 +1,16 @@
-#include "model/edits.h"
+#include "model/clip.h"
 #include "model/file.h"
+#include "model/note.h"
+#include "model/reshape.h"
 #include "nodes/registry.h"
+#include "scene/tidy.h"
+#include "support/folder.h"
 #include "support/sketch.h"
 
 #include <glib/gstdio.h>
+
+#define RANDOM_EDITS 10000
+#define STEPS_IN_A_ROUND 30
 
 static char *
 print (CfEditor *editor)
@@ -190,7 +197,7 @@ edit_at_random (CfEditor *editor, GRand *rand)
   cells[2 * roll (rand, 3)] = NULL;
 
   /* clang-format off */
-  switch (roll (rand, 15))
+  switch (roll (rand, 18))
     {
     case 0: cf_edit_add_guard (editor, 0, 0, 50); break;
     case 1: cf_edit_delete (editor, CF_NAMES (node->id, other->id)); break;
@@ -205,9 +212,77 @@ edit_at_random (CfEditor *editor, GRand *rand)
     case 10: cf_edit_set_retry (editor, node->id, roll (rand, CF_RETRY_FIELDS), word); break;
     case 11: cf_edit_set_field (editor, roll (rand, CF_WORKFLOW_INPUT + 1), word); break;
     case 12: cf_edit_set_variables (editor, cells); break;
+    case 13: cf_edit_add_environment (editor, word, NULL); cf_edit_set_environment (editor, word, cells); break;
+    case 14: cf_edit_remove_environment (editor, word); break;
+    case 15: cf_edit_set_note_text (editor, cf_edit_add_note (editor, 0, 0), word); break;
     default: change_setting (editor, node, rand, cells);
     }
   /* clang-format on */
+}
+
+static void
+duplicate (CfEditor *editor, const char *const *ids)
+{
+  g_autoptr (GHashTable) notes = g_hash_table_new (NULL, NULL);
+
+  g_hash_table_add (notes, GUINT_TO_POINTER (1));
+  g_autoptr (CfWorkflow) clip = cf_clip_new (editor, ids, notes);
+  if (clip)
+    g_strfreev (cf_edit_paste (editor, clip, 10, 10, notes));
+}
+
+/* Each of these must be one undo step by itself. */
+static void
+reshape_at_random (CfEditor *editor, GRand *rand)
+{
+  const GPtrArray *nodes = cf_editor_get_workflow (editor)->nodes;
+  if (nodes->len == 0)
+    return;
+
+  const CfNode *node = nodes->pdata[roll (rand, nodes->len)];
+  const char *ids[] = { node->id, ((CfNode *) nodes->pdata[roll (rand, nodes->len)])->id, NULL };
+  g_autofree char *name = g_strdup_printf ("part%u", g_rand_int (rand));
+  gboolean stranded = FALSE;
+  guint count = 0;
+  ids[1 + roll (rand, 2)] = NULL;
+
+  /* clang-format off */
+  switch (roll (rand, 11))
+    {
+    case 0: cf_edit_remove (editor, ids); break;
+    case 1: cf_edit_cut (editor, ids); break;
+    case 2: duplicate (editor, ids); break;
+    case 3: cf_edit_wrap (editor, ids, 260, 120, NULL); break;
+    case 4: cf_edit_unwrap (editor, ids, &stranded, NULL); break;
+    case 5: cf_edit_wire_exceptions (editor, 0, 0, &count, NULL); break;
+    case 6: cf_edit_extract (editor, ids, name, 260, NULL); break;
+    case 7: cf_edit_lift (editor, node->id); break;
+    case 8: cf_tidy_up (editor); break;
+    case 9: cf_line_up (editor, ids, roll (rand, CF_LINE_UP_DOWN + 1)); break;
+    default: cf_edit_set_collapsed (editor, node->id, g_rand_boolean (rand));
+    }
+  /* clang-format on */
+}
+
+/* Makes one undo step and returns how many edits it took, or 0 if nothing changed. */
+static guint
+take_step (CfEditor *editor, GRand *rand, const GPtrArray *files)
+{
+  if (g_rand_boolean (rand))
+    {
+      reshape_at_random (editor, rand);
+      g_autofree char *after = print (editor);
+      return g_str_equal (after, files->pdata[files->len - 1]) ? 0 : 1;
+    }
+
+  g_autofree char *mark = g_strdup_printf ("so that step %u is not empty", files->len);
+  int edits = 1 + roll (rand, 4);
+  cf_editor_begin (editor, NULL);
+  for (int i = 0; i < edits; i++)
+    edit_at_random (editor, rand);
+  cf_edit_set_field (editor, CF_WORKFLOW_NAME, mark);
+  cf_editor_end (editor);
+  return (guint) edits;
 }
 
 static const char untidy_file[] =
@@ -225,22 +300,22 @@ static void
 test_random_edits (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (7);
+  g_autoptr (Folder) folder = folder_new ();
+  g_autofree char *path = g_build_filename (folder->path, "main.catchflow", NULL);
 
-  for (guint round = 0; round < 50; round++)
+  for (guint edits = 0; edits < RANDOM_EDITS;)
     {
       g_autoptr (CfEditor) editor =
-          cf_editor_new (cf_workflow_parse (untidy_file, -1, NULL, cf_nodes_get_registry (), NULL));
+          cf_editor_new (cf_workflow_parse (untidy_file, -1, path, cf_nodes_get_registry (), NULL));
       g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
       g_ptr_array_add (files, print (editor));
 
-      while (files->len < 60)
+      while (files->len < STEPS_IN_A_ROUND)
         {
-          cf_editor_begin (editor, NULL);
-          for (int edits = 1 + roll (rand, 4); edits > 0; edits--)
-            edit_at_random (editor, rand);
-          g_autofree char *mark = g_strdup_printf ("so that step %u is not empty", files->len);
-          cf_edit_set_field (editor, CF_WORKFLOW_NAME, mark);
-          cf_editor_end (editor);
+          guint taken = take_step (editor, rand, files);
+          if (taken == 0)
+            continue;
+          edits += taken;
           g_ptr_array_add (files, print (editor));
 
           if (roll (rand, 5) > 0)

@@ -1,0 +1,22 @@
+/* Each use of a root, such as $var.total, in a node's settings. */
+#pragma once
+
+#include "model/workflow.h"
+
+typedef struct
+{
+  const CfNode *node;
+  const char *setting;
+  CfRoot root;
+  const char *name; /* as in CfReference */
+  const char *rest; /* the text that follows it */
+} CfMention;
+
+/* Returns the text to put in the place of the root and its name, or NULL to leave them. */
+typedef char *(*CfMentionFunc) (const CfMention *mention, gpointer data);
+
+/* A copy of `node` with those replacements. */
+CfNode *cf_node_rewrite (const CfNode *node, CfMentionFunc func, gpointer data);
+/* For a `func` that only looks. */
+void cf_node_read_mentions (const CfNode *node, CfMentionFunc func, gpointer data);
+gboolean cf_node_has_text (const CfNode *node, const char *text); /* in any setting */
