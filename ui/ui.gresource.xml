@@ -13,6 +13,7 @@
     <file>message-list.ui</file>
     <file>outside.ui</file>
     <file>palette.ui</file>
+    <file>reshaping.ui</file>
     <file>results.ui</file>
     <file>rows.ui</file>
     <file>run-bar.ui</file>

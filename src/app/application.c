@@ -45,6 +45,7 @@ static const struct
   { "win.tidy", { "<Control>l" } },
   { "win.collapse", { "<Control>bracketleft" } },
   { "win.show-minimap", { "<Control>m" } },
+  { "win.quick-add", { "<Control>k" } },
   { "win.show-palette", { "<Control><Shift>F9" } },
   { "win.show-inspector", { "<Control>F9" } },
   { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },

@@ -67,6 +67,7 @@ designer_sources = files(
   'message-list.c',
   'palette.c',
   'problems.c',
+  'reshaping.c',
   'run-bar.c',
   'sanitizer.c',
   'safety/consent.c',

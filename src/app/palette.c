@@ -33,15 +33,20 @@ is_named (CfPalette *self, const CfNodeType *type)
   return g_str_match_string (gtk_editable_get_text (self->search), _ (type->title), TRUE);
 }
 
-static gboolean
-is_match (GtkListBoxRow *row, gpointer palette)
+gboolean
+cf_node_type_matches (const CfNodeType *type, const char *search)
 {
-  CfPalette *self = palette;
-  const CfNodeType *type = get_row_type (row);
   g_autofree char *words = g_strjoin (" ", _ (type->title), type->name, _ (type->help),
                                       type->keywords ? _ (type->keywords) : NULL, NULL);
 
-  return g_str_match_string (gtk_editable_get_text (self->search), words, TRUE);
+  return g_str_match_string (search, words, TRUE);
+}
+
+static gboolean
+is_match (GtkListBoxRow *row, gpointer palette)
+{
+  return cf_node_type_matches (get_row_type (row),
+                               gtk_editable_get_text (CF_PALETTE (palette)->search));
 }
 
 static void
@@ -56,8 +61,8 @@ update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
         row, cf_label_new (cf_category_get_title (category), "category caption-heading dim-label"));
 }
 
-static GtkWidget *
-build_face (const CfNodeType *type)
+GtkWidget *
+cf_node_type_build_face (const CfNodeType *type)
 {
   g_autofree char *icon = cf_node_type_dup_icon_name (type);
   GtkWidget *face = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
@@ -70,7 +75,7 @@ build_face (const CfNodeType *type)
 static void
 on_drag_begin (GtkListBoxRow *row, GdkDrag *drag)
 {
-  GtkWidget *card = build_face (get_row_type (row));
+  GtkWidget *card = cf_node_type_build_face (get_row_type (row));
 
   gtk_widget_add_css_class (card, "dragged-node");
   gtk_drag_icon_set_child (GTK_DRAG_ICON (gtk_drag_icon_get_for_drag (drag)), card);
@@ -80,8 +85,8 @@ on_drag_begin (GtkListBoxRow *row, GdkDrag *drag)
 static GtkWidget *
 build_row (const CfNodeType *type)
 {
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", build_face (type), "tooltip-text",
-                                 _ (type->help), NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", cf_node_type_build_face (type),
+                                 "tooltip-text", _ (type->help), NULL);
   g_autoptr (GdkContentProvider) name = gdk_content_provider_new_typed (G_TYPE_STRING, type->name);
   GtkEventController *source =
       g_object_new (GTK_TYPE_DRAG_SOURCE, "content", name, "actions", GDK_ACTION_COPY, NULL);

@@ -12,3 +12,5 @@ void cf_palette_start_search (CfPalette *self);
 
 /* `type` is NULL for an unknown one. */
 char *cf_node_type_dup_icon_name (const CfNodeType *type);
+GtkWidget *cf_node_type_build_face (const CfNodeType *type); /* its icon and title */
+gboolean cf_node_type_matches (const CfNodeType *type, const char *search);

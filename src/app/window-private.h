@@ -107,6 +107,9 @@ void cf_window_update_title (CfWindow *self);
 /* window-arrange.c */
 void cf_window_add_arranging (CfWindow *self);
 
+/* reshaping.c */
+void cf_window_add_reshaping (CfWindow *self);
+
 /* window-files.c */
 void cf_window_add_file_actions (CfWindow *self);
 CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, else a new one */

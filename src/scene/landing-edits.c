@@ -1,6 +1,6 @@
 #include "scene/landing.h"
 
-#include "model/edits.h"
+#include "model/reshape.h"
 #include "scene/room.h"
 
 static gboolean
@@ -63,6 +63,8 @@ cf_landing_move (const CfLanding *self, CfEditor *editor, const CfBox *box, GErr
 
   cf_box_collect (box, nodes);
   cf_editor_begin (editor, NULL);
+  if (self->lifts)
+    cf_edit_lift (editor, id);
   cf_move_nodes (editor, nodes, by);
   gboolean wired = settle (editor, from, exit, id, error);
   cf_editor_end (editor);

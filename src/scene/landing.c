@@ -4,6 +4,7 @@
 #include "scene/branches.h"
 
 #define ROW_PITCH (CF_CARD_HEIGHT + CF_ROW_GAP)
+#define WIRE_REACH 20.0 /* a node dropped this near to a wire goes into it */
 
 static gboolean
 is_paired (CfRole role)
@@ -185,7 +186,8 @@ get_wiring_refusal (const CfWorkflow *workflow, const CfPort *port, const CfNode
 {
   if (moved)
     return ask_wiring (workflow, port, moved->node);
-  if (type->role == CF_ROLE_STEP || cf_role_heads_lane (type->role))
+  if ((type->role == CF_ROLE_STEP || cf_role_heads_lane (type->role)) && !is_paired (type->role)
+      && cf_node_get_wanted_role (port->node, port->exit) == CF_ROLE_STEP)
     return NULL;
 
   g_autoptr (CfWorkflow) trial = cf_workflow_new (workflow->registry);
@@ -223,6 +225,76 @@ land_freely (const CfScene *scene, CfPoint point)
   return (CfLanding){ at };
 }
 
+static gboolean
+is_near (const CfRoute *route, CfPoint point)
+{
+  for (guint i = 1; i < route->length; i++)
+    if (cf_rect_contains (
+            cf_rect_grow (cf_rect_between (route->points[i - 1], route->points[i]), WIRE_REACH),
+            point))
+      return TRUE;
+  return FALSE;
+}
+
+/* The exit of a wire at a point into which a step can go, or NULL. Cards hide wires. */
+static const CfPort *
+find_wire (const CfScene *scene, const CfBox *moved, CfPoint point)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_rect_around (point, WIRE_REACH));
+  g_autoptr (GPtrArray) own = g_ptr_array_new ();
+
+  if (moved)
+    cf_box_collect (moved, own);
+  for (guint i = items->len; i-- > 0;)
+    {
+      const CfItem *item = items->pdata[i];
+
+      if (g_ptr_array_find (own, item->node, NULL))
+        continue;
+      if (item->kind == CF_ITEM_CARD && cf_rect_contains (item->rect, point))
+        return NULL;
+
+      const CfNode *target =
+          item->kind == CF_ITEM_WIRE ? cf_nesting_get_target (nesting, item->port) : NULL;
+      if (target && joins_chain (cf_node_get_role (target)) && !g_ptr_array_find (own, target, NULL)
+          && is_near (item->route, point))
+        return item->port;
+    }
+  return NULL;
+}
+
+CfLanding
+cf_landing_rewire (const CfScene *scene, const CfBox *moved, CfPoint point)
+{
+  const CfNode *node = moved->node;
+  const CfWorkflow *workflow = cf_scene_get_nesting (scene)->workflow;
+  const CfNode *rescuer = cf_workflow_find (workflow, cf_node_get_target (node, "exception"));
+  gboolean is_plain = node->type && node->type->role == CF_ROLE_STEP
+                      && g_strv_contains (cf_node_type_get_exits (node->type), "success")
+                      && (!rescuer || cf_node_get_role (rescuer) == CF_ROLE_HANDLER);
+  const CfPort *port = is_plain ? find_wire (scene, moved, point) : NULL;
+  CfLanding landing = port ? cf_landing_at_port (scene, node->type, port) : (CfLanding){ 0 };
+
+  landing.lifts = TRUE;
+  return landing;
+}
+
+CfLanding
+cf_landing_at_wire_end (const CfScene *scene, const CfNodeType *type, const CfPort *port,
+                        CfPoint point)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfBox *box = cf_nesting_get_place (nesting, port->node)->box;
+  CfLanding landing = cf_landing_at_port (scene, type, port);
+  gboolean in_lane = box->parent->frame || (box->n_lanes > 0 && !port->on_frame);
+
+  /* A lane would stretch to wherever the wire was let go. */
+  if (type->role == CF_ROLE_HANDLER || (!in_lane && !cf_nesting_get_target (nesting, port)))
+    landing.at = land_freely (scene, (CfPoint){ point.x + CF_CARD_WIDTH / 2.0, point.y }).at;
+  return vet (landing, scene, type, NULL);
+}
+
 CfLanding
 cf_landing_at_point (const CfScene *scene, const CfNodeType *type, const CfBox *moved,
                      CfPoint point)
@@ -241,6 +313,10 @@ cf_landing_at_point (const CfScene *scene, const CfNodeType *type, const CfBox *
         apart.refusal = get_refusal (nesting, type->role, lane->frame != NULL);
       return port ? cf_landing_at_port (scene, type, port) : apart;
     }
+
+  const CfPort *wire = find_wire (scene, moved, point);
+  if (wire && !(lane->frame && wire->kind == CF_PORT_SIDE))
+    return vet (cf_landing_at_port (scene, type, wire), scene, type, moved);
   if (lane->frame)
     return vet (land_in_lane (choice, lane), scene, type, moved);
   if (under && !moved)

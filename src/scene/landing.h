@@ -11,6 +11,7 @@ typedef struct
   const CfPort *port;  /* the exit that will lead to it, or NULL */
   const CfLane *lane;  /* the lane that it joins, or NULL */
   const char *refusal; /* why it cannot land, or NULL */
+  gboolean lifts;      /* it first leaves the place in the flow that it has now */
 } CfLanding;
 
 /* For a node dropped at `point`. `moved` is its box if it is already in the scene, else NULL. */
@@ -20,6 +21,11 @@ CfLanding cf_landing_at_point (const CfScene *scene, const CfNodeType *type, con
 CfLanding cf_landing_after (const CfScene *scene, const CfNodeType *type, const CfNode *previous,
                             CfRect view);
 CfLanding cf_landing_at_port (const CfScene *scene, const CfNodeType *type, const CfPort *port);
+/* For a node at the end of a wire that was drawn from `port` to `point`. */
+CfLanding cf_landing_at_wire_end (const CfScene *scene, const CfNodeType *type, const CfPort *port,
+                                  CfPoint point);
+/* For a card that is wired already and is dropped on another wire. With no port if it is not. */
+CfLanding cf_landing_rewire (const CfScene *scene, const CfBox *moved, CfPoint point);
 
 /* The corner of a place of that size: the middle of the view, or the first free one below it. */
 CfPoint cf_find_free_place (const CfScene *scene, double width, double height, CfRect view);

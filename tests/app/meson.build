@@ -29,6 +29,7 @@ window_tests = [
   'story',
   'editing',
   'fields',
+  'reshaping',
   'running',
   'debugging',
   'saving',

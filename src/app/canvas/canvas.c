@@ -171,6 +171,8 @@ finalize (GObject *object)
 
   g_tree_unref (self->decor);
   g_object_unref (self->card_menu);
+  g_object_unref (self->group_menu);
+  g_object_unref (self->ground_menu);
   g_hash_table_unref (self->selected_nodes);
   g_hash_table_unref (self->selected_wires);
   g_hash_table_unref (self->selected_notes);

@@ -29,10 +29,13 @@ void cf_canvas_set_read_only (CfCanvas *self, gboolean read_only);
 void cf_canvas_set_decor (CfCanvas *self, const char *layer, CfDecor *decor);
 /* Add a section to it. It opens on the one selected node, which is what its actions act on. */
 GMenu *cf_canvas_get_card_menu (CfCanvas *self);
+GMenu *cf_canvas_get_group_menu (CfCanvas *self);  /* the same, for several nodes */
+GMenu *cf_canvas_get_ground_menu (CfCanvas *self); /* and for none */
 /* Shows a new popover at a node's card, and keeps it until the next. */
 void cf_canvas_pop_up (CfCanvas *self, GtkPopover *popover, const char *id);
 
 const CfNode *cf_canvas_get_selected_node (CfCanvas *self); /* if there is just one */
+gboolean cf_canvas_has_selection (CfCanvas *self);          /* of nodes or notes */
 GStrv cf_canvas_dup_selection (CfCanvas *self);             /* node ids */
 GStrv cf_canvas_dup_whole_selection (CfCanvas *self);       /* with what its collapsed cards hide */
 guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all that is selected */
@@ -49,6 +52,14 @@ void cf_canvas_add (CfCanvas *self, const CfNodeType *type);
 void cf_canvas_add_note (CfCanvas *self); /* in free space in view */
 
 void cf_canvas_toggle_frame (CfCanvas *self, const CfBox *frame); /* collapses or expands it */
+/* Asks for a node to add: in the selected wire, after the selected node, or at the pointer. */
+void cf_canvas_search (CfCanvas *self);
+
+/* These use the system's clipboard, and what is pasted is then selected. */
+void cf_canvas_copy (CfCanvas *self);
+void cf_canvas_cut (CfCanvas *self);
+void cf_canvas_paste (CfCanvas *self);
+void cf_canvas_duplicate (CfCanvas *self); /* and this one leaves it alone */
 
 void cf_canvas_zoom_by (CfCanvas *self, double factor);
 void cf_canvas_zoom_to_fit (CfCanvas *self);

@@ -175,10 +175,12 @@ cf_canvas_get_wire_target (CfCanvas *self)
 CfLanding
 cf_canvas_get_move_landing (CfCanvas *self)
 {
-  if (!self->drag.loose)
+  if (!self->drag.node || (!self->drag.loose && self->drag.moved->len != 1))
     return (CfLanding){ 0 };
 
   const CfBox *box = get_box (self, self->drag.node);
+  if (!self->drag.loose)
+    return cf_landing_rewire (cf_canvas_get_scene (self), box, cf_canvas_get_pointer (self));
   return cf_landing_at_point (cf_canvas_get_scene (self), box->node->type, box,
                               cf_canvas_get_pointer (self));
 }
@@ -229,6 +231,8 @@ finish_wire (CfCanvas *self, GError **error)
     {
       if (self->drag.lifted)
         cf_edit_unwire (self->editor, from, exit);
+      else if (cf_point_distance (cf_canvas_get_pointer (self), port->at) >= 2 * TARGET_REACH)
+        cf_canvas_search_from (self, port);
     }
   else if (opens_lane (self, port, target) && !cf_canvas_get_refusal (self))
     {

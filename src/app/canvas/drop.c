@@ -2,8 +2,8 @@
 #include "app/canvas/private.h"
 #include "model/edits.h"
 
-static gboolean
-land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type)
+gboolean
+cf_canvas_land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *id = cf_landing_add (landing, self->editor, type, &error);
@@ -25,7 +25,7 @@ cf_canvas_add (CfCanvas *self, const CfNodeType *type)
       cf_landing_after (cf_canvas_get_scene (self), type,
                         selected->len == 1 ? selected->pdata[0] : NULL, cf_canvas_get_view (self));
 
-  if (land (self, &landing, type))
+  if (cf_canvas_land (self, &landing, type))
     cf_canvas_scroll_to (self, cf_landing_get_footprint (&landing, type));
 }
 
@@ -89,7 +89,7 @@ on_drop (CfCanvas *self, const GValue *value, double x, double y)
   CfLanding landing = cf_landing_at_point (cf_canvas_get_scene (self), type, NULL,
                                            cf_canvas_to_diagram (self, (CfPoint){ x, y }));
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  return land (self, &landing, type);
+  return cf_canvas_land (self, &landing, type);
 }
 
 void

@@ -1,5 +1,6 @@
 canvas_sources = files(
   'canvas.c',
+  'clipboard.c',
   'drag.c',
   'drop.c',
   'find-bar.c',
@@ -9,6 +10,7 @@ canvas_sources = files(
   'painter.c',
   'pointer.c',
   'render.c',
+  'search.c',
   'selection.c',
   'tiles.c',
   'tools.c',

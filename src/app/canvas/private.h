@@ -47,6 +47,8 @@ struct _CfCanvas
   gboolean read_only;
   GTree *decor; /* a layer's name to its CfDecor */
   GMenu *card_menu;
+  GMenu *group_menu;
+  GMenu *ground_menu;
   GtkWidget *popover;
 
   CfPainter *painter;
@@ -100,6 +102,8 @@ GPtrArray *cf_canvas_list_selected (CfCanvas *self); /* CfNode */
 void cf_canvas_select_node (CfCanvas *self, const char *id, gboolean adding); /* NULL for none */
 void cf_canvas_select_wire (CfCanvas *self, const CfPort *port, gboolean adding);
 void cf_canvas_select_note (CfCanvas *self, guint serial, gboolean adding);
+void cf_canvas_select_many (CfCanvas *self, const char *const *ids, GHashTable *notes);
+const CfPort *cf_canvas_get_selected_wire (CfCanvas *self); /* if it is all that is selected */
 void cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding);
 void cf_canvas_select_toward (CfCanvas *self, CfPoint direction); /* the next card that way */
 void cf_canvas_prune_selection (CfCanvas *self);                  /* of what an edit removed */
@@ -123,6 +127,7 @@ CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it
 
 /* tools.c */
 void cf_canvas_init_tools (CfCanvas *self);
+void cf_canvas_pop_up_at (CfCanvas *self, GtkPopover *popover, CfRect in_diagram);
 const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
 GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */
 
@@ -132,6 +137,10 @@ gboolean cf_canvas_hides_selected (CfCanvas *self, const CfItem *card);
 
 /* drop.c */
 void cf_canvas_init_drop (CfCanvas *self);
+gboolean cf_canvas_land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type);
+
+/* search.c: for a node to end a wire that was drawn to the pointer */
+void cf_canvas_search_from (CfCanvas *self, const CfPort *port);
 
 /* render.c */
 void cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);

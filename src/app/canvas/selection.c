@@ -1,6 +1,6 @@
 /* The selected nodes, wires and notes. They are kept by name, so that they outlive edits. */
 #include "app/canvas/private.h"
-#include "model/edits.h"
+#include "model/reshape.h"
 
 static char *
 name_wire (const CfPort *port)
@@ -61,6 +61,12 @@ count (CfCanvas *self)
 {
   return g_hash_table_size (self->selected_nodes) + g_hash_table_size (self->selected_wires)
          + g_hash_table_size (self->selected_notes);
+}
+
+gboolean
+cf_canvas_has_selection (CfCanvas *self)
+{
+  return count (self) > g_hash_table_size (self->selected_wires);
 }
 
 guint
@@ -133,6 +139,31 @@ cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding)
         g_hash_table_add (self->selected_notes, GUINT_TO_POINTER (item->note->serial));
     }
   cf_canvas_notify_selection (self);
+}
+
+void
+cf_canvas_select_many (CfCanvas *self, const char *const *ids, GHashTable *notes)
+{
+  g_autoptr (GList) serials = g_hash_table_get_keys (notes);
+
+  clear (self);
+  for (; *ids; ids++)
+    g_hash_table_add (self->selected_nodes, g_strdup (*ids));
+  for (GList *link = serials; link; link = link->next)
+    g_hash_table_add (self->selected_notes, link->data);
+  cf_canvas_notify_selection (self);
+}
+
+const CfPort *
+cf_canvas_get_selected_wire (CfCanvas *self)
+{
+  g_auto (GStrv) names = dup_names (self->selected_wires);
+  if (!names[0] || count (self) != 1)
+    return NULL;
+
+  g_auto (GStrv) parts = g_strsplit (names[0], "\n", 2);
+  const CfNesting *nesting = cf_scene_get_nesting (cf_canvas_get_scene (self));
+  return cf_nesting_find_port (nesting, cf_workflow_find (nesting->workflow, parts[0]), parts[1]);
 }
 
 void
@@ -243,7 +274,7 @@ cf_canvas_delete_selection (CfCanvas *self)
       g_auto (GStrv) parts = g_strsplit (wires[i], "\n", 2);
       cf_edit_unwire (self->editor, parts[0], parts[1]);
     }
-  cf_edit_delete (self->editor, (const char *const *) ids);
+  cf_edit_remove (self->editor, (const char *const *) ids);
   cf_edit_delete_notes (self->editor, self->selected_notes);
   cf_editor_end (self->editor);
 }
