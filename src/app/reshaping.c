@@ -215,7 +215,8 @@ cf_window_add_reshaping (CfWindow *self)
   add_section (edit, builder, "clipboard");
   add_section (edit, builder, "blocks");
   g_menu_append_submenu (cf_canvas_get_card_menu (self->canvas), _ ("_Edit"), G_MENU_MODEL (edit));
-  g_menu_append_section (cf_canvas_get_group_menu (self->canvas), NULL, G_MENU_MODEL (edit));
+  add_section (cf_canvas_get_group_menu (self->canvas), builder, "clipboard");
+  add_section (cf_canvas_get_group_menu (self->canvas), builder, "blocks");
   add_section (cf_canvas_get_ground_menu (self->canvas), builder, "ground");
 
   g_signal_connect_object (self->canvas, "selection-changed", G_CALLBACK (update_actions), self,

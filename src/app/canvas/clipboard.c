@@ -88,8 +88,8 @@ on_text_read (GObject *clipboard, GAsyncResult *result, gpointer data)
     }
   cf_layout_place_missing (clip);
   place (self, clip,
-         self->hovering ? cf_rect_around (cf_canvas_get_pointer (self), 1)
-                        : cf_canvas_get_view (self));
+         cf_canvas_is_pointed_at (self) ? cf_rect_around (cf_canvas_get_pointer (self), 1)
+                                        : cf_canvas_get_view (self));
 }
 
 void

@@ -127,6 +127,8 @@ CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it
 
 /* tools.c */
 void cf_canvas_init_tools (CfCanvas *self);
+/* Whether `pointer` is meant: it is on the canvas, or a menu was opened there. */
+gboolean cf_canvas_is_pointed_at (CfCanvas *self);
 void cf_canvas_pop_up_at (CfCanvas *self, GtkPopover *popover, CfRect in_diagram);
 const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
 GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */

@@ -57,8 +57,10 @@ list_types (Search *self)
           continue;
 
         CfLanding landing = find_landing (self, *type);
+        gboolean is_likeliest = landing.port && (*type)->role == CF_ROLE_HANDLER;
+
         if (!landing.refusal && (landing.port || !self->from))
-          g_ptr_array_add (self->types, (gpointer) *type);
+          g_ptr_array_insert (self->types, is_likeliest ? 0 : -1, (gpointer) *type);
       }
 }
 
@@ -183,9 +185,8 @@ show (CfCanvas *canvas, const CfNode *from, const char *exit, CfPoint point)
 {
   Search *self = g_new (Search, 1);
 
-  *self = (Search){ canvas,           from ? g_strdup (from->id) : NULL,
-                    g_strdup (exit),  point,
-                    canvas->hovering, g_ptr_array_new () };
+  *self = (Search){ canvas, from ? g_strdup (from->id) : NULL, g_strdup (exit),
+                    point,  cf_canvas_is_pointed_at (canvas),  g_ptr_array_new () };
   list_types (self);
   /* Nothing can follow the node, so the new one stands free. */
   if (self->types->len == 0)
@@ -195,6 +196,8 @@ show (CfCanvas *canvas, const CfNode *from, const char *exit, CfPoint point)
     }
   build (self);
   fill (self);
+  /* Beside the place, so that it does not hide where the wire comes from. */
+  gtk_popover_set_position (self->popover, GTK_POS_RIGHT);
   if (from && !exit)
     cf_canvas_pop_up (canvas, self->popover, from->id);
   else
@@ -219,6 +222,6 @@ cf_canvas_search (CfCanvas *self)
     show (self, wire->node, wire->exit, (CfPoint){ wire->at.x + CF_COLUMN_GAP / 2.0, wire->at.y });
   else
     show (self, cf_canvas_get_selected_node (self), NULL,
-          self->hovering ? cf_canvas_get_pointer (self)
-                         : cf_rect_center (cf_canvas_get_view (self)));
+          cf_canvas_is_pointed_at (self) ? cf_canvas_get_pointer (self)
+                                         : cf_rect_center (cf_canvas_get_view (self)));
 }

@@ -72,6 +72,13 @@ cf_canvas_get_selected_node (CfCanvas *self)
   return nodes->pdata[0];
 }
 
+gboolean
+cf_canvas_is_pointed_at (CfCanvas *self)
+{
+  return self->hovering
+         || (self->popover && g_object_get_data (G_OBJECT (self->popover), "pointed"));
+}
+
 /* At `node`, which is selected, or with NULL at the pointer. */
 static void
 open_menu (CfCanvas *self, const CfNode *node)
@@ -83,11 +90,15 @@ open_menu (CfCanvas *self, const CfNode *node)
 
   GtkWidget *popover =
       gtk_popover_menu_new_from_model (G_MENU_MODEL (node ? menu : self->ground_menu));
+  g_object_set_data (G_OBJECT (popover), "pointed", GINT_TO_POINTER (!node && self->hovering));
   if (node)
     cf_canvas_pop_up (self, GTK_POPOVER (popover), node->id);
   else
     cf_canvas_pop_up_at (self, GTK_POPOVER (popover),
-                         cf_rect_around (cf_canvas_get_pointer (self), 1));
+                         cf_rect_around (self->hovering
+                                             ? cf_canvas_get_pointer (self)
+                                             : cf_rect_center (cf_canvas_get_view (self)),
+                                         1));
 }
 
 static gboolean
