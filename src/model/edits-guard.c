@@ -151,7 +151,7 @@ cf_edit_unwrap (CfEditor *editor, const char *const *ids, gboolean *stranded, GE
         g_ptr_array_add (blocks, g_strdup (block->id));
       *stranded |= block && block != try && cf_node_get_target (block, "success");
     }
-  for (guint i = 0; i < body->nodes->len; i++)
+  for (guint i = 0; first && i < body->nodes->len; i++)
     g_ptr_array_add (steps, ((CfNode *) body->nodes->pdata[i])->id);
 
   g_autoptr (CfPiece) piece = cf_piece_new (editor, (const char *const *) steps->pdata);
