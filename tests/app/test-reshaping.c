@@ -44,6 +44,8 @@ test_search (Driver *driver)
                 diagram_beside (driver, "a", 0.4, 1));
   driver_find (driver->window, GTK_TYPE_LIST_BOX_ROW, "Workflow Exception");
   desktop_photograph_both ("node-search");
+  /* Off the diagram, where no tooltip can come to cover a card. */
+  desktop_sendf ("mousemove 0 0");
   driver_type ("delay");
   driver_press ("Return");
   assert_leads ("a", "exception", "delay");
