@@ -27,6 +27,8 @@ static const struct
   { "win.stop", { "<Shift>F5" } },
   { "win.continue", { "F5" } },
   { "win.pause", { "F6" } },
+  { "win.outline", { "F7" } },
+  { "win.problems", { "F8" } },
   { "win.toggle-breakpoint", { "F9" } },
   { "win.edit-breakpoint", { "<Shift>F9" } },
   { "win.step-over", { "F10" } },

@@ -232,4 +232,9 @@ static void
 cf_run_bar_init (CfRunBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* With no name, a screen reader is given that of the class. */
+  GtkWidget *bar = gtk_scrolled_window_get_vscrollbar (GTK_SCROLLED_WINDOW (self->scroller));
+  cf_widget_set_label (bar, _ ("Details"));
+  cf_widget_set_label (gtk_widget_get_first_child (bar), _ ("Details"));
 }

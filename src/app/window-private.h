@@ -25,8 +25,9 @@ typedef struct
   CfRunner *runner; /* of the run in progress, or of the last one while its bar is shown */
   gboolean active;  /* it is driving or paused */
   gboolean debugging;
-  char *origin; /* what the banner calls a run that has its own diagram, else NULL */
-  char *xml;    /* and that diagram */
+  gboolean continued; /* from a pause, so that one more F5 may be on its way */
+  char *origin;       /* what the banner calls a run that has its own diagram, else NULL */
+  char *xml;          /* and that diagram */
   char *path;
   guint stops;
   guint logged;
@@ -117,6 +118,9 @@ CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, 
 CfEditor *cf_window_load (CfWindow *self, const char *path, CfSource *source);
 const char *cf_file_require_path (GFile *file, GError **error);
 void cf_window_ask_to_save (CfWindow *self); /* and then closes, unless that is called off */
+
+/* window-keyboard.c */
+void cf_window_add_keyboard (CfWindow *self);
 
 /* window-secrets.c */
 void cf_window_add_secret_actions (CfWindow *self);

@@ -5,6 +5,8 @@
 #include "app/window-private.h"
 #include "model/environments.h"
 
+#define ENVIRONMENT_LENGTH 24 /* of the name on its button, which never shrinks */
+
 static void
 add_choice (GMenu *menu, const char *title, const char *name)
 {
@@ -37,9 +39,12 @@ show_environment (CfWindow *self)
 {
   const char *name = cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor));
   GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self), "environment");
+  g_autofree char *shown = cf_text_clip (name ? name : _ ("Default"), ENVIRONMENT_LENGTH);
 
   g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_string (name ? name : ""));
-  gtk_label_set_text (self->environment_label, name ? name : _ ("Default"));
+  gtk_label_set_text (self->environment_label, shown);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->environment_button),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, shown, -1);
   cf_widget_set_style (self->environment_button, "named", name != NULL);
 }
 

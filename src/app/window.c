@@ -470,6 +470,7 @@ cf_window_init (CfWindow *self)
   cf_window_add_run_actions (self);
   cf_window_add_reshaping (self);
   cf_controls_init (self);
+  cf_window_add_keyboard (self);
   cf_panels_init (self);
   cf_window_add_history (self);
   cf_faults_init (self);

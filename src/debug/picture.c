@@ -130,6 +130,18 @@ cf_picture_new (const CfRun *run)
   return self;
 }
 
+void
+cf_picture_interrupt (CfPicture *self)
+{
+  GHashTableIter iter;
+  CfNodePicture *node;
+
+  g_hash_table_iter_init (&iter, self->nodes);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &node))
+    if (node->mark == CF_MARK_RUNNING)
+      node->mark = CF_MARK_INTERRUPTED;
+}
+
 static void
 clear (gpointer data)
 {

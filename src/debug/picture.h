@@ -39,6 +39,8 @@ typedef struct
 } CfPicture;
 
 CfPicture *cf_picture_new (const CfRun *run); /* on the run's thread */
+/* For a run whose process died, and before the picture is shared: nothing is running any more. */
+void cf_picture_interrupt (CfPicture *self);
 CfPicture *cf_picture_ref (CfPicture *self);
 void cf_picture_unref (CfPicture *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfPicture, cf_picture_unref)

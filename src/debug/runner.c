@@ -83,6 +83,8 @@ look_at (CfRunner *self, guint64 moment)
                   cf_run_is_at_moment (self->view) ? cf_run_get_current (self->view) : NULL);
   g_clear_pointer (&self->picture, cf_picture_unref);
   self->picture = cf_picture_new (self->view);
+  if (self->state == CF_RUNNER_OVER && !cf_runner_is_in_past (self))
+    cf_picture_interrupt (self->picture);
 }
 
 static void

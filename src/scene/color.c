@@ -33,6 +33,25 @@ cf_color_get_rgb (CfColor color, gboolean dark)
   return palette[color][dark ? 1 : 0];
 }
 
+guint32
+cf_color_get_strong_rgb (CfColor color, gboolean dark)
+{
+  /* Those that are left out are strong enough, or are paper. */
+  static const guint32 palette[CF_COLORS][2] = {
+    [CF_COLOR_OUTLINE] = { 0x55555f, 0xb8b8c2 },     [CF_COLOR_TEXT] = { 0x000000, 0xffffff },
+    [CF_COLOR_DIM_TEXT] = { 0x303038, 0xe4e4ea },    [CF_COLOR_WIRE] = { 0x44444e, 0xc8c8d2 },
+    [CF_COLOR_FADED_WIRE] = { 0x84848f, 0x7c7c88 },  [CF_COLOR_TAKEN_WIRE] = { 0x000000, 0xffffff },
+    [CF_COLOR_ACCENT] = { 0x0b4a9c, 0xa6ccf7 },      [CF_COLOR_SUCCESS] = { 0x0a5731, 0x8ff0b6 },
+    [CF_COLOR_WARNING] = { 0x744000, 0xffd37e },     [CF_COLOR_ERROR] = { 0x9c0d19, 0xffb0a7 },
+    [CF_COLOR_FADED_ERROR] = { 0xc2666e, 0xb06c66 }, [CF_COLOR_FLOW] = { 0x642590, 0xe0bcf8 },
+    [CF_COLOR_DATA] = { 0x04555f, 0x8ce4ee },        [CF_COLOR_NOTE_EDGE] = { 0x6e6420, 0xb8b07c },
+    [CF_COLOR_NOTE_TEXT] = { 0x1e1b08, 0xfffbe0 },
+  };
+  const guint32 *pair = palette[color];
+
+  return pair[0] == pair[1] ? cf_color_get_rgb (color, dark) : pair[dark ? 1 : 0];
+}
+
 CfColor
 cf_color_for_type (const CfNodeType *type)
 {

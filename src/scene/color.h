@@ -41,5 +41,6 @@ typedef struct
 
 #define CF_INK(name) ((CfInk){ CF_COLOR_##name, 1 })
 
-guint32 cf_color_get_rgb (CfColor color, gboolean dark); /* 0xRRGGBB */
-CfColor cf_color_for_type (const CfNodeType *type);      /* NULL for an unknown type */
+guint32 cf_color_get_rgb (CfColor color, gboolean dark);        /* 0xRRGGBB */
+guint32 cf_color_get_strong_rgb (CfColor color, gboolean dark); /* for high contrast */
+CfColor cf_color_for_type (const CfNodeType *type);             /* NULL for an unknown type */

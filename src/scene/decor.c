@@ -132,6 +132,30 @@ find_item_entry (const GPtrArray *layers, guint layer, const CfItem *item)
 }
 
 gboolean
+cf_decor_has_dot (const GPtrArray *layers, const CfNode *node)
+{
+  for (guint i = 0; i < layers->len; i++)
+    {
+      const Entry *entry = find_entry (layers, i, node);
+      if (entry && entry->dot != CF_DOT_NONE)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+const char *
+cf_decor_get_tag (const GPtrArray *layers, const CfNode *node)
+{
+  for (guint i = layers->len; i-- > 0;)
+    {
+      const Entry *entry = find_entry (layers, i, node);
+      if (entry && entry->tag)
+        return entry->tag;
+    }
+  return NULL;
+}
+
+gboolean
 cf_decor_outlines (const GPtrArray *layers, const CfNode *node)
 {
   for (guint i = 0; i < layers->len; i++)

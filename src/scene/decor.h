@@ -30,6 +30,8 @@ void cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *l
                     const CfItem *item);
 void cf_draw_decor_trim (CfDrawing *drawing, const GPtrArray *layers, const CfItem *card);
 
+gboolean cf_decor_has_dot (const GPtrArray *layers, const CfNode *node);
+const char *cf_decor_get_tag (const GPtrArray *layers, const CfNode *node); /* or NULL */
 gboolean cf_decor_outlines (const GPtrArray *layers, const CfNode *node);
 CfPoint cf_card_get_dot (CfRect card); /* where its breakpoint goes */
 #define CF_DOT_RADIUS 7.0

@@ -42,6 +42,8 @@ window_tests = [
   'welcome',
   'language',
   'probe',
+  'keyboard',
+  'displays',
   'faults',
   'panels',
   'secrets',

@@ -353,6 +353,8 @@ test_dismissing_and_repeating (Driver *driver)
   open_run (driver, "Interrupted");
   desktop_expect (RUN_BAR, "^Interrupted");
   desktop_photograph ("interrupted");
+  driver_press ("F7");
+  desktop_expect ("Nodes and Exits", "^charge: HTTP request, interrupted");
   driver_click (driver->window, "Resume…");
   driver_click (driver_await_dialog (RESUME), "Repeat it instead, though it may then happen twice");
   driver_answer (driver, RESUME, "Resume");

@@ -5,7 +5,7 @@
  * (const char *reason) for a gesture that the model did not allow.
  * "dot-clicked" (const char *id) is a click where that node's breakpoint goes.
  * "view-changed" follows a pan or a zoom, and "content-changed" (gboolean only_settings) a new
- * editor, an edit or a picture.
+ * editor, an edit, a picture or decor (which moves nothing, and so counts as settings).
  * Property: "zoom" (double, 1 is actual size). */
 #pragma once
 

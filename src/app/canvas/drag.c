@@ -218,11 +218,9 @@ opens_lane (CfCanvas *self, const CfPort *port, const CfNode *target)
   return port->kind == CF_PORT_PAIRING && !cf_node_get_target (port->node, port->exit);
 }
 
-static void
-finish_wire (CfCanvas *self, GError **error)
+void
+cf_canvas_wire (CfCanvas *self, const CfPort *port, const CfNode *target, GError **error)
 {
-  const CfPort *port = self->drag.port;
-  const CfNode *target = cf_canvas_get_wire_target (self);
   g_autofree char *from = g_strdup (port->node->id);
   g_autofree char *exit = g_strdup (port->exit);
   g_autofree char *to = target ? g_strdup (target->id) : NULL;
@@ -282,7 +280,7 @@ cf_canvas_finish_drag (CfCanvas *self)
   else if (self->drag.kind == CF_DRAG_MOVE)
     finish_move (self, &error);
   else if (self->drag.kind == CF_DRAG_WIRE)
-    finish_wire (self, &error);
+    cf_canvas_wire (self, self->drag.port, cf_canvas_get_wire_target (self), &error);
 
   cf_canvas_cancel_drag (self);
   if (error)

@@ -1,6 +1,7 @@
 /* Only plain colours, borders, textures and glyphs, which every renderer draws directly. */
 #include "app/canvas/painter.h"
 
+#include <adwaita.h>
 #include <pango/pangocairo.h>
 
 /* Past this, what was kept is dropped, and made again as it comes into view. */
@@ -12,10 +13,17 @@ struct CfPainter
   GtkIconTheme *theme;
   PangoContext *context;
   gboolean dark;
+  gboolean strong;
   int density;
   GHashTable *icons; /* "name size colour" to GdkTexture */
   GHashTable *kept;  /* CfDrawing to GskRenderNode */
 };
+
+static gboolean
+wants_high_contrast (void)
+{
+  return adw_style_manager_get_high_contrast (adw_style_manager_get_default ());
+}
 
 CfPainter *
 cf_painter_new (GtkWidget *widget, gboolean dark, int density)
@@ -25,6 +33,7 @@ cf_painter_new (GtkWidget *widget, gboolean dark, int density)
 
   self->theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (widget));
   self->dark = dark;
+  self->strong = wants_high_contrast ();
   self->density = density;
   self->icons = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   self->kept =
@@ -54,13 +63,13 @@ cf_painter_free (CfPainter *self)
 gboolean
 cf_painter_suits (const CfPainter *self, gboolean dark, int density)
 {
-  return self->dark == dark && self->density == density;
+  return self->dark == dark && self->density == density && self->strong == wants_high_contrast ();
 }
 
 GdkRGBA
 cf_painter_get_color (const CfPainter *self, CfInk ink)
 {
-  guint32 rgb = cf_color_get_rgb (ink.color, self->dark);
+  guint32 rgb = (self->strong ? cf_color_get_strong_rgb : cf_color_get_rgb) (ink.color, self->dark);
   return (GdkRGBA){ (float) (rgb >> 16) / 255, (float) (rgb >> 8 & 0xff) / 255,
                     (float) (rgb & 0xff) / 255, ink.alpha };
 }

@@ -122,6 +122,8 @@ void cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding);
 void cf_canvas_update_drag (CfCanvas *self);
 void cf_canvas_finish_drag (CfCanvas *self);
 void cf_canvas_cancel_drag (CfCanvas *self);
+/* As if the wire were dropped on `target`, or with NULL on no card. */
+void cf_canvas_wire (CfCanvas *self, const CfPort *port, const CfNode *target, GError **error);
 const CfNode *cf_canvas_get_wire_target (CfCanvas *self);
 CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it would be wired */
 

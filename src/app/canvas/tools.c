@@ -9,6 +9,7 @@ cf_canvas_set_decor (CfCanvas *self, const char *layer, CfDecor *decor)
   else
     g_tree_remove (self->decor, layer);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit_by_name (self, "content-changed", TRUE);
 }
 
 GPtrArray *

@@ -4,6 +4,7 @@
 #define MIN_ZOOM 0.02
 #define MAX_ZOOM 3.0
 #define FOLLOWING_ZOOM 0.7 /* the least at which a card is easy to read */
+#define USUAL_DPI (96.0 * 1024)
 #define WHEEL_ZOOM 1.15
 #define WHEEL_STEP 60.0
 #define FIT_MARGIN 24.0
@@ -76,6 +77,16 @@ cf_canvas_zoom_by (CfCanvas *self, double factor)
   cf_canvas_set_zoom (self, self->zoom * factor, cf_rect_center (get_area (self)));
 }
 
+/* Cards have a fixed size, so with large text the whole diagram grows. */
+static double
+get_text_scale (CfCanvas *self)
+{
+  int dpi = 0;
+
+  g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-xft-dpi", &dpi, NULL);
+  return fmax (1, dpi / USUAL_DPI);
+}
+
 void
 cf_canvas_zoom_to_fit (CfCanvas *self)
 {
@@ -84,7 +95,8 @@ cf_canvas_zoom_to_fit (CfCanvas *self)
   if (self->editor && area.width > 0 && area.height > 0)
     {
       CfRect bounds = cf_scene_get_bounds (cf_canvas_get_scene (self));
-      double zoom = fmin (1, fmin (area.width / bounds.width, area.height / bounds.height));
+      double zoom = fmin (get_text_scale (self),
+                          fmin (area.width / bounds.width, area.height / bounds.height));
       gboolean begun = cf_editor_get_workflow (self->editor)->nodes->len > 1;
 
       /* A new workflow is left room to grow, to the right and downward. */
@@ -216,7 +228,8 @@ on_pinch (GtkGesture *pinch, double scale, CfCanvas *self)
 {
   CfPoint center = self->pointer;
 
-  gtk_gesture_get_bounding_box_center (pinch, &center.x, &center.y);
+  if (gtk_gesture_is_active (pinch))
+    gtk_gesture_get_bounding_box_center (pinch, &center.x, &center.y);
   cf_canvas_set_zoom (self, self->pinch_zoom * scale, center);
 }
 

@@ -55,6 +55,7 @@ take_stride (CfWindow *window, CfStride stride)
 static void
 continue_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
+  CF_WINDOW (window)->run.continued = TRUE;
   take_stride (window, CF_STRIDE_CONTINUE);
 }
 
