@@ -52,7 +52,7 @@ fill (Rows *rows, GtkListItem *item)
 
   gtk_label_set_text (GTK_LABEL (first), title);
   gtk_label_set_text (GTK_LABEL (last), detail);
-  cf_widget_set_style (first, "heading", text.strong);
+  cf_widget_set_style (first, "strong", text.strong);
   cf_widget_set_style (first, "dim-label", text.dim);
   cf_widget_set_tone (last, text.tone);
   gtk_widget_set_margin_start (box, INDENT * (int) MIN (text.indent, MAX_INDENT));

@@ -49,6 +49,18 @@ cf_label_show (GtkLabel *label, const char *text)
 }
 
 void
+cf_label_fit (GtkLabel *label, int width)
+{
+  PangoFontMetrics *metrics =
+      pango_context_get_metrics (gtk_widget_get_pango_context (GTK_WIDGET (label)), NULL, NULL);
+  int character = MAX (pango_font_metrics_get_approximate_char_width (metrics),
+                       pango_font_metrics_get_approximate_digit_width (metrics));
+
+  gtk_label_set_max_width_chars (label, width > 0 ? width * PANGO_SCALE / MAX (character, 1) : -1);
+  pango_font_metrics_unref (metrics);
+}
+
+void
 cf_widget_set_label (gpointer widget, const char *label)
 {
   gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);

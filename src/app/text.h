@@ -23,6 +23,8 @@ char *cf_text_clip (const char *text, guint length);
 GtkWidget *cf_label_new (const char *text, const char *styles);
 /* Hides the label if there is no text. */
 void cf_label_show (GtkLabel *label, const char *text);
+/* Makes it ask for at most `width` pixels, for a parent that gives no more height for less. */
+void cf_label_fit (GtkLabel *label, int width);
 
 void cf_widget_set_label (gpointer widget, const char *label); /* for assistive technology */
 void cf_widget_set_style (gpointer widget, const char *style, gboolean on);

@@ -8,6 +8,7 @@
 #include "nodes/registry.h"
 
 #define ZOOM_STEP 1.25
+#define TOAST_TRIM 110 /* its margins and its button */
 #define LEGIBLE_ZOOM 0.7
 
 G_DEFINE_FINAL_TYPE (CfWindow, cf_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -27,6 +28,7 @@ cf_window_notify (CfWindow *self, const char *text)
 
   /* A toast's own title is markup, and a single line. */
   gtk_label_set_natural_wrap_mode (GTK_LABEL (label), GTK_NATURAL_WRAP_NONE);
+  cf_label_fit (GTK_LABEL (label), gtk_widget_get_width (GTK_WIDGET (self->toasts)) - TOAST_TRIM);
   adw_toast_set_custom_title (toast, label);
   if (self->toast)
     adw_toast_dismiss (self->toast);

@@ -36,11 +36,14 @@ test_small_window (Driver *driver)
   GtkWidget *label = driver_find (window, GTK_TYPE_LABEL, words->str);
   desktop_photograph ("small");
 
+  int width = 0;
   int height = 0;
   graphene_rect_t bounds;
-  pango_layout_get_pixel_size (gtk_label_get_layout (GTK_LABEL (label)), NULL, &height);
+  pango_layout_get_pixel_size (gtk_label_get_layout (GTK_LABEL (label)), &width, &height);
   g_assert_true (gtk_widget_compute_bounds (label, GTK_WIDGET (window->toasts), &bounds));
   g_assert_cmpfloat (bounds.size.height, >=, height);
+  g_assert_cmpfloat (bounds.origin.x + width, <=,
+                     gtk_widget_get_width (GTK_WIDGET (window->toasts)));
   g_assert_cmpfloat (bounds.origin.y, >=, 0);
   g_assert_cmpfloat (bounds.origin.y + bounds.size.height, <=,
                      gtk_widget_get_height (GTK_WIDGET (window->toasts)));

@@ -88,7 +88,7 @@ test_whole_workflow (Driver *driver)
   go_to_row (driver, "Exit “exception” of Try: not wired");
   wire (driver, "Wire Exit “exception” of Try", "workflow");
   g_assert_cmpstr (driver_get_target (driver, "try", "exception"), ==, "workflowException");
-  g_assert_true (focus_says (driver, "Exit “exception” of Try: wired to Workflow Exception"));
+  AWAIT (focus_says (driver, "Exit “exception” of Try: wired to Workflow Exception"));
 
   driver_choose_file (driver, "ctrl+s", "Save Workflow", driver->path);
   AWAIT (!cf_editor_is_modified (driver_get_editor (driver)));
@@ -126,7 +126,7 @@ test_wires (Driver *driver)
   g_assert_cmpstr (driver_get_target (driver, "a", "success"), ==, "c");
   driver_press ("Delete");
   g_assert_null (driver_get_target (driver, "a", "success"));
-  g_assert_true (focus_says (driver, "Exit “success” of a: not wired"));
+  AWAIT (focus_says (driver, "Exit “success” of a: not wired"));
   driver_press ("Delete ctrl+z");
   g_assert_cmpstr (driver_get_target (driver, "a", "success"), ==, "c");
 }
@@ -137,7 +137,7 @@ test_selection (Driver *driver)
   driver_open_sketch (driver, "start Start >a\na Log message=1 >b\nb Log message=2");
   diagram_select (driver, "a");
   driver_press ("F7 F9");
-  g_assert_true (focus_says (driver, "a: Log, breakpoint"));
+  AWAIT (focus_says (driver, "a: Log, breakpoint"));
   driver_press ("shift+Down shift+Down shift+Down");
   diagram_assert_selection (driver, "a b");
   driver_press ("Home");

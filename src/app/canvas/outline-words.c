@@ -89,7 +89,7 @@ cf_outline_view_describe_exit (CfCanvas *canvas, const CfPort *port)
 
   append_owned (text,
                 target ? g_strdup_printf (_ ("wired to %s"), to) : g_strdup (_ ("not wired")));
-  if (cf_scene_is_taken (scene, port))
+  if (target && cf_scene_is_taken (scene, port))
     append (text, _ ("taken"));
   return (CfRowText){ port->spare ? g_strdup_printf (_ ("New branch of %s"), from)
                                   /* Translators: an exit's name, and its node's */

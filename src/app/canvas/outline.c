@@ -34,7 +34,7 @@ struct _CfOutlineView
   gboolean syncing; /* one selection is being made to match the other */
 };
 
-G_DEFINE_FINAL_TYPE (CfOutlineView, cf_outline, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (CfOutlineView, cf_outline_view, GTK_TYPE_BOX)
 
 static const CfNesting *
 get_nesting (CfOutlineView *self)
