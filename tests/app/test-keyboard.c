@@ -27,7 +27,8 @@ press_until (Driver *driver, const char *key, const char *label)
 {
   for (guint presses = 0; !focus_says (driver, label); presses++)
     {
-      g_assert_cmpuint (presses, <, MAX_KEYS);
+      if (presses == MAX_KEYS)
+        g_error ("%s never leads to “%s”", key, label);
       driver_press (key);
     }
 }
@@ -77,11 +78,10 @@ test_whole_workflow (Driver *driver)
   add ("Try");
   add ("Import text");
   set (driver, "File", "missing.csv");
-  go_to_row (driver, "Finally");
+  go_to_row (driver, "Exit “success” of Finally: not wired");
   add ("Log");
   set (driver, "Message", "Cleaned up");
-  go_to_row (driver, "Catch");
-  driver_press ("Escape Escape");
+  driver_press ("Escape");
   add ("Workflow Exception");
   add ("Log");
   set (driver, "Message", "Lost");
