@@ -228,13 +228,18 @@ cf_run_bar_class_init (CfRunBarClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfRunBar, lines);
 }
 
+/* With no name, a screen reader is given that of the class. */
+static void
+name_scrollbar (GtkWidget *bar)
+{
+  cf_widget_set_label (bar, _ ("Details"));
+  cf_widget_set_label (gtk_widget_get_first_child (bar), _ ("Details"));
+}
+
 static void
 cf_run_bar_init (CfRunBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-
-  /* With no name, a screen reader is given that of the class. */
-  GtkWidget *bar = gtk_scrolled_window_get_vscrollbar (GTK_SCROLLED_WINDOW (self->scroller));
-  cf_widget_set_label (bar, _ ("Details"));
-  cf_widget_set_label (gtk_widget_get_first_child (bar), _ ("Details"));
+  name_scrollbar (gtk_scrolled_window_get_vscrollbar (GTK_SCROLLED_WINDOW (self->scroller)));
+  name_scrollbar (gtk_scrolled_window_get_hscrollbar (GTK_SCROLLED_WINDOW (self->scroller)));
 }

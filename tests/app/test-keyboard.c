@@ -102,7 +102,7 @@ test_whole_workflow (Driver *driver)
   desktop_photograph_both ("outline");
 
   g_autofree char *bar = desktop_read (RUN_BAR);
-  g_assert_null (strstr (bar, "Gtk"));
+  g_assert_cmpstr (strstr (bar, "Gtk"), ==, NULL);
 }
 
 static void
