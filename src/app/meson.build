@@ -9,6 +9,10 @@ designer_deps = [
 
 designer_sources = files(
   'application.c',
+  'assist/compare.c',
+  'assist/fixes.c',
+  'assist/paste-curl.c',
+  'assist/rename.c',
   'debugger/breakpoints.c',
   'debugger/controls.c',
   'debugger/exhibit.c',

@@ -3,6 +3,7 @@
 #include "app/application.h"
 
 #define SOURCE_WIDTH 14
+#define BUTTON_LENGTH 40
 
 G_DECLARE_FINAL_TYPE (CfMessage, cf_message, CF, MESSAGE, GObject)
 
@@ -13,6 +14,10 @@ struct _CfMessage
   char *source;
   char *text;
   char *id;
+  const char *icon; /* in place of the tone's own */
+  char *button;
+  const char *action;
+  GVariant *target;
 };
 
 G_DEFINE_FINAL_TYPE (CfMessage, cf_message, G_TYPE_OBJECT)
@@ -25,6 +30,8 @@ cf_message_finalize (GObject *object)
   g_free (self->source);
   g_free (self->text);
   g_free (self->id);
+  g_free (self->button);
+  g_clear_pointer (&self->target, g_variant_unref);
   G_OBJECT_CLASS (cf_message_parent_class)->finalize (object);
 }
 
@@ -77,7 +84,9 @@ is_shown_at (CfMessageList *self, guint position, const CfMessage *message)
   g_autoptr (CfMessage) shown = g_list_model_get_item (G_LIST_MODEL (self->shown), position);
 
   return shown->tone == message->tone && g_str_equal (shown->source, message->source)
-         && g_str_equal (shown->text, message->text) && g_strcmp0 (shown->id, message->id) == 0;
+         && g_str_equal (shown->text, message->text) && g_strcmp0 (shown->id, message->id) == 0
+         && (shown->target && message->target ? g_variant_equal (shown->target, message->target)
+                                              : shown->target == message->target);
 }
 
 /* Leaves alone the rows that are the same, since rebuilding them all would slow down typing. */
@@ -166,6 +175,23 @@ cf_message_list_add (CfMessageList *self, CfTone tone, const char *source, const
 }
 
 void
+cf_message_list_set_icon (CfMessageList *self, const char *icon)
+{
+  CF_MESSAGE (g_queue_peek_tail (&self->waiting))->icon = icon;
+}
+
+void
+cf_message_list_set_button (CfMessageList *self, const char *label, const char *action,
+                            GVariant *target)
+{
+  CfMessage *message = g_queue_peek_tail (&self->waiting);
+
+  message->button = cf_text_clip (label, BUTTON_LENGTH);
+  message->action = action;
+  message->target = g_variant_ref_sink (target);
+}
+
+void
 cf_message_list_clear (CfMessageList *self)
 {
   g_queue_clear_full (&self->waiting, g_object_unref);
@@ -190,6 +216,21 @@ on_setup (CfMessageList *self, GtkListItem *item)
   gtk_list_item_set_child (item, GTK_WIDGET (row));
 }
 
+/* Few rows have one, so it is made when it is needed. */
+static void
+show_button (GtkWidget *text, const CfMessage *message)
+{
+  GtkBox *row = GTK_BOX (gtk_widget_get_parent (text));
+
+  if (gtk_widget_get_next_sibling (text))
+    gtk_box_remove (row, gtk_widget_get_next_sibling (text));
+  if (message->button)
+    gtk_box_append (row, g_object_new (GTK_TYPE_BUTTON, "label", message->button, "valign",
+                                       GTK_ALIGN_START, "css-classes",
+                                       (const char *[]){ "row-action", NULL }, "action-target",
+                                       message->target, "action-name", message->action, NULL));
+}
+
 static void
 on_bind (CfMessageList *self, GtkListItem *item)
 {
@@ -199,6 +240,9 @@ on_bind (CfMessageList *self, GtkListItem *item)
   GtkLabel *text = GTK_LABEL (gtk_widget_get_next_sibling (source));
 
   cf_image_set_tone (GTK_IMAGE (icon), message->tone);
+  if (message->icon)
+    gtk_image_set_from_icon_name (GTK_IMAGE (icon), message->icon);
+  show_button (GTK_WIDGET (text), message);
   gtk_label_set_text (GTK_LABEL (source), message->source);
   cf_label_show (text, message->text);
   gtk_label_set_selectable (text, message->id == NULL);

@@ -15,4 +15,8 @@ G_DECLARE_FINAL_TYPE (CfMessageList, cf_message_list, CF, MESSAGE_LIST, AdwBin)
 
 void cf_message_list_add (CfMessageList *self, CfTone tone, const char *source, const char *text,
                           const char *id);
+/* These two add to the message that has just been added. `icon` and `action` are static. */
+void cf_message_list_set_icon (CfMessageList *self, const char *icon);
+void cf_message_list_set_button (CfMessageList *self, const char *label, const char *action,
+                                 GVariant *target);
 void cf_message_list_clear (CfMessageList *self);

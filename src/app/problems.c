@@ -1,5 +1,7 @@
 #include "app/problems.h"
 
+#include "app/assist/assist.h"
+
 CfTone
 cf_problem_get_tone (const CfProblem *problem)
 {
@@ -44,5 +46,9 @@ cf_problems_show (CfEditor *editor, CfMessageList *list, GtkImage *icon, GtkLabe
       cf_message_list_add (list, cf_problem_get_tone (problem),
                            node ? cf_node_get_name (node) : _ ("Workflow"), problem->message,
                            node ? node->id : "");
+
+      g_autofree char *fix = cf_fix_dup_label (&problem->fix);
+      if (fix)
+        cf_message_list_set_button (list, fix, "win.fix", cf_fix_to_variant (&problem->fix));
     }
 }

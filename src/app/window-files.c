@@ -113,9 +113,8 @@ save_to (CfWindow *self, GFile *file)
   return FALSE;
 }
 
-/* Ends the chooser, and returns what was chosen or NULL. */
-static GFile *
-take_choice (CfWindow *self, int response)
+GFile *
+cf_window_take_choice (CfWindow *self, int response)
 {
   g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
 
@@ -126,7 +125,7 @@ take_choice (CfWindow *self, int response)
 static void
 on_open_chosen (CfWindow *self, int response)
 {
-  g_autoptr (GFile) file = take_choice (self, response);
+  g_autoptr (GFile) file = cf_window_take_choice (self, response);
 
   if (file)
     cf_window_open (self, file);
@@ -135,7 +134,7 @@ on_open_chosen (CfWindow *self, int response)
 static gboolean
 on_save_chosen (CfWindow *self, int response)
 {
-  g_autoptr (GFile) file = take_choice (self, response);
+  g_autoptr (GFile) file = cf_window_take_choice (self, response);
   return file && save_to (self, file);
 }
 
@@ -168,14 +167,13 @@ suggest_file_name (CfWindow *self)
 }
 
 static void
-choose_file (CfWindow *self, GtkFileChooserAction action, GCallback chosen)
+choose_file (CfWindow *self, GtkFileChooserAction action, const char *title, GCallback chosen)
 {
   gboolean saving = action == GTK_FILE_CHOOSER_ACTION_SAVE;
 
   if (self->chooser)
     return;
-  self->chooser = gtk_file_chooser_native_new (saving ? _ ("Save Workflow") : _ ("Open Workflow"),
-                                               GTK_WINDOW (self), action, NULL, NULL);
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
   if (saving)
@@ -200,10 +198,16 @@ choose_file (CfWindow *self, GtkFileChooserAction action, GCallback chosen)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+void
+cf_window_choose_workflow (CfWindow *self, const char *title, GCallback chosen)
+{
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_OPEN, title, chosen);
+}
+
 static void
 save_elsewhere (CfWindow *self, gboolean then_close)
 {
-  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE,
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save Workflow"),
                then_close ? G_CALLBACK (on_last_save_chosen) : G_CALLBACK (on_save_chosen));
 }
 
@@ -295,7 +299,7 @@ cf_window_ask_to_save (CfWindow *self)
 static void
 open_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  choose_file (self, GTK_FILE_CHOOSER_ACTION_OPEN, G_CALLBACK (on_open_chosen));
+  cf_window_choose_workflow (self, _ ("Open Workflow"), G_CALLBACK (on_open_chosen));
 }
 
 static void

@@ -116,6 +116,10 @@ void cf_window_add_file_actions (CfWindow *self);
 CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, else a new one */
 /* Reports its own failure. It fills an empty `source`. */
 CfEditor *cf_window_load (CfWindow *self, const char *path, CfSource *source);
+/* Asks for a workflow to read. `chosen` (CfWindow *self, int response) takes the choice, which
+ * is NULL if there was none. */
+void cf_window_choose_workflow (CfWindow *self, const char *title, GCallback chosen);
+GFile *cf_window_take_choice (CfWindow *self, int response);
 const char *cf_file_require_path (GFile *file, GError **error);
 void cf_window_ask_to_save (CfWindow *self); /* and then closes, unless that is called off */
 

@@ -1,4 +1,5 @@
 #include "app/application.h"
+#include "app/assist/assist.h"
 #include "app/debugger/panels.h"
 #include "app/desk/desk.h"
 #include "app/history/history.h"
@@ -474,6 +475,8 @@ cf_window_init (CfWindow *self)
   cf_controls_init (self);
   cf_window_add_keyboard (self);
   cf_panels_init (self);
+  cf_window_add_compare (self);
+  cf_window_add_fixes (self);
   cf_window_add_history (self);
   cf_faults_init (self);
   cf_window_add_arranging (self);

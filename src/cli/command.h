@@ -26,6 +26,7 @@ typedef struct
 } CfCommand;
 
 extern const CfCommand cf_check_command;
+extern const CfCommand cf_diff_command;
 extern const CfCommand cf_explore_command;
 extern const CfCommand cf_fmt_command;
 extern const CfCommand cf_history_command;

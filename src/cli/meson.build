@@ -2,6 +2,7 @@ cli = executable('catchflow',
   files(
     'check.c',
     'console.c',
+    'diff.c',
     'explore.c',
     'fmt.c',
     'history.c',

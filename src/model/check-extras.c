@@ -59,9 +59,13 @@ check_retry (CfChecker *self, const CfNode *node)
   g_auto (CfPolicy) policy = { 0 };
 
   if (node->type && !cf_node_type_is_task (node->type))
-    cf_checker_error (self, "VAL_SETTING", (CfSite){ node },
-                      _ ("Only a task can have a <retry>. Remove it; to repeat the body of a Try, "
-                         "put a Retry node in its Catch."));
+    {
+      cf_checker_error (
+          self, "VAL_SETTING", (CfSite){ node },
+          _ ("Only a task can have a <retry>. Remove it; to repeat the body of a Try, "
+             "put a Retry node in its Catch."));
+      cf_checker_offer (self, CF_FIX_REMOVE_RETRY, node, NULL, NULL);
+    }
   for (CfRetryField field = 0; field < CF_RETRY_FIELDS; field++)
     {
       g_autoptr (GError) error = NULL;
@@ -83,9 +87,12 @@ cf_check_node_extras (CfChecker *self, const CfNode *node)
   if (timed)
     check_duration (self, node, &cf_timeout_setting, node->timeout);
   else if (!cf_text_is_blank (node->timeout))
-    cf_checker_error (
-        self, "VAL_SETTING", (CfSite){ node, cf_timeout_setting.name },
-        _ ("Only a task or a Try can have a timeout. Remove it, or put this node in a Try."));
+    {
+      cf_checker_error (
+          self, "VAL_SETTING", (CfSite){ node, cf_timeout_setting.name },
+          _ ("Only a task or a Try can have a timeout. Remove it, or put this node in a Try."));
+      cf_checker_offer (self, CF_FIX_REMOVE_TIMEOUT, node, NULL, NULL);
+    }
   if (node->retries)
     check_retry (self, node);
   check_unknown (self, (CfSite){ node }, node->kept, CF_KEPT_ATTRIBUTE, CF_NAMES ("timeout"));

@@ -2,6 +2,21 @@
 #include "model/checker.h"
 
 static void
+report_unreachable (CfChecker *self, const CfNode *node)
+{
+  const CfScope *scope = cf_structure_get_scope (self->structure, node);
+  CfRole role = cf_node_get_role (node);
+
+  cf_checker_warn (
+      self, "WARN_UNREACHABLE", (CfSite){ node },
+      _ ("No path from Start reaches this node, so it never runs. Wire it in or delete it."));
+  /* A block or its body would leave the rest in pieces. With no Start, the fault is that. */
+  if ((role == CF_ROLE_STEP || role == CF_ROLE_HANDLER || role == CF_ROLE_STOP)
+      && !(scope && scope->opener) && self->start)
+    cf_checker_offer (self, CF_FIX_DELETE_NODE, node, NULL, NULL);
+}
+
+static void
 check_id (CfChecker *self, const CfNode *node)
 {
   if (!cf_id_is_valid (node->id))
@@ -14,9 +29,7 @@ check_id (CfChecker *self, const CfNode *node)
                       _ ("Another node has the id “%s”. Give each node an id of its own."),
                       node->id);
   else if (!cf_structure_is_reachable (self->structure, node))
-    cf_checker_warn (
-        self, "WARN_UNREACHABLE", (CfSite){ node },
-        _ ("No path from Start reaches this node, so it never runs. Wire it in or delete it."));
+    report_unreachable (self, node);
 }
 
 static void
@@ -34,19 +47,28 @@ report_unknown_type (CfChecker *self, const CfNode *node)
   g_autofree char *advice = cf_checker_advise (&spelling, _ ("“catchflow nodes” lists the types."));
   cf_checker_error (self, "VAL_UNKNOWN_TYPE", (CfSite){ node },
                     _ ("There is no node type “%s”. %s"), node->type_name, advice);
+  if (spelling.best)
+    cf_checker_offer (self, CF_FIX_SET_TYPE, node, NULL, spelling.best);
 }
 
 static void
 check_catch (CfChecker *self, const CfNode *node)
 {
   if (!cf_structure_get_block (self->structure, node, CF_ROLE_TRY))
-    cf_checker_error (self, "VAL_CATCH_WITHOUT_TRY", (CfSite){ node },
-                      _ ("This Catch belongs to no Try. Wire a Try’s “catch” exit to it."));
+    {
+      cf_checker_error (self, "VAL_CATCH_WITHOUT_TRY", (CfSite){ node },
+                        _ ("This Catch belongs to no Try. Wire a Try’s “catch” exit to it."));
+      cf_checker_offer (self, CF_FIX_ADD_TRY, node, NULL, NULL);
+    }
   else if (!cf_node_get_target (node, "success")
            && cf_node_setting_is (node, "behavior", "continue"))
-    cf_checker_warn (self, "WARN_EMPTY_CATCH", (CfSite){ node },
-                     _ ("This Catch is empty and continues, so it swallows every error. Add a step "
-                        "that reports the error, or change its behavior."));
+    {
+      cf_checker_warn (
+          self, "WARN_EMPTY_CATCH", (CfSite){ node },
+          _ ("This Catch is empty and continues, so it swallows every error. Add a step "
+             "that reports the error, or change its behavior."));
+      cf_checker_offer (self, CF_FIX_SET_SETTING, node, "behavior", "rethrow");
+    }
 }
 
 /* Why the node may not stand where it does, or NULL. */
@@ -86,19 +108,22 @@ check_role (CfChecker *self, const CfNode *node, const CfNode *start)
                           start->id);
       break;
     case CF_ROLE_TRY:
-      if (!cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
-        cf_checker_error (
-            self, "VAL_TRY_WITHOUT_CATCH", (CfSite){ node },
-            _ ("This Try has no Catch. Wire its “catch” exit to a Catch of its own."));
+      if (cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
+        break;
+      cf_checker_error (self, "VAL_TRY_WITHOUT_CATCH", (CfSite){ node },
+                        _ ("This Try has no Catch. Wire its “catch” exit to a Catch of its own."));
+      cf_checker_offer (self, CF_FIX_ADD_CATCH, node, NULL, NULL);
       break;
     case CF_ROLE_CATCH:
       check_catch (self, node);
       break;
     case CF_ROLE_FINALLY:
-      if (!cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
-        cf_checker_error (
-            self, "VAL_FINALLY_WITHOUT_CATCH", (CfSite){ node },
-            _ ("This Finally belongs to no Catch. Wire a Catch’s “finally” exit to it."));
+      if (cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
+        break;
+      cf_checker_error (
+          self, "VAL_FINALLY_WITHOUT_CATCH", (CfSite){ node },
+          _ ("This Finally belongs to no Catch. Wire a Catch’s “finally” exit to it."));
+      cf_checker_offer (self, CF_FIX_ADD_GUARD, node, NULL, NULL);
       break;
     case CF_ROLE_RETRY:
     case CF_ROLE_BREAK:
@@ -120,9 +145,12 @@ check_failure_is_handled (CfChecker *self, const CfNode *node)
 
   if (cf_node_type_is_task (node->type) && cf_structure_is_reachable (self->structure, node)
       && !around->guarded && !around->in_handler && !cf_node_get_target (node, "exception"))
-    cf_checker_warn (self, "WARN_UNHANDLED_FAILURE", (CfSite){ node },
-                     _ ("Nothing handles a failure of this task. Wire its Exception exit or that "
-                        "of Start, or put it in a Try."));
+    {
+      cf_checker_warn (self, "WARN_UNHANDLED_FAILURE", (CfSite){ node },
+                       _ ("Nothing handles a failure of this task. Wire its Exception exit or that "
+                          "of Start, or put it in a Try."));
+      cf_checker_offer (self, CF_FIX_HANDLE_FAILURE, node, NULL, NULL);
+    }
 }
 
 static void
@@ -146,12 +174,15 @@ check_depth (CfChecker *self)
 void
 cf_check_flow (CfChecker *self)
 {
-  const CfNode *start = cf_workflow_get_start (self->workflow);
+  const CfNode *start = self->start;
   gboolean all_handled = start && cf_node_get_target (start, "exception");
 
   if (!start)
-    cf_checker_error (self, "VAL_START", (CfSite){ NULL },
-                      _ ("The workflow has no Start. Add one, and wire it to the first step."));
+    {
+      cf_checker_error (self, "VAL_START", (CfSite){ NULL },
+                        _ ("The workflow has no Start. Add one, and wire it to the first step."));
+      cf_checker_offer (self, CF_FIX_ADD_START, NULL, NULL, NULL);
+    }
   for (guint i = 0; i < self->workflow->nodes->len; i++)
     {
       const CfNode *node = self->workflow->nodes->pdata[i];

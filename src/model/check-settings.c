@@ -42,6 +42,22 @@ parse (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *pa
 }
 
 static void
+report_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *param,
+              const GError *error)
+{
+  static const char *const booleans[] = { "true", "false", NULL };
+  CfSuggestion spelling = { param->text };
+
+  report (self, site, setting, "%s.", error->message);
+  for (const char *const *choice = setting->kind == CF_SETTING_BOOLEAN ? booleans
+                                                                       : setting->choices;
+       choice && *choice; choice++)
+    cf_suggestion_consider (&spelling, *choice);
+  if (spelling.best && !param->key)
+    cf_checker_offer (self, CF_FIX_SET_SETTING, site.node, param->name, spelling.best);
+}
+
+static void
 check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *param)
 {
   g_autoptr (CfTemplate) parsed = parse (self, site, setting, param, param->text);
@@ -60,7 +76,7 @@ check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfPar
   else if (!cf_template_evaluate (parsed, NULL, &value, &error))
     report_template (self, site, param, error);
   else if (!cf_setting_convert (setting, &value, &error))
-    report (self, site, setting, "%s.", error->message);
+    report_value (self, site, setting, param, error);
   else if (setting->names_exit
            && g_strv_contains (cf_node_type_get_exits (site.node->type), param->text))
     report (self, site, setting, _ ("The exit “%s” has a meaning of its own. Choose another name."),
@@ -91,8 +107,17 @@ check_key (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam
     parsed = parse (self, site, &condition, param, param->key);
 }
 
+/* Whether the param could be that setting, and nothing is yet. */
+static gboolean
+could_be (const CfNode *node, const CfParam *param, const CfSetting *setting)
+{
+  if (!setting || (setting->rows != CF_ROWS_NONE) != (param->key != NULL))
+    return FALSE;
+  return param->key || cf_node_get_setting (node, setting->name) == setting->fallback;
+}
+
 static void
-report_unknown (CfChecker *self, CfSite site)
+report_unknown (CfChecker *self, CfSite site, const CfParam *param)
 {
   const CfNodeType *type = site.node->type;
   CfSuggestion spelling = { site.setting };
@@ -104,6 +129,12 @@ report_unknown (CfChecker *self, CfSite site)
       &spelling, attribute ? _ ("Write it as an attribute of the <node>.") : _ ("Remove it."));
   cf_checker_error (self, "VAL_SETTING", site, _ ("%s has no setting “%s”. %s"), type->name,
                     site.setting, advice);
+  if (spelling.best && could_be (site.node, param, cf_node_type_find_setting (type, spelling.best)))
+    cf_checker_offer (self, CF_FIX_RENAME_SETTING, site.node, site.setting, spelling.best);
+  else
+    cf_checker_offer (
+        self, attribute && !site.node->timeout ? CF_FIX_MOVE_TIMEOUT : CF_FIX_REMOVE_SETTING,
+        site.node, site.setting, NULL);
 }
 
 /* What a node's params say of one setting. */
@@ -120,7 +151,7 @@ check_param (CfChecker *self, const CfNode *node, const CfParam *param, Tally *t
   CfSite site = { node, param->name, param->line };
   if (!setting)
     {
-      report_unknown (self, site);
+      report_unknown (self, site, param);
       return;
     }
 

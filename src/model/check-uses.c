@@ -3,6 +3,7 @@
 
 #define DEFAULT_PREFIX "__exception"
 #define MAX_FAULTS_IN_SETTING 10
+#define MAX_SEARCHES 20 /* for a near spelling, since each looks at every name */
 
 typedef struct
 {
@@ -22,6 +23,7 @@ struct CfUses
   GPtrArray *variables;
   GHashTable *by_name;
   GArray *error_reads;    /* Read, of $error */
+  GHashTable *outputs;    /* the ids of the nodes whose output has been read */
   GStringChunk *settings; /* their names, since even moving a node replaces its own */
 };
 
@@ -42,6 +44,7 @@ cf_uses_new (void)
   self->variables = g_ptr_array_new_with_free_func (free_variable);
   self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
   self->error_reads = g_array_new (FALSE, FALSE, sizeof (Read));
+  self->outputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->settings = g_string_chunk_new (256);
   return self;
 }
@@ -53,7 +56,14 @@ cf_uses_free (CfUses *self)
   g_ptr_array_unref (self->variables);
   g_array_unref (self->error_reads);
   g_string_chunk_free (self->settings);
+  g_hash_table_unref (self->outputs);
   g_free (self);
+}
+
+gboolean
+cf_uses_has_output (const CfUses *self, const char *id)
+{
+  return g_hash_table_contains (self->outputs, id);
 }
 
 static void
@@ -150,6 +160,24 @@ report_reference (CfChecker *self, CfSite site, const char *text, guint start, c
                       column, fault);
 }
 
+static void
+offer_near_id (CfChecker *self, const CfReference *use)
+{
+  CfSuggestion spelling = { use->name };
+
+  if (use->root != CF_ROOT_OUTPUT || self->searches++ >= MAX_SEARCHES)
+    return;
+  for (guint i = 0; i < self->workflow->nodes->len; i++)
+    {
+      const CfNode *node = self->workflow->nodes->pdata[i];
+      if (node->name && g_ascii_strcasecmp (node->name, use->name) == 0)
+        spelling = (CfSuggestion){ use->name, node->id };
+      cf_suggestion_consider (&spelling, node->id);
+    }
+  if (spelling.best)
+    cf_checker_offer (self, CF_FIX_RESPELL_OUTPUT, NULL, use->name, spelling.best);
+}
+
 void
 cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
                      const CfTemplate *parsed)
@@ -166,7 +194,12 @@ cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, con
       g_autofree char *fault = judge_reference (self, setting, use);
 
       if (fault && faults++ < MAX_FAULTS_IN_SETTING)
-        report_reference (self, site, text, use->start, fault);
+        {
+          report_reference (self, site, text, use->start, fault);
+          offer_near_id (self, use);
+        }
+      if (use->root == CF_ROOT_OUTPUT && use->name)
+        g_hash_table_add (self->uses->outputs, g_strdup (use->name));
       if (use->root == CF_ROOT_VAR && use->name)
         add_read (ensure_variable (self->uses, use->name)->reads, read);
       else if (use->root == CF_ROOT_ERROR)
@@ -209,6 +242,26 @@ lane_sets_prefix (const CfChecker *self, const CfScope *lane, const char *prefix
 }
 
 static void
+offer_variable (CfChecker *self, const char *name)
+{
+  CfSuggestion spelling = { name };
+
+  if (self->searches++ >= MAX_SEARCHES)
+    return;
+  for (guint i = 0; i < self->uses->variables->len; i++)
+    {
+      const Variable *other = self->uses->variables->pdata[i];
+      if (other->setters->len > 0)
+        cf_suggestion_consider (&spelling, other->name);
+    }
+  /* Any two very short names are near each other. */
+  if (spelling.best && strlen (name) > 2 * spelling.distance)
+    cf_checker_offer (self, CF_FIX_RESPELL_VARIABLE, NULL, name, spelling.best);
+  else if (cf_name_is_valid (name))
+    cf_checker_offer (self, CF_FIX_DECLARE_VARIABLE, NULL, name, NULL);
+}
+
+static void
 check_unset_read (CfChecker *self, const Variable *variable, CfSite site)
 {
   g_autofree char *prefix = dup_prefix (variable->name);
@@ -218,6 +271,7 @@ check_unset_read (CfChecker *self, const Variable *variable, CfSite site)
           self, "WARN_UNSET_VARIABLE", site,
           _ ("Nothing sets the variable “%s”. Check its spelling, or declare it in the workflow."),
           variable->name);
+      offer_variable (self, variable->name);
       return;
     }
 

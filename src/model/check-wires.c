@@ -12,8 +12,15 @@ typedef struct
 } Wires;
 
 static void
-report_unknown_exit (CfChecker *self, CfSite site, const char *name, const GPtrArray *exits)
+offer_removal (CfChecker *self, const CfNode *node, const CfWire *wire)
 {
+  cf_checker_offer (self, CF_FIX_REMOVE_WIRE, node, wire->exit, wire->to);
+}
+
+static void
+report_unknown_exit (CfChecker *self, CfSite site, const CfWire *wire, const GPtrArray *exits)
+{
+  const char *name = wire->exit;
   CfSuggestion spelling = { name };
   g_autoptr (GString) list = g_string_new (NULL);
 
@@ -27,6 +34,10 @@ report_unknown_exit (CfChecker *self, CfSite site, const char *name, const GPtrA
                                : g_strdup (_ ("Remove the wire."));
   g_autofree char *advice = cf_checker_advise (&spelling, known);
   cf_checker_error (self, "VAL_BAD_WIRE", site, _ ("This node has no exit “%s”. %s"), name, advice);
+  if (spelling.best && !cf_node_get_target (site.node, spelling.best))
+    cf_checker_offer (self, CF_FIX_RENAME_EXIT, site.node, name, spelling.best);
+  else
+    offer_removal (self, site.node, wire);
 }
 
 static const char *
@@ -111,6 +122,7 @@ check_crossing (Wires *self, const CfNode *node, const char *exit, const CfNode 
                     _ ("This node is reached both from %s and from %s, but can live in only one. "
                        "Remove the wire from the “%s” exit of “%s”."),
                     home, other, exit, cf_node_get_name (node));
+  cf_checker_offer (self->checker, CF_FIX_REMOVE_WIRE, node, exit, target->id);
 }
 
 static void
@@ -122,12 +134,16 @@ check_end (Wires *self, CfSite site, const CfWire *wire)
       cf_checker_error (self->checker, "VAL_BAD_WIRE", site,
                         _ ("The exit “%s” leads to “%s”, but no node has that id. Rewire it."),
                         wire->exit, wire->to);
+      offer_removal (self->checker, site.node, wire);
       return;
     }
 
   const char *fault = judge_target (self, site.node, wire->exit, target);
   if (fault)
-    cf_checker_error (self->checker, "VAL_BAD_WIRE", site, "%s", fault);
+    {
+      cf_checker_error (self->checker, "VAL_BAD_WIRE", site, "%s", fault);
+      offer_removal (self->checker, site.node, wire);
+    }
   else
     check_crossing (self, site.node, wire->exit, target);
 }
@@ -148,10 +164,13 @@ check_node (Wires *self, const CfNode *node)
       gpointer earlier = NULL;
 
       if (!g_hash_table_lookup_extended (taken, wire->exit, NULL, &earlier))
-        report_unknown_exit (self->checker, site, wire->exit, exits);
+        report_unknown_exit (self->checker, site, wire, exits);
       else if (earlier)
-        cf_checker_error (self->checker, "VAL_BAD_WIRE", site,
-                          _ ("The exit “%s” has more than one wire. Keep only one."), wire->exit);
+        {
+          cf_checker_error (self->checker, "VAL_BAD_WIRE", site,
+                            _ ("The exit “%s” has more than one wire. Keep only one."), wire->exit);
+          offer_removal (self->checker, node, wire);
+        }
       else
         g_hash_table_insert (taken, wire->exit, wire);
       check_end (self, site, wire);

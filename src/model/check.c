@@ -1,4 +1,14 @@
 #include "model/checker.h"
+#include "model/test.h"
+
+static void
+clear_fix (CfFix *fix)
+{
+  g_free ((char *) fix->node);
+  g_free ((char *) fix->what);
+  g_free ((char *) fix->to);
+  *fix = (CfFix){ CF_FIX_NONE };
+}
 
 static void
 clear_problem (gpointer data)
@@ -8,6 +18,7 @@ clear_problem (gpointer data)
   g_free (problem->setting);
   g_free (problem->environment);
   g_free (problem->message);
+  clear_fix (&problem->fix);
 }
 
 static void
@@ -54,6 +65,47 @@ cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *for
   va_start (arguments, format);
   add_problem (self, CF_SEVERITY_WARNING, code, site, g_strdup_vprintf (format, arguments));
   va_end (arguments);
+}
+
+void
+cf_checker_offer (CfChecker *self, CfFixKind kind, const CfNode *node, const char *what,
+                  const char *to)
+{
+  CfProblem *problem = self->problems->pdata[self->problems->len - 1];
+
+  if (!node || cf_workflow_find (self->workflow, node->id) == node)
+    problem->fix = (CfFix){ kind, g_strdup (node ? node->id : ""), g_strdup (what ? what : ""),
+                            g_strdup (to ? to : "") };
+}
+
+/* Deleting a node that an expression or a test names would turn a warning into an error. */
+static void
+withdraw_deletions (CfChecker *self)
+{
+  g_autoptr (GHashTable) tested = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->workflow->tests->len; i++)
+    {
+      const GArray *items = ((const CfTest *) self->workflow->tests->pdata[i])->items;
+      for (guint k = 0; k < items->len; k++)
+        {
+          const CfTestItem *item = &g_array_index (items, CfTestItem, k);
+          g_autofree GStrv ids = item->kind == CF_TEST_PATH ? cf_test_item_split_path (item) : NULL;
+
+          for (guint n = 0; ids && ids[n]; n++)
+            g_hash_table_add (tested, ids[n]);
+          if (cf_test_item_is_answer (item))
+            g_hash_table_add (tested, g_strdup (item->name));
+        }
+    }
+  for (guint i = 0; i < self->problems->len; i++)
+    {
+      CfFix *fix = &((CfProblem *) self->problems->pdata[i])->fix;
+      if (fix->kind == CF_FIX_DELETE_NODE
+          && (cf_uses_has_output (self->uses, fix->node)
+              || g_hash_table_contains (tested, fix->node)))
+        clear_fix (fix);
+    }
 }
 
 char *
@@ -137,6 +189,7 @@ cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure)
 
   self->workflow = workflow;
   self->structure = structure;
+  self->start = cf_workflow_get_start (workflow);
   self->uses = cf_uses_new ();
   self->problems = g_ptr_array_new_with_free_func (release_problem);
 
@@ -182,6 +235,7 @@ cf_checker_revisit (CfChecker *self, const CfNode *node)
     if (g_strcmp0 (((const CfProblem *) self->problems->pdata[i])->node, node->id) == 0)
       g_ptr_array_remove_index (self->problems, i);
   cf_uses_forget (self->uses, node);
+  self->searches = 0;
   cf_check_node_settings (self, node);
   cf_check_node_extras (self, node);
   return TRUE;
@@ -202,6 +256,7 @@ cf_checker_list_problems (CfChecker *self)
   whole.problems = g_ptr_array_copy (self->problems, share_problem, NULL);
   cf_check_uses (&whole);
   cf_check_tests (&whole);
+  withdraw_deletions (&whole);
   g_ptr_array_sort (whole.problems, compare_problems);
   return whole.problems;
 }

@@ -1,6 +1,7 @@
 /* The checks before a run. */
 #pragma once
 
+#include "model/fix.h"
 #include "model/structure.h"
 
 #define CF_MAX_SCOPE_DEPTH 1000
@@ -20,6 +21,7 @@ typedef struct
   char *setting;     /* the setting at fault, or NULL */
   char *environment; /* the one at fault, or NULL */
   char *message;     /* says how to mend it */
+  CfFix fix;
 } CfProblem;
 
 /* Every CfProblem, errors first. The array owns them. */

@@ -30,9 +30,11 @@ struct CfChecker
 {
   const CfWorkflow *workflow;
   const CfStructure *structure;
+  const CfNode *start;
   CfSurroundings *surroundings; /* by the scope's index */
   CfUses *uses;
   gboolean secret_rows; /* whether the node at hand sets its variables as secrets */
+  guint searches;       /* for a near spelling among all ids or variables */
   GPtrArray *problems;
   guint n_wiring_problems; /* the first so many come from cf_check_flow() and cf_check_wires() */
 };
@@ -41,6 +43,10 @@ void cf_checker_error (CfChecker *self, const char *code, CfSite site, const cha
     G_GNUC_PRINTF (4, 5);
 void cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
+
+/* Gives the latest problem a fix, unless `node` shares its id. Any argument may be NULL. */
+void cf_checker_offer (CfChecker *self, CfFixKind kind, const CfNode *node, const char *what,
+                       const char *to);
 
 /* A sentence: "Did you mean …?", or else `advice`. */
 char *cf_checker_advise (const CfSuggestion *spelling, const char *advice);
@@ -80,3 +86,4 @@ void cf_check_assignment (CfChecker *self, const CfNode *node, const char *name)
 void cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, const char *text,
                           const CfTemplate *parsed);
 void cf_check_uses (CfChecker *self);
+gboolean cf_uses_has_output (const CfUses *self, const char *id);

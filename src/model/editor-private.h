@@ -19,6 +19,9 @@ const CfNode *cf_edit_get_origin (CfEdit *edit, const CfNode *node);
 /* Wires an exit, or with NULL unwires it, and asks no questions. */
 void cf_edit_set_target (CfEditor *editor, const char *from, const char *exit, const char *to);
 
+/* Makes all that names one variable (CF_ROOT_VAR) or node (CF_ROOT_OUTPUT) name another. */
+void cf_edit_respell (CfEdit *edit, CfRoot root, const char *name, const char *new_name);
+
 /* These are to be changed through swaps only. */
 CfWorkflow *cf_editor_peek (CfEditor *editor);
 CfNode *cf_editor_find (CfEditor *editor, const char *id);

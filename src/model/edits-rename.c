@@ -1,4 +1,5 @@
-/* Changing a node's id or a branch's name, and with it all that refers to them. */
+/* Changing a node's id, or the name of a branch or a variable, and with it all that refers to them.
+ */
 #include "model/edits.h"
 
 #include "model/editor-private.h"
@@ -8,35 +9,49 @@
 
 typedef struct
 {
+  CfRoot root; /* CF_ROOT_VAR if these two name a variable, else CF_ROOT_OUTPUT */
   const char *old_id;
   const char *new_id;
   const char *old_branch; /* these two are NULL unless it is a branch that is renamed */
   const char *new_branch;
+  gboolean spares_wires;
+  gboolean *found; /* if given, nothing changes: it is set if the old name is in use */
 } Rename;
 
 static const CfSetting variable_setting = { .kind = CF_SETTING_VALUE };
 static const CfSetting condition_setting = { .kind = CF_SETTING_EXPRESSION };
 
-static char *
-spell_member (const char *name, gboolean dotted)
+static void
+note_use (const Rename *rename)
 {
-  if (dotted)
-    return g_strconcat (".", name, NULL);
+  if (rename->found)
+    *rename->found = TRUE;
+}
 
-  GString *text = g_string_new (name);
-  g_string_replace (text, "\\", "\\\\", 0);
-  g_string_replace (text, "'", "\\'", 0);
-  g_string_prepend (text, "['");
-  return g_string_free (g_string_append (text, "']"), FALSE);
+/* As `.name` if `quote` is 0, else in brackets; after `?.` if it is optional. */
+static char *
+spell_member (const char *name, char quote, gboolean optional)
+{
+  if (!quote)
+    return g_strconcat (optional ? "?." : ".", name, NULL);
+
+  GString *text = g_string_new (optional ? "?.[" : "[");
+  g_string_append_c (text, quote);
+  for (; *name; name++)
+    g_string_append_printf (text, *name == '\\' || *name == quote ? "\\%c" : "%c", *name);
+  g_string_append_printf (text, "%c]", quote);
+  return g_string_free (text, FALSE);
 }
 
 /* How many bytes at `text` read the member `name`, or 0. */
 static guint
 match_member (const char *text, const char *name)
 {
-  for (gboolean dotted = cf_id_is_valid (name); dotted >= FALSE; dotted--)
+  static const char quotes[] = { 0, '\'', '"' };
+
+  for (guint i = !cf_id_is_valid (name); i < G_N_ELEMENTS (quotes); i++)
     {
-      g_autofree char *member = spell_member (name, dotted);
+      g_autofree char *member = spell_member (name, quotes[i], *text == '?');
       gsize length = strlen (member);
 
       if (g_str_has_prefix (text, member) && !g_ascii_isalnum (text[length]) && text[length] != '_')
@@ -45,24 +60,31 @@ match_member (const char *text, const char *name)
   return 0;
 }
 
-/* Copies `old` from `copied` through the branch that follows a use, and returns how far it got. */
-static guint
-rewrite_branch (GString *new, const char *old, guint copied, guint end, const Rename *rename)
+/* Appends the member at `old` with another name, in the same style if that name allows. */
+static void
+respell_member (GString *new, const char *old, guint length, const char *name)
 {
-  guint length = match_member (old + end, rename->old_branch);
-  if (length == 0)
-    return copied;
+  const char *bracket = memchr (old, '[', length);
+  char quote = cf_id_is_valid (name) ? '\0' : '\'';
 
-  g_autofree char *member = spell_member (rename->new_branch, cf_id_is_valid (rename->new_branch));
-  g_string_append_len (new, old + copied, end - copied);
+  if (bracket)
+    quote = bracket[1] == '"' ? '"' : '\'';
+
+  g_autofree char *member = spell_member (name, quote, *old == '?');
   g_string_append (new, member);
-  return end + length;
+}
+
+/* Where a use's member begins: past its root, and any parentheses around that. */
+static guint
+find_member (const char *text, const CfReference *use)
+{
+  return use->start + (guint) strcspn (text + use->start, "?.[");
 }
 
 static void
 rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
 {
-  if (!*text || !setting || !strstr (*text, "$output"))
+  if (!*text || !setting || !strchr (*text, '$'))
     return;
   g_autoptr (CfTemplate) template = cf_setting_parse (setting, *text, NULL);
   if (!template)
@@ -74,54 +96,86 @@ rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
   for (guint i = 0; i < cf_template_count_references (template); i++)
     {
       const CfReference *use = cf_template_get_reference (template, i);
-      if (use->root != CF_ROOT_OUTPUT || g_strcmp0 (use->name, rename->old_id) != 0)
+      if (use->root != rename->root || g_strcmp0 (use->name, rename->old_id) != 0)
         continue;
-      if (rename->old_branch)
-        {
-          copied = rewrite_branch (new, old, copied, use->end, rename);
-          continue;
-        }
 
-      /* Only the name changes, unless it is spelled with escapes. */
-      guint member = use->start + (guint) strlen ("$output");
-      const char *name = g_strrstr_len (old + member, use->end - member, rename->old_id);
-      guint start = name ? (guint) (name - old) : member;
+      guint start = rename->old_branch ? use->end : find_member (old, use);
+      guint length =
+          rename->old_branch ? match_member (old + start, rename->old_branch) : use->end - start;
+      if (length == 0)
+        continue;
+      note_use (rename);
       g_string_append_len (new, old + copied, start - copied);
-      g_string_append_printf (new, "%s%s", name ? "" : ".", rename->new_id);
-      copied = name ? start + (guint) strlen (rename->old_id) : use->end;
+      respell_member (new, old + start, length,
+                      rename->old_branch ? rename->new_branch : rename->new_id);
+      copied = start + length;
     }
   g_string_append (new, old + copied);
   *text = g_string_free (new, FALSE);
+}
+
+/* For text that is just the name of a variable or a node, as `root` says. */
+static void
+rewrite_name (char **name, CfRoot root, const Rename *rename)
+{
+  if (root != rename->root || g_strcmp0 (*name, rename->old_id) != 0)
+    return;
+  note_use (rename);
+  g_free (*name);
+  *name = g_strdup (rename->new_id);
 }
 
 static void
 rewrite_variables (GArray *variables, const Rename *rename)
 {
   for (guint i = 0; i < variables->len; i++)
-    rewrite_template (&g_array_index (variables, CfParam, i).text, &variable_setting, rename);
+    {
+      CfParam *variable = &g_array_index (variables, CfParam, i);
+      rewrite_name (&variable->name, CF_ROOT_VAR, rename);
+      rewrite_template (&variable->text, &variable_setting, rename);
+    }
+}
+
+static void
+rewrite_test (CfTest *test, const Rename *rename)
+{
+  if (rename->root == CF_ROOT_OUTPUT)
+    cf_test_rename_node (test, rename->old_id, rename->new_id);
+  for (guint i = 0; i < test->items->len; i++)
+    {
+      CfTestItem *item = &g_array_index (test->items, CfTestItem, i);
+      if (item->kind == CF_TEST_VARIABLE || item->kind == CF_TEST_EXPECT)
+        rewrite_name (&item->name, CF_ROOT_VAR, rename);
+    }
 }
 
 static void
 rewrite_node (CfNode *node, const Rename *rename)
 {
-  for (guint i = 0; i < node->wires->len; i++)
-    {
-      CfWire *wire = &g_array_index (node->wires, CfWire, i);
-      if (!g_str_equal (wire->to, rename->old_id))
-        continue;
-      g_free (wire->to);
-      wire->to = g_strdup (rename->new_id);
-    }
+  for (guint i = 0; i < node->wires->len && !rename->spares_wires; i++)
+    rewrite_name (&g_array_index (node->wires, CfWire, i).to, CF_ROOT_OUTPUT, rename);
 
   for (guint i = 0; i < node->params->len; i++)
     {
       CfParam *param = &g_array_index (node->params, CfParam, i);
       const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
       rewrite_template (&param->text, setting, rename);
+      if (setting && setting->rows == CF_ROWS_VARIABLES)
+        rewrite_name (&param->key, CF_ROOT_VAR, rename);
       if (setting && setting->rows == CF_ROWS_CASES && param->key
           && cf_template_is_condition (param->key))
         rewrite_template (&param->key, &condition_setting, rename);
     }
+}
+
+/* Takes `swap`. */
+static void
+commit (CfEdit *edit, const Rename *rename, CfSwap *swap)
+{
+  if (rename->found)
+    cf_swap_free (swap);
+  else
+    cf_edit_apply (edit, swap);
 }
 
 static void
@@ -133,22 +187,22 @@ rewrite_workflow (CfEdit *edit, const Rename *rename)
     {
       CfNode *draft = cf_node_copy (workflow->nodes->pdata[i]);
       rewrite_node (draft, rename);
-      cf_edit_apply (edit, cf_swap_new_node (workflow->nodes->pdata[i], draft));
+      commit (edit, rename, cf_swap_new_node (workflow->nodes->pdata[i], draft));
     }
 
   GArray *variables = cf_params_copy (workflow->variables);
   rewrite_variables (variables, rename);
-  cf_edit_apply (edit, cf_swap_new_variables (&workflow->variables, variables));
+  commit (edit, rename, cf_swap_new_variables (&workflow->variables, variables));
 
   GPtrArray *environments = cf_environments_copy (workflow->environments);
   for (guint i = 0; i < environments->len; i++)
     rewrite_variables (((CfNamedEnvironment *) environments->pdata[i])->variables, rename);
-  cf_edit_apply (edit, cf_swap_new_environments (&workflow->environments, environments));
+  commit (edit, rename, cf_swap_new_environments (&workflow->environments, environments));
 
   GPtrArray *tests = cf_tests_copy (workflow->tests);
   for (guint i = 0; i < tests->len; i++)
-    cf_test_rename_node (tests->pdata[i], rename->old_id, rename->new_id);
-  cf_edit_apply (edit, cf_swap_new_tests (&workflow->tests, tests));
+    rewrite_test (tests->pdata[i], rename);
+  commit (edit, rename, cf_swap_new_tests (&workflow->tests, tests));
 }
 
 static gboolean
@@ -179,7 +233,7 @@ cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **e
 
   /* `id` may be borrowed from a wire that is about to be replaced. */
   g_autofree char *old_id = g_strdup (id);
-  const Rename rename = { old_id, new_id };
+  const Rename rename = { CF_ROOT_OUTPUT, old_id, new_id };
   g_autoptr (CfEdit) edit = cf_edit_open (editor, renamed, "+id");
 
   rewrite_workflow (edit, &rename);
@@ -222,7 +276,7 @@ cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit, const
   g_autofree char *old_name = g_strdup (exit);
   g_autofree char *field = g_strconcat ("+branch ", cf_node_get_target (node, exit), NULL);
   g_autoptr (CfEdit) edit = cf_edit_open (editor, node, field);
-  rewrite_workflow (edit, &(Rename){ node_id, node_id, old_name, name });
+  rewrite_workflow (edit, &(Rename){ CF_ROOT_OUTPUT, node_id, node_id, old_name, name });
 
   CfNode *draft = cf_node_copy (node);
   for (guint i = 0; i < draft->wires->len; i++)
@@ -234,5 +288,45 @@ cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit, const
       wire->exit = g_strdup (name);
     }
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
+  return TRUE;
+}
+
+void
+cf_edit_respell (CfEdit *edit, CfRoot root, const char *name, const char *new_name)
+{
+  rewrite_workflow (edit, &(Rename){ root, name, new_name, .spares_wires = TRUE });
+}
+
+gboolean
+cf_editor_may_name_variable (CfEditor *editor, const char *name, GError **error)
+{
+  /* A Catch sets those that end so. */
+  gboolean taken = g_regex_match_simple ("_(type|message|stacktrace)__$", name, 0, 0);
+
+  rewrite_workflow (editor, &(Rename){ CF_ROOT_VAR, name, name, .found = &taken });
+  if (!cf_name_is_valid (name))
+    g_set_error_literal (
+        error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+        _ ("A variable needs a name with no braces, no leading $ and no spaces around it."));
+  else if (taken)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                 _ ("The name “%s” is in use. Choose a different one."), name);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+gboolean
+cf_edit_rename_variable (CfEditor *editor, const char *name, const char *new_name, GError **error)
+{
+  if (g_str_equal (name, new_name))
+    return TRUE;
+  if (!cf_editor_may_name_variable (editor, new_name, error))
+    return FALSE;
+
+  /* `name` may be borrowed from what is about to be replaced. */
+  g_autofree char *old_name = g_strdup (name);
+  g_autoptr (CfEdit) edit = cf_edit_open (editor, NULL, NULL);
+  cf_edit_respell (edit, CF_ROOT_VAR, old_name, new_name);
   return TRUE;
 }

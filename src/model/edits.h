@@ -64,6 +64,14 @@ typedef enum
 void cf_edit_set_field (CfEditor *editor, CfWorkflowField field, const char *text);
 void cf_edit_set_variables (CfEditor *editor, const char *const *cells); /* name, text… */
 
+gboolean cf_editor_may_name_variable (CfEditor *editor, const char *name, GError **error);
+/* Wherever it is declared, set, read or expected. A name that is in use is refused. */
+gboolean cf_edit_rename_variable (CfEditor *editor, const char *name, const char *new_name,
+                                  GError **error);
+
+/* Returns the id of the node that it added, if any, which is `column` or `lane` from another. */
+char *cf_edit_fix (CfEditor *editor, const CfFix *offer, int column, int lane);
+
 gboolean cf_edit_add_environment (CfEditor *editor, const char *name, GError **error);
 void cf_edit_remove_environment (CfEditor *editor, const char *name);
 void cf_edit_set_environment (CfEditor *editor, const char *name, const char *const *cells);

@@ -16,6 +16,7 @@ typedef struct
   CfColor tag_color;
   CfColor tint;
   GHashTable *traces; /* an exit to its CfColor */
+  GHashTable *signs;  /* an exit to its text */
 } Entry;
 
 struct CfDecor
@@ -30,6 +31,7 @@ free_entry (gpointer data)
   Entry *entry = data;
 
   g_clear_pointer (&entry->traces, g_hash_table_unref);
+  g_clear_pointer (&entry->signs, g_hash_table_unref);
   g_free (entry->tag);
   g_free (entry);
 }
@@ -102,6 +104,16 @@ cf_decor_trace (CfDecor *self, const char *id, const char *exit, CfColor color)
   if (!entry->traces)
     entry->traces = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_hash_table_insert (entry->traces, g_strdup (exit), GUINT_TO_POINTER (color));
+}
+
+void
+cf_decor_sign_wire (CfDecor *self, const char *id, const char *exit, const char *sign)
+{
+  Entry *entry = ensure_entry (self, id);
+
+  if (!entry->signs)
+    entry->signs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_hash_table_insert (entry->signs, g_strdup (exit), (char *) sign);
 }
 
 CfPoint
@@ -201,6 +213,41 @@ draw_over_card (CfDrawing *drawing, const CfScene *scene, const Entry *entry, co
                     (CfInk){ get_trace (entry, &ports[i]), 1 }, CF_INK (NONE));
 }
 
+static CfPoint
+find_middle_of_longest_run (const CfRoute *route)
+{
+  CfPoint middle = route->points[0];
+  double longest = 0;
+
+  for (guint i = 1; i < route->length; i++)
+    {
+      CfPoint a = route->points[i - 1];
+      CfPoint b = route->points[i];
+      double length = ABS (a.x - b.x) + ABS (a.y - b.y);
+
+      if (length > longest)
+        middle = (CfPoint){ (a.x + b.x) / 2, (a.y + b.y) / 2 };
+      longest = MAX (longest, length);
+    }
+  return middle;
+}
+
+static void
+draw_over_wire (CfDrawing *drawing, const Entry *entry, const CfItem *item)
+{
+  CfInk ink = { get_trace (entry, item->port), 1 };
+  const char *sign = entry->signs ? g_hash_table_lookup (entry->signs, item->port->exit) : NULL;
+
+  cf_draw_lit_wire (drawing, item->port, *item->route, ink);
+  if (!sign)
+    return;
+
+  CfPoint at = find_middle_of_longest_run (item->route);
+  cf_draw_disc (drawing, at, CF_BADGE_RADIUS, ink, CF_INK (NONE));
+  CF_DRAW (drawing, TEXT, cf_rect_around (at, CF_BADGE_RADIUS), .text = sign, .size = 14,
+           .bold = TRUE, .align = CF_ALIGN_CENTER, .ink = CF_INK (CARD));
+}
+
 void
 cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *layers,
                const CfItem *item)
@@ -221,8 +268,7 @@ cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *layers
       if (entry && item->kind == CF_ITEM_CARD)
         draw_over_card (drawing, scene, entry, item);
       else if (entry && item->kind == CF_ITEM_WIRE && get_trace (entry, item->port))
-        cf_draw_lit_wire (drawing, item->port, *item->route,
-                          (CfInk){ get_trace (entry, item->port), 1 });
+        draw_over_wire (drawing, entry, item);
     }
 }
 

@@ -24,6 +24,8 @@ void cf_decor_set_tint (CfDecor *self, const char *id, CfColor color);
 void cf_decor_set_note_tint (CfDecor *self, guint serial, CfColor color);
 /* The wire that leaves by that exit, or only its port if there is none. */
 void cf_decor_trace (CfDecor *self, const char *id, const char *exit, CfColor color);
+/* Puts a sign of one character, which is static, on a traced wire. */
+void cf_decor_sign_wire (CfDecor *self, const char *id, const char *exit, const char *sign);
 
 /* Both draw an array of CfDecor: the first over an item, the second over a card and its rings. */
 void cf_draw_decor (CfDrawing *drawing, const CfScene *scene, const GPtrArray *layers,

@@ -38,6 +38,7 @@ window_tests = [
   'desk',
   'branches',
   'arranging',
+  'assist',
   'history',
   'welcome',
   'language',

@@ -4,3 +4,4 @@ tests += {'failing': {'sources': files('test-failing.c'), 'depends': cli}}
 tests += {'resume': {'sources': files('test-resume.c'), 'depends': cli, 'timeout': 300}}
 tests += {'language': {'sources': files('test-language.c'), 'depends': cli}}
 tests += {'shell': {'sources': files('test-shell.c'), 'depends': [cli, manual]}}
+tests += {'diff': {'sources': files('test-diff.c'), 'depends': cli}}

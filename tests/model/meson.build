@@ -9,3 +9,5 @@ tests += {'save': {'sources': files('test-save.c')}}
 tests += {'structure': {'sources': files('test-structure.c')}}
 tests += {'environment-edits': {'sources': files('test-environment-edits.c')}}
 tests += {'reshape': {'sources': files('test-reshape.c')}}
+tests += {'fixes': {'sources': files('test-fixes.c')}}
+tests += {'curl': {'sources': files('test-curl.c')}}

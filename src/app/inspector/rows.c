@@ -1,6 +1,7 @@
 #include "app/inspector/rows.h"
 
 #include "app/application.h"
+#include "app/assist/assist.h"
 #include "app/inspector/text-input.h"
 #include "app/text.h"
 
@@ -77,6 +78,8 @@ build_menu (GtkMenuButton *button, gpointer position)
   g_autoptr (GMenu) menu = g_menu_new ();
   guint row = GPOINTER_TO_UINT (position);
 
+  if (self->setting->rows == CF_ROWS_VARIABLES)
+    add_menu_item (menu, _ ("Re_name Everywhere…"), "rows.rename", row);
   if (row > 0)
     add_menu_item (menu, _ ("Move _Up"), "rows.move-up", row);
   if (row + 1 < count_rows (self))
@@ -99,7 +102,7 @@ add_row_widgets (CfRows *self)
   g_autofree char *label = g_strdup_printf (_ ("%s, row %u"), _ (setting->title), position + 1);
   GtkMenuButton *menu =
       g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE,
-                    "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Move or Remove"), NULL);
+                    "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Row Actions"), NULL);
 
   gtk_box_append (cells,
                   add_input (self, &key, setting->key_title ? _ (setting->key_title) : _ ("Name")));
@@ -198,6 +201,16 @@ remove_activated (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+rename_activated (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  CfRows *self = CF_ROWS (widget);
+  gsize row = g_variant_get_uint32 (parameter);
+
+  if (row < count_rows (self) && cf_name_is_valid (self->cells->pdata[2 * row]))
+    cf_ask_to_rename_variable (widget, self->cells->pdata[2 * row]);
+}
+
+static void
 move_activated (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   CfRows *self = CF_ROWS (widget);
@@ -247,6 +260,7 @@ cf_rows_class_init (CfRowsClass *class)
   gtk_widget_class_install_action (widget_class, "rows.add", NULL, add_activated);
   gtk_widget_class_install_action (widget_class, "rows.show-more", NULL, show_more_activated);
   gtk_widget_class_install_action (widget_class, "rows.remove", "u", remove_activated);
+  gtk_widget_class_install_action (widget_class, "rows.rename", "u", rename_activated);
   gtk_widget_class_install_action (widget_class, "rows.move-up", "u", move_activated);
   gtk_widget_class_install_action (widget_class, "rows.move-down", "u", move_activated);
 

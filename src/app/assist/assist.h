@@ -1,0 +1,17 @@
+/* Help with editing: comparing, fixes, renaming a variable, and pasting a curl command. */
+#pragma once
+
+#include "app/window.h"
+#include "model/fix.h"
+
+void cf_window_add_compare (CfWindow *self);
+void cf_window_add_fixes (CfWindow *self);
+
+/* The target with which the action "win.fix" carries it out. */
+GVariant *cf_fix_to_variant (const CfFix *fix);
+
+/* Asks for the new name. `origin` is a widget in a window, or in one of its dialogs. */
+void cf_ask_to_rename_variable (GtkWidget *origin, const char *name);
+
+/* Adds the HTTP request for a curl command. FALSE if the text is something else. */
+gboolean cf_window_paste_curl (CfWindow *self, const char *text);

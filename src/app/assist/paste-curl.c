@@ -1,0 +1,65 @@
+#include "app/assist/assist.h"
+
+#include "app/secrets/keeper.h"
+#include "app/window-private.h"
+#include "model/curl.h"
+
+static void
+report (CfWindow *self, CfCurl *curl)
+{
+  guint count = g_hash_table_size (curl->secrets);
+
+  if (count > 0)
+    cf_window_notify (self, g_dngettext (GETTEXT_PACKAGE, "Its credential was made a secret",
+                                         "Its credentials were made secrets", count));
+  if (curl->dropped->len == 0)
+    return;
+
+  g_ptr_array_add (curl->dropped, NULL);
+  g_autofree char *names = g_strjoinv (", ", (char **) curl->dropped->pdata);
+  g_autofree char *text =
+      g_strdup_printf (_ ("The request was added, but has no setting for: %s"), names);
+  cf_window_alert (self, _ ("Part of the Command Was Left Out"), text);
+}
+
+/* Returns the id of the new node, or NULL if the canvas refused it. */
+static char *
+add_request (CfWindow *self, const CfCurl *curl)
+{
+  const GPtrArray *nodes = cf_editor_get_workflow (self->editor)->nodes;
+  guint count = nodes->len;
+
+  cf_editor_begin (self->editor, NULL);
+  cf_canvas_add (self->canvas, curl->request->type);
+  char *id = nodes->len > count ? g_strdup (((const CfNode *) nodes->pdata[count])->id) : NULL;
+  if (id)
+    cf_edit_fill_from_curl (self->editor, id, curl);
+  cf_editor_end (self->editor);
+  return id;
+}
+
+gboolean
+cf_window_paste_curl (CfWindow *self, const char *text)
+{
+  if (self->exhibit || !cf_curl_recognize (text))
+    return FALSE;
+
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfCurl) curl =
+      cf_curl_parse (text, cf_editor_get_workflow (self->editor)->registry, &error);
+  g_autofree char *id = curl ? add_request (self, curl) : NULL;
+  if (error)
+    cf_window_alert (self, _ ("Could Not Paste the Command"), error->message);
+  if (!id)
+    return TRUE;
+
+  GHashTableIter secrets;
+  gpointer name;
+  gpointer value;
+  g_hash_table_iter_init (&secrets, curl->secrets);
+  while (g_hash_table_iter_next (&secrets, &name, &value))
+    cf_secret_keeper_set_secret (cf_secret_keeper_get (self->editor), name, value);
+  cf_canvas_reveal (self->canvas, id);
+  report (self, curl);
+  return TRUE;
+}

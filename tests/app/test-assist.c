@@ -1,0 +1,83 @@
+/* Comparing, fixes, renaming a variable and pasting a curl command. */
+#include "app/diagram.h"
+#include "model/edits.h"
+
+static void
+activate (Driver *driver, const char *action)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (driver->window), action, NULL);
+  desktop_settle ();
+}
+
+static void
+test_compare (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >a\n"
+                              "a Log @name=Greet message=one >b\n"
+                              "b Delay @name=Wait duration=1s");
+  activate (driver, "compare-saved");
+  driver_find (driver->window, GTK_TYPE_LABEL, "No differences, layout aside");
+
+  CfEditor *editor = driver_get_editor (driver);
+  const CfNode *greet = driver_get_node (driver, "a");
+  const char *id = cf_edit_add (editor, greet->type, greet->x, greet->y + 160);
+  cf_edit_set_setting (editor, id, "message", "Failed");
+  cf_edit_wire (editor, "a", "exception", id, NULL);
+  cf_edit_set_setting (editor, "a", "message", "two");
+  cf_edit_delete (editor, CF_NAMES ("b"));
+  activate (driver, "compare-saved");
+  desktop_expect ("Comparison", "^6 differences from the saved file$");
+  desktop_expect ("Difference List", "^Message changed from “one” to “two”.$");
+  desktop_photograph_both ("compare");
+
+  driver_click (driver_find (driver->window, GTK_TYPE_WIDGET, "Difference List"), "Greet");
+  diagram_assert_selection (driver, "a");
+  driver_press ("Delete");
+  driver_click (driver->window, "Back to Editing");
+  g_assert_true (driver_get_editor (driver) == editor);
+  g_assert_nonnull (driver_get_node (driver, "a"));
+  g_assert_null (driver_get_node (driver, "b"));
+}
+
+static void
+test_fix (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >try\n"
+                              "try TryBlock >a\n"
+                              "a Log message={{$var.total}} level=inof");
+  driver_press ("F5");
+  desktop_photograph_both ("fixes");
+  driver_click (driver->window, "Add a Catch");
+  g_assert_cmpstr (driver_get_target (driver, "try", "catch"), ==, "catch");
+  desktop_photograph ("fixed");
+  driver_press ("ctrl+z");
+  g_assert_false (cf_editor_is_modified (driver_get_editor (driver)));
+}
+
+static void
+test_rename (Driver *driver)
+{
+  driver_open_sketch (driver, "$n=1\n$m=2\nstart Start >a\na Log message={{$var.n}}");
+  gtk_widget_activate_action (
+      driver_find (driver->window, GTK_TYPE_MENU_BUTTON, "Variables, row 1"), "rows.rename", "u",
+      0);
+  GtkWindow *dialog = driver_await_dialog ("Rename Variable");
+  driver_type ("m");
+  driver_find (dialog, GTK_TYPE_LABEL, "The name “m” is in use. Choose a different one.");
+  driver_press ("Return");
+  desktop_photograph_both ("rename");
+  driver_type ("ost");
+  driver_answer (driver, "Rename Variable", "Rename");
+  g_assert_cmpstr (cf_node_get_setting (driver_get_node (driver, "a"), "message"), ==,
+                   "{{$var.most}}");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  driver_add_test ("/window/compare", test_compare);
+  driver_add_test ("/window/fix", test_fix);
+  driver_add_test ("/window/rename-variable", test_rename);
+  return driver_run_tests ();
+}
