@@ -477,6 +477,7 @@ cf_window_init (CfWindow *self)
   cf_panels_init (self);
   cf_window_add_compare (self);
   cf_window_add_fixes (self);
+  cf_window_add_curl (self);
   cf_window_add_history (self);
   cf_faults_init (self);
   cf_window_add_arranging (self);

@@ -2,7 +2,7 @@
 
 #include "model/credentials.h"
 #include "model/facts.h"
-#include "value/redact.h"
+#include "value/redactor.h"
 
 /* In characters: how much of a value is quoted, and how much of that may precede the change. */
 #define EXCERPT_LENGTH 72

@@ -1,6 +1,8 @@
 /* Comparing, fixes, renaming a variable and pasting a curl command. */
 #include "app/diagram.h"
+#include "app/secrets/keeper.h"
 #include "model/edits.h"
+#include "support/keyring.h"
 
 static void
 activate (Driver *driver, const char *action)
@@ -72,6 +74,28 @@ test_rename (Driver *driver)
                    "{{$var.most}}");
 }
 
+static void
+test_curl (Driver *driver)
+{
+  g_autoptr (Server) keyring = keyring_start ();
+  if (!keyring)
+    return;
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (driver->window)),
+                          "curl -k -u ann:hunter2 http://a.test/orders -d n=1");
+  activate (driver, "paste-curl");
+  driver_answer (driver, "Part of the Command Was Left Out", "Close");
+  desktop_photograph ("curl");
+
+  const char *password = cf_node_get_setting (driver_get_node (driver, "httpRequest"), "password");
+  g_auto (GStrv) words = g_strsplit_set (password, ". ", -1);
+  g_assert_cmpstr (words[1], ==, "$secret");
+  AWAIT (!cf_secret_keeper_is_busy (cf_secret_keeper_get (driver_get_editor (driver))));
+  keyring_assert (NULL, words[2], "hunter2");
+  cf_editor_undo (driver_get_editor (driver));
+  g_assert_false (cf_editor_can_undo (driver_get_editor (driver)));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -79,5 +103,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/compare", test_compare);
   driver_add_test ("/window/fix", test_fix);
   driver_add_test ("/window/rename-variable", test_rename);
+  driver_add_test ("/window/curl", test_curl);
   return driver_run_tests ();
 }

@@ -6,12 +6,10 @@
 
 void cf_window_add_compare (CfWindow *self);
 void cf_window_add_fixes (CfWindow *self);
+void cf_window_add_curl (CfWindow *self); /* the action "win.paste-curl" */
 
 /* The target with which the action "win.fix" carries it out. */
 GVariant *cf_fix_to_variant (const CfFix *fix);
 
 /* Asks for the new name. `origin` is a widget in a window, or in one of its dialogs. */
 void cf_ask_to_rename_variable (GtkWidget *origin, const char *name);
-
-/* Adds the HTTP request for a curl command. FALSE if the text is something else. */
-gboolean cf_window_paste_curl (CfWindow *self, const char *text);

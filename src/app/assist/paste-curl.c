@@ -38,12 +38,9 @@ add_request (CfWindow *self, const CfCurl *curl)
   return id;
 }
 
-gboolean
-cf_window_paste_curl (CfWindow *self, const char *text)
+static void
+paste (CfWindow *self, const char *text)
 {
-  if (self->exhibit || !cf_curl_recognize (text))
-    return FALSE;
-
   g_autoptr (GError) error = NULL;
   g_autoptr (CfCurl) curl =
       cf_curl_parse (text, cf_editor_get_workflow (self->editor)->registry, &error);
@@ -51,7 +48,7 @@ cf_window_paste_curl (CfWindow *self, const char *text)
   if (error)
     cf_window_alert (self, _ ("Could Not Paste the Command"), error->message);
   if (!id)
-    return TRUE;
+    return;
 
   GHashTableIter secrets;
   gpointer name;
@@ -61,5 +58,29 @@ cf_window_paste_curl (CfWindow *self, const char *text)
     cf_secret_keeper_set_secret (cf_secret_keeper_get (self->editor), name, value);
   cf_canvas_reveal (self->canvas, id);
   report (self, curl);
-  return TRUE;
+}
+
+static void
+on_text_read (GObject *clipboard, GAsyncResult *result, gpointer window)
+{
+  g_autoptr (CfWindow) self = window;
+  g_autofree char *text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)) && !self->exhibit)
+    paste (self, text ? text : "");
+}
+
+static void
+paste_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (self), NULL, on_text_read,
+                                 g_object_ref (self));
+}
+
+void
+cf_window_add_curl (CfWindow *self)
+{
+  static const GActionEntry actions[] = { { "paste-curl", paste_activated } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
 }
