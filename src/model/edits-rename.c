@@ -67,7 +67,8 @@ respell_member (GString *new, const char *old, guint length, const char *name)
   const char *bracket = memchr (old, '[', length);
   char quote = cf_id_is_valid (name) ? '\0' : '\'';
 
-  if (bracket)
+  /* Brackets that only served to hold escapes go with them. */
+  if (bracket && !memchr (old, '\\', length))
     quote = bracket[1] == '"' ? '"' : '\'';
 
   g_autofree char *member = spell_member (name, quote, *old == '?');

@@ -141,6 +141,8 @@ compare_with (CfWindow *window, const char *path)
       return;
     }
 
+  if (window->toast)
+    adw_toast_dismiss (window->toast);
   cf_window_show_runner (window, NULL, NULL);
   cf_workflow_restore_removed (both, other, differences);
   cf_layout_place_missing (both);
