@@ -98,11 +98,7 @@ add (CfEdit *edit, const char *type, int x, int y)
 static const char *
 join (CfEdit *edit, const char *from, const char *exit, const char *to)
 {
-  CfNode *node = cf_editor_find (edit, from);
-  CfNode *draft = cf_node_copy (node);
-
-  cf_node_set_target (draft, exit, to);
-  cf_edit_apply (edit, cf_swap_new_node (node, draft));
+  cf_edit_set_target (edit, from, exit, to);
   return to;
 }
 

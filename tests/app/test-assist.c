@@ -83,7 +83,7 @@ test_curl (Driver *driver)
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (driver->window)),
                           "curl -k -u ann:hunter2 http://a.test/orders -d n=1");
-  activate (driver, "paste-curl");
+  driver_press ("ctrl+v");
   driver_answer (driver, "Part of the Command Was Left Out", "Close");
   desktop_photograph ("curl");
 

@@ -1,6 +1,7 @@
 /* Cut, copy, paste and duplicate. */
 #include "app/canvas/private.h"
 #include "model/clip.h"
+#include "model/curl.h"
 #include "model/edits.h"
 #include "model/file.h"
 #include "scene/layout.h"
@@ -78,6 +79,11 @@ on_text_read (GObject *clipboard, GAsyncResult *result, gpointer data)
 
   if (!self->editor || self->read_only || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
+  if (text && cf_curl_recognize (text))
+    {
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.paste-curl", NULL);
+      return;
+    }
 
   g_autoptr (CfWorkflow) clip =
       cf_clip_parse (text, cf_editor_get_workflow (self->editor)->registry, &error);
