@@ -2,7 +2,8 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['build/', 'build-*/', '!build-aux/', '.tools/'] },
+  // The Temporal worker has linters of its own, which its test runs on an export.
+  { ignores: ['build/', 'build-*/', '!build-aux/', '.tools/', 'data/export/temporal/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

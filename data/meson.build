@@ -1,3 +1,5 @@
+subdir('export')
+install_data('catchflow.schema.json', install_dir: pkgdatadir)
 subdir('icons')
 install_data('catchflow.rng', install_dir: pkgdatadir)
 install_subdir('examples', install_dir: pkgdatadir)

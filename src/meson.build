@@ -7,7 +7,7 @@ core_deps = [
 drivers = {}
 
 # A folder uses only those before it.
-foreach layer : ['value', 'expr', 'model', 'engine', 'drivers', 'nodes', 'debug', 'scene']
+foreach layer : ['value', 'expr', 'model', 'engine', 'drivers', 'nodes', 'debug', 'scene', 'export']
   subdir(layer)
 endforeach
 

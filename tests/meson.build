@@ -1,6 +1,6 @@
 # Each folder adds 'name': {'sources': …, 'dependencies': …, 'timeout': …} to `tests`.
 tests = {}
-foreach folder : ['value', 'expr', 'model', 'engine', 'nodes', 'debug', 'scene', 'cli', 'examples']
+foreach folder : ['value', 'expr', 'model', 'engine', 'nodes', 'debug', 'scene', 'export', 'cli', 'examples']
   subdir(folder)
 endforeach
 if get_option('designer')

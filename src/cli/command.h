@@ -29,6 +29,8 @@ extern const CfCommand cf_check_command;
 extern const CfCommand cf_diff_command;
 extern const CfCommand cf_explore_command;
 extern const CfCommand cf_fmt_command;
+extern const CfCommand cf_export_command;
+extern const CfCommand cf_host_command;
 extern const CfCommand cf_history_command;
 extern const CfCommand cf_nodes_command;
 extern const CfCommand cf_resume_command;

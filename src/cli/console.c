@@ -48,7 +48,7 @@ CfHostListener
 cf_console_get_listener (gboolean with_progress, CfMarks *marks)
 {
   return (CfHostListener){ show_log, with_progress && isatty (STDERR_FILENO) ? show_progress : NULL,
-                           marks, cf_marks_substitute };
+                           marks, marks != NULL ? cf_marks_substitute : NULL };
 }
 
 CfHost *

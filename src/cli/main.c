@@ -7,9 +7,9 @@
 #include <signal.h>
 
 static const CfCommand *const commands[] = {
-  &cf_run_command,     &cf_check_command,   &cf_test_command,
-  &cf_explore_command, &cf_history_command, &cf_resume_command,
-  &cf_fmt_command,     &cf_nodes_command,   &cf_diff_command,
+  &cf_run_command,     &cf_check_command,  &cf_test_command, &cf_explore_command,
+  &cf_history_command, &cf_resume_command, &cf_fmt_command,  &cf_nodes_command,
+  &cf_diff_command,    &cf_export_command, &cf_host_command,
 };
 
 static void

@@ -3,13 +3,26 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "debug/history.h"
+#include "debug/run-file.h"
+#include "engine/report.h"
 #include "nodes/registry.h"
 
 static int
-finish (CfSession *session, gboolean as_json)
+finish (CfSession *session, gboolean is_kept, gboolean as_json)
 {
+  CfRun *run = cf_session_get_run (session);
+
   cf_console_drive_session (session);
-  return cf_console_report (cf_session_get_run (session), as_json);
+  int status = cf_console_report (run, as_json);
+  if (status == CF_EXIT_SUCCEEDED || !is_kept || as_json)
+    return status;
+
+  g_auto (CfValue) report = cf_run_report (run);
+  g_autofree char *id = cf_value_dup_text (cf_object_get (report, "executionId"));
+  cf_print (stderr,
+            _ ("To debug this run in the designer: catchflow history export %s --output %s%s\n"),
+            id, id, CF_RUN_FILE_SUFFIX);
+  return status;
 }
 
 int
@@ -23,11 +36,12 @@ cf_run_recorded (CfRecording *recording, CfSessionOptions options, gboolean as_j
   g_autoptr (CfKeeper) keeper = cf_keeper_new (session, &error);
   if (keeper == NULL)
     cf_complain (_ ("The run goes ahead, but is not recorded. %s"), error->message);
-  return finish (session, as_json);
+  return finish (session, keeper != NULL, as_json);
 }
 
 static gboolean as_json;
 static gboolean repeat;
+static gboolean by_workflow;
 static gboolean trace;
 static gboolean has_caught_up;
 
@@ -39,17 +53,17 @@ log_news (const char *level, const char *node, const char *message, guint64 mome
 }
 
 static int
-resume (char **arguments)
+resume (const char *id)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfPastRun) past = cf_history_find (arguments[0], &error);
+  g_autoptr (CfPastRun) past = cf_history_find (id, &error);
   if (past == NULL)
     return cf_complain ("%s", error->message);
   if (past->ended != 0)
     return cf_complain (_ ("The run %s has ended (%s). Only an interrupted run can be resumed."),
                         past->execution_id, past->status);
 
-  CfRecording *recording = cf_history_load (arguments[0], cf_nodes_get_registry (), &error);
+  CfRecording *recording = cf_history_load (id, cf_nodes_get_registry (), &error);
   CfSessionOptions options = { { log_news, cf_console_get_listener (!as_json, NULL).progress },
                                .trace = trace };
   g_autoptr (CfSession) session =
@@ -59,10 +73,35 @@ resume (char **arguments)
   has_caught_up = TRUE;
   if (keeper == NULL || !cf_session_revive (session, CF_PRESENT, repeat, &error))
     return cf_complain ("%s", error->message);
-  return finish (session, as_json);
+  return finish (session, keeper != NULL, as_json);
+}
+
+static int
+resume_chosen (char **arguments)
+{
+  if (!by_workflow)
+    return resume (arguments[0]);
+
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) runs = cf_history_list (
+      (CfHistoryFilter){ .workflow = arguments[0], .status = "interrupted" }, &error);
+  int status = CF_EXIT_SUCCEEDED;
+  if (runs == NULL)
+    return cf_complain ("%s", error->message);
+
+  for (guint i = runs->len; i-- > 0 && status != CF_EXIT_CANCELLED;)
+    {
+      const CfPastRun *past = runs->pdata[i];
+      has_caught_up = FALSE;
+      int ended = past->can_resume ? resume (past->execution_id) : CF_EXIT_SUCCEEDED;
+      status = MAX (status, ended);
+    }
+  return status;
 }
 
 static const GOptionEntry resume_options[] = {
+  { "workflow", 0, 0, G_OPTION_ARG_NONE, &by_workflow,
+    N_ ("Take a workflow’s file or id, and resume each of its interrupted runs") },
   { "repeat", 0, 0, G_OPTION_ARG_NONE, &repeat,
     N_ ("Do a task that was in flight again, though it may have taken effect") },
   { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print the report as JSON") },
@@ -72,11 +111,6 @@ static const GOptionEntry resume_options[] = {
 };
 
 const CfCommand cf_resume_command = {
-  "resume",
-  N_ ("EXECUTION-ID"),
-  N_ ("Carry on a recorded run that was killed"),
-  1,
-  1,
-  resume_options,
-  resume,
+  "resume",       N_ ("EXECUTION-ID"), N_ ("Carry on a recorded run that was killed"), 1, 1,
+  resume_options, resume_chosen,
 };

@@ -29,8 +29,8 @@ cf_callees_new (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_callee);
 }
 
-static CfProgram *
-compile (CfStrand *strand, const char *path, CfValue xml, GError **error)
+CfProgram *
+cf_call_compile (CfStrand *strand, const char *path, CfValue xml, GError **error)
 {
   CfRun *run = strand->run;
 
@@ -71,10 +71,10 @@ cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input)
 
   g_autofree char *file = cf_value_dup_text (path);
   g_autoptr (GError) error = NULL;
-  CfProgram *program = compile (step, file, xml, &error);
+  CfProgram *program = cf_call_compile (step, file, xml, &error);
   CfRunOptions options = { input, .inspect = step->execution->notes != NULL };
   if (program != NULL)
-    step->callee = cf_execution_new (step->run, program, options, &error);
+    step->callee = cf_execution_new_blank (step->run, program, options, &error);
   if (error != NULL)
     {
       g_autofree char *message = g_utf8_make_valid (error->message, -1);
@@ -82,6 +82,7 @@ cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input)
       return;
     }
 
+  cf_execution_begin (step->callee);
   step->callee->caller = step;
   step->run->n_callees++;
   step->callee->depth = step->execution->depth + 1;

@@ -40,13 +40,13 @@ cf_program_mark_exception_variables (const CfProgram *program)
 }
 
 CfExecution *
-cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options, GError **error)
+cf_execution_new_blank (CfRun *run, CfProgram *program, CfRunOptions options, GError **error)
 {
   CfExecution *self = g_new (CfExecution, 1);
 
   *self = (CfExecution){
     .program = cf_program_ref (program),
-    .id = cf_run_draw_id (run),
+
     .input =
         options.input.type != CF_VALUE_UNDEFINED ? cf_value_ref (options.input) : cf_object_new (0),
     .variables = g_new0 (CfValue, program->variables.length),
@@ -67,12 +67,20 @@ cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options, GError *
       return NULL;
     }
 
+  return self;
+}
+
+void
+cf_execution_begin (CfExecution *self)
+{
+  CfRun *run = self->root->run;
+
+  self->id = cf_run_draw_id (run);
   self->root->prev = cf_value_ref (self->input);
-  self->root->next = program->start;
+  self->root->next = self->program->start;
   cf_strand_wake_now (self->root);
   if (self->timeout > 0)
     self->timer = cf_run_start_timer (run, CF_WAIT_EXECUTION_TIMER, self->root, self->timeout);
-  return self;
 }
 
 void

@@ -28,6 +28,7 @@ struct CfHost
   CfSecrets *secrets;
   GMainContext *context;
   CfRun *run;
+  const CfHostClient *client; /* in place of a run */
   CfTimers *timers;
   GHashTable *tasks; /* CfTask by ticket, until its outcome is delivered */
   GQueue ended;      /* CfTask */

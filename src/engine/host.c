@@ -332,3 +332,25 @@ cf_host_drive (CfHost *self, CfRun *run)
     release_shared (self);
   return state;
 }
+
+void
+cf_host_wake (CfHost *self)
+{
+  g_main_context_wakeup (self->context);
+}
+
+void
+cf_host_serve (CfHost *self, const CfHostClient *client)
+{
+  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (self->context);
+
+  self->client = client;
+  while (client->work (client->data))
+    {
+      g_main_context_iteration (self->context, self->ended.head == NULL);
+      for (CfTask *task; (task = g_queue_pop_head (&self->ended)) != NULL;
+           g_hash_table_remove (self->tasks, task))
+        client->task_ended (task->ticket, task->outcome, client->data);
+    }
+  release_shared (self);
+}

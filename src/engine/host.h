@@ -35,5 +35,17 @@ CfRunState cf_host_drive (CfHost *self, CfRun *run);
 /* Delivers an event to a run that is paused or has not begun. */
 gboolean cf_host_deliver (CfHost *self, CfRun *run, CfEvent event, GError **error);
 
+/* Someone who starts and cancels tasks through the world, with no run here. */
+typedef struct
+{
+  gboolean (*work) (gpointer data); /* after each wake-up; FALSE ends the service */
+  void (*task_ended) (CfTicket ticket, CfOutcome outcome, gpointer data); /* takes its value */
+  gboolean (*should_stop) (CfTicket ticket, gpointer data);
+  gpointer data;
+} CfHostClient;
+
+void cf_host_serve (CfHost *self, const CfHostClient *client);
+void cf_host_wake (CfHost *self); /* from any thread */
+
 /* From any thread, or from a signal handler. */
 void cf_host_cancel (CfHost *self);

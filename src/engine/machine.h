@@ -233,6 +233,8 @@ struct CfRun
 
 /* run.c */
 GHashTable *cf_waits_new (void);
+/* With an execution that has not begun. */
+CfRun *cf_run_new_blank (CfProgram *program, CfRunOptions options, CfWorld *world, GError **error);
 
 /* events.c */
 gboolean cf_run_refuse (GError **error, const char *reason);
@@ -246,8 +248,9 @@ void cf_run_start_task (CfStrand *strand, CfRequest request); /* of its `op`, an
 CfValue cf_run_draw_id (CfRun *run);
 CfValue *cf_run_read_secrets (CfRun *run, const CfProgram *program, GError **error);
 gboolean *cf_program_mark_exception_variables (const CfProgram *program);
-CfExecution *cf_execution_new (CfRun *run, CfProgram *program, CfRunOptions options,
-                               GError **error);
+CfExecution *cf_execution_new_blank (CfRun *run, CfProgram *program, CfRunOptions options,
+                                     GError **error);
+void cf_execution_begin (CfExecution *self);
 void cf_execution_free (CfExecution *self);
 void cf_execution_cancel (CfExecution *self);
 void cf_execution_interrupt (CfExecution *self, gboolean timed_out, const char *reason);
@@ -361,6 +364,7 @@ void cf_transaction_settle (CfStrand *strand, gboolean commit);
 void cf_transaction_end (CfStrand *strand, CfOutcome outcome);
 
 /* call.c */
+CfProgram *cf_call_compile (CfStrand *strand, const char *path, CfValue xml, GError **error);
 void cf_call_end (CfStrand *caller);
 GHashTable *cf_callees_new (void);
 

@@ -29,3 +29,4 @@ core_sources += files(
   'unwind.c',
 )
 core_sources += files('assume.c')
+core_sources += files('snapshot.c')

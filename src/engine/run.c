@@ -8,7 +8,7 @@ cf_waits_new (void)
 }
 
 CfRun *
-cf_run_new (CfProgram *program, CfRunOptions options, CfWorld *world, GError **error)
+cf_run_new_blank (CfProgram *program, CfRunOptions options, CfWorld *world, GError **error)
 {
   g_autoptr (CfRun) self = g_new0 (CfRun, 1);
 
@@ -18,8 +18,18 @@ cf_run_new (CfProgram *program, CfRunOptions options, CfWorld *world, GError **e
   self->waits = cf_waits_new ();
   self->callees = cf_callees_new ();
   self->retired = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_program_unref);
-  self->execution = self->shown = cf_execution_new (self, program, options, error);
+  self->execution = self->shown = cf_execution_new_blank (self, program, options, error);
   return self->execution != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+CfRun *
+cf_run_new (CfProgram *program, CfRunOptions options, CfWorld *world, GError **error)
+{
+  CfRun *self = cf_run_new_blank (program, options, world, error);
+
+  if (self != NULL)
+    cf_execution_begin (self->execution);
+  return self;
 }
 
 void

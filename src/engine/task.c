@@ -90,7 +90,10 @@ cf_task_get_cancellable (CfTask *self)
 gboolean
 cf_task_should_stop (CfTask *self)
 {
-  return cf_host_should_stop (self->host, self->ticket);
+  const CfHostClient *client = self->host->client;
+
+  return client != NULL ? client->should_stop (self->ticket, client->data)
+                        : cf_host_should_stop (self->host, self->ticket);
 }
 
 gpointer

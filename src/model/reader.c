@@ -2,6 +2,7 @@
  * is left for the checks. */
 #include "model/environments.h"
 #include "model/file.h"
+#include "model/json-form.h"
 #include "model/kept.h"
 #include "model/note.h"
 #include "model/policy.h"
@@ -398,12 +399,10 @@ read_workflow (CfWorkflow *workflow, xmlNode *root, GError **error)
   return TRUE;
 }
 
-CfWorkflow *
-cf_workflow_parse (const char *xml, gssize length, const char *path, CfRegistry registry,
-                   GError **error)
+static CfWorkflow *
+parse_xml (const char *xml, gsize length, const char *path, CfRegistry registry, GError **error)
 {
-  g_autoptr (xmlDoc) document =
-      cf_xml_parse (xml, length < 0 ? strlen (xml) : (gsize) length, path, error);
+  g_autoptr (xmlDoc) document = cf_xml_parse (xml, length, path, error);
   if (!document)
     return NULL;
 
@@ -413,4 +412,17 @@ cf_workflow_parse (const char *xml, gssize length, const char *path, CfRegistry 
   if (!check_root (root, path, error) || !read_workflow (workflow, root, error))
     return NULL;
   return g_steal_pointer (&workflow);
+}
+
+CfWorkflow *
+cf_workflow_parse (const char *xml, gssize length, const char *path, CfRegistry registry,
+                   GError **error)
+{
+  gsize size = length < 0 ? strlen (xml) : (gsize) length;
+  if (size <= CF_MAX_FILE_BYTES && cf_json_form_recognize (xml, size))
+    {
+      g_autofree char *converted = cf_json_form_to_xml (xml, size, path, error);
+      return converted ? parse_xml (converted, strlen (converted), path, registry, error) : NULL;
+    }
+  return parse_xml (xml, size, path, registry, error);
 }

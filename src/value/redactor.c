@@ -349,3 +349,13 @@ cf_redactor_hide (CfRedactor *self, CfValue value)
         }
     }
 }
+
+CfValue
+cf_redactor_list (CfRedactor *self)
+{
+  CfValue list = cf_list_new (self->secrets.length);
+
+  for (guint i = 0; i < self->secrets.length; i++)
+    cf_list_append (&list, cf_value_ref (self->secrets.members[i].key));
+  return list;
+}

@@ -31,3 +31,5 @@ typedef struct
 GArray *cf_redactor_find (CfRedactor *self, const char *text, gsize length);
 /* At most `most` bytes of a string, with no part of a secret that the cut divides. */
 CfValue cf_redactor_hide_start (CfRedactor *self, CfValue string, gsize most);
+
+CfValue cf_redactor_list (CfRedactor *self); /* the secrets that it has learnt */

@@ -4,3 +4,4 @@ tests += {
   'promises': {'sources': files('test-promises.c')},
   'sub-workflow': {'sources': files('test-sub-workflow.c')},
 }
+tests += {'snapshot': {'sources': files('test-snapshot.c')}}

@@ -1,6 +1,8 @@
 #include "support/simulation.h"
 
+#include "engine/snapshot.h"
 #include "engine/timers.h"
+#include "value/json.h"
 
 #define TASK_TIME 10
 #define NEVER ((gint64) 1 << 50)
@@ -113,6 +115,17 @@ deliver_next (Simulation *self, CfRun *run)
     cf_run_deliver (run, (CfEvent){ CF_EVENT_TIMER, ticket }, NULL);
 }
 
+static void
+restore (CfRun **run, CfProgram *program, CfWorld *world)
+{
+  g_auto (CfValue) saved = cf_run_save (*run);
+  g_autofree char *json = cf_json_print (saved, 0);
+  g_auto (CfValue) parsed = parse_json (json);
+
+  cf_run_free (*run);
+  *run = cf_run_restore (parsed, program, world, NULL);
+}
+
 CfValue
 simulate (const char *sketch, Script script)
 {
@@ -137,10 +150,14 @@ simulate (const char *sketch, Script script)
   for (guint i = 0; i < G_N_ELEMENTS (script.cancel_at) && script.cancel_at[i] > 0; i++)
     cf_timers_add (self.due, CANCEL_TICKET - i, script.cancel_at[i]);
   for (guint tick = 1; (state = cf_run_advance (run, 1)) != CF_RUN_FINISHED; tick++)
-    if (tick == script.cancel_at_tick)
-      cf_run_deliver (run, (CfEvent){ CF_EVENT_CANCEL }, NULL);
-    else if (state == CF_RUN_WAITING)
-      deliver_next (&self, run);
+    {
+      if (script.restores)
+        restore (&run, program, &self.world);
+      if (tick == script.cancel_at_tick)
+        cf_run_deliver (run, (CfEvent){ CF_EVENT_CANCEL }, NULL);
+      else if (state == CF_RUN_WAITING)
+        deliver_next (&self, run);
+    }
 
   CfValue report = report_briefly (run);
   cf_object_set (&report, "starts", self.starts);

@@ -13,6 +13,7 @@ typedef struct
 {
   gint64 cancel_at[2];  /* in milliseconds; 0 for never */
   guint cancel_at_tick; /* 0 for never */
+  gboolean restores;    /* after each tick, the run is replaced by one made from its snapshot */
 } Script;
 
 /* As run_sketch(), plus `starts`, the time at which each task began, and `elapsed`. */

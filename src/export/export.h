@@ -1,0 +1,55 @@
+/* A workflow in another form: made in memory first, so that it can be looked at, then written. */
+#pragma once
+
+#include "model/workflow.h"
+
+typedef struct
+{
+  char *name; /* relative to the folder; NULL for the one file of a target that is no folder */
+  GBytes *bytes;
+} CfExportFile;
+
+typedef struct
+{
+  GArray *files;    /* CfExportFile */
+  GPtrArray *notes; /* sentences, each naming a node, on what the target does differently */
+  char *next_steps; /* or NULL */
+} CfExport;
+
+typedef struct
+{
+  const char *environment; /* NULL for the default */
+  const char *schedule;    /* a systemd calendar event, or NULL */
+
+} CfExportOptions;
+
+typedef struct
+{
+  const char *name;
+  const char *help;
+  gboolean (*make) (CfExport *export, const CfWorkflow *workflow, CfExportOptions options,
+                    GError **error);
+} CfTarget;
+
+extern const CfTarget cf_json_target;
+extern const CfTarget cf_systemd_target;
+extern const CfTarget cf_temporal_target;
+extern const CfTarget *const cf_targets[]; /* ending with NULL */
+
+/* Refuses a workflow that is invalid or has a credential written out in it. */
+CfExport *cf_export_new (const CfTarget *target, const CfWorkflow *workflow,
+                         CfExportOptions options, GError **error);
+void cf_export_free (CfExport *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfExport, cf_export_free)
+
+/* Writes nothing if a file is in the way that no export wrote, or that has been changed since. */
+gboolean cf_export_write (const CfExport *self, const char *output, GError **error);
+
+/* For targets. */
+void cf_export_add (CfExport *self, const char *name, const char *text);
+void cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,
+                     const char *sentence);
+gboolean cf_export_refuse (GError **error, const CfWorkflow *workflow, const CfNode *node,
+                           const char *sentence);
+gboolean cf_export_check (const CfWorkflow *workflow, const char *environment, gboolean is_callee,
+                          GError **error);

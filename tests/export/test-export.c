@@ -1,0 +1,234 @@
+#include "model/file.h"
+#include "model/json-form.h"
+#include "nodes/registry.h"
+#include "support/generator.h"
+#include "support/program.h"
+#include "support/run.h"
+#include "support/server.h"
+#include "support/sketch.h"
+
+#include <signal.h>
+
+#define PLAIN "start Start >a\na StopWorkflow result=«{{ $json.n + 1 }}»"
+
+static void
+assert_round_trip (const CfWorkflow *workflow)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *wanted = cf_workflow_print (workflow);
+  g_autofree char *json = cf_workflow_print_json (workflow);
+  g_autoptr (CfWorkflow) back = cf_workflow_parse (json, -1, NULL, workflow->registry, &error);
+
+  g_assert_no_error (error);
+  g_autofree char *got = cf_workflow_print (back);
+  g_assert_cmpstr (got, ==, wanted);
+}
+
+static void
+test_json_round_trips (void)
+{
+  const char *examples = g_test_get_filename (G_TEST_DIST, "data/examples", NULL);
+  g_autoptr (GDir) folder = g_dir_open (examples, 0, NULL);
+  guint count = 0;
+
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
+    if (g_str_has_suffix (name, ".catchflow"))
+      {
+        g_autofree char *path = g_build_filename (examples, name, NULL);
+        g_autoptr (CfWorkflow) example = cf_workflow_load (path, cf_nodes_get_registry (), NULL);
+        assert_round_trip (example);
+        count++;
+      }
+  g_assert_cmpuint (count, >, 10);
+
+  for (guint32 seed = 1; seed <= 100; seed++)
+    {
+      g_autofree char *sketch = generate_sketch (seed);
+      g_autoptr (CfWorkflow) generated = sketch_load (sketch);
+      assert_round_trip (generated);
+    }
+}
+
+static void
+test_json_keeps_what_it_does_not_know (void)
+{
+  g_autoptr (CfWorkflow) odd = cf_workflow_parse (
+      "<!-- top --><workflow xmlns:x='urn:x' version='1' id='w' nodes='3' x:y='é&#10;'>"
+      "<input> {\"a\": \"]]&gt;\"} </input><x:later a='1'>text<b/></x:later>"
+      "<environment name='prod'><!-- why --><variable name='v'>${a} %s</variable></environment>"
+      "<node id='s' type='Start' text='t'><!-- inside --></node>"
+      "<node id='a' type='Log'><param name='message'> a&#13;\n<char code='27'/>\"b\" "
+      "</param><param name='level'> </param></node>"
+      "<test name='t'><output node='a'>1</output><status>failed</status></test>"
+      "<layout><at node='s' x='1' y='2'/><shade/></layout></workflow><!-- end -->",
+      -1, NULL, cf_nodes_get_registry (), NULL);
+
+  assert_round_trip (odd);
+}
+
+static void
+test_json_is_read_and_saved (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  folder_write_sketch (folder, "a.catchflow", PLAIN);
+  folder_write (folder, "in.json", "{\"n\": 1}");
+  folder_write (folder, "odd.json", "{\"version\": 1, \"id\": \"w\", \"nodes\": 3}");
+  folder_write (folder, "cut.json", "{\"version\": 1,\n\"id\":");
+
+  assert_catchflow (folder, "export a.catchflow --to json --output a.json", "{'exit': 0}");
+  g_autofree char *exported = folder_read (folder, "a.json");
+  assert_catchflow (folder, "run a.json --input in.json --json", "{'json': {'result': 2}}");
+  assert_catchflow (folder, "fmt a.json", "{'exit': 0}");
+  g_autofree char *formatted = folder_read (folder, "a.json");
+  g_assert_cmpstr (formatted, ==, exported);
+
+  assert_catchflow (folder, "check in.json", "{'exit': 2, 'err': '/not a workflow/'}");
+  assert_catchflow (folder, "check odd.json", "{'exit': 2, 'err': '/nodes.* must be a list/'}");
+  assert_catchflow (folder, "check cut.json", "{'exit': 2, 'err': '/cut.json: line 2/'}");
+}
+
+static void
+test_refusals (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  folder_write_sketch (folder, "invalid.catchflow", "start Start >t\nt TryBlock");
+  folder_write_sketch (folder, "password.catchflow",
+                       "start Start >a\na HttpRequest url=http://127.0.0.1 bearerToken=hunter2x");
+  folder_write_sketch (folder, "calls.catchflow",
+                       "start Start >a\na SubWorkflow path=password.catchflow");
+  folder_write_sketch (folder, "lost.catchflow",
+                       "start Start >a\na SubWorkflow path=none.catchflow");
+  folder_write_sketch (folder, "transaction.catchflow",
+                       "start Start >t\nt TryBlock transaction=true catch>c\nc CatchBlock");
+
+  assert_catchflow (folder, "export invalid.catchflow --to json --output out", "{'exit': 2}");
+  assert_catchflow (folder, "export password.catchflow --to json --output out",
+                    "{'exit': 2, 'err': '/password.catchflow:[0-9]+: a: /'}");
+  assert_catchflow (folder, "export calls.catchflow --to systemd --output out",
+                    "{'exit': 2, 'err': '/password.catchflow:[0-9]+: a: /'}");
+  assert_catchflow (folder, "export lost.catchflow --to systemd --output out",
+                    "{'exit': 2, 'err': '/a: .*none.catchflow/'}");
+  assert_catchflow (folder, "export transaction.catchflow --to temporal --output out",
+                    "{'exit': 2, 'err': '/t: A transaction/'}");
+  assert_catchflow (
+      folder,
+      "export transaction.catchflow --to systemd --output out --schedule 'daily\nUser=root'",
+      "{'exit': 2, 'err': '/calendar/'}");
+  assert_catchflow (folder, "export transaction.catchflow --to paper --output out",
+                    "{'exit': 2, 'err': '/temporal/'}");
+
+  g_autofree char *out = g_build_filename (folder->path, "out", NULL);
+  g_assert_false (g_file_test (out, G_FILE_TEST_EXISTS));
+}
+
+static void
+test_only_its_own_files_are_replaced (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  folder_write_sketch (folder, "a.catchflow", PLAIN);
+
+  assert_catchflow (folder, "export a.catchflow --to json --output a.catchflow",
+                    "{'exit': 2, 'err': '/in the way/'}");
+  assert_catchflow (folder, "export a.catchflow --to temporal --output one", "{'exit': 0}");
+  assert_catchflow (folder, "export a.catchflow --to temporal --output two", "{'exit': 0}");
+  g_autofree char *first = folder_read (folder, "one/.catchflow-exports");
+  g_autofree char *second = folder_read (folder, "two/.catchflow-exports");
+  g_assert_cmpstr (first, ==, second);
+
+  folder_write_sketch (folder, "a.catchflow", "start Start >a\na ImportText path=here.txt");
+  folder_write (folder, "two/README.md", "Mine");
+  assert_catchflow (folder, "export a.catchflow --to temporal --output one",
+                    "{'exit': 0, 'err': '/a: It uses a local file/'}");
+  assert_catchflow (folder, "export a.catchflow --to temporal --output two",
+                    "{'exit': 2, 'err': '/README.md.* in the way/'}");
+  assert_catchflow (folder, "check two/workflow/a.catchflow", "{'out': '/no problems/'}");
+}
+
+/* The words of ExecStart after the program, as systemd would split them. */
+static char *
+read_arguments (Folder *folder, const char *name)
+{
+  g_autofree char *unit = folder_read (folder, name);
+  const char *line = strstr (unit, "ExecStart=/usr/bin/env catchflow ")
+                     + strlen ("ExecStart=/usr/bin/env catchflow ");
+
+  return g_strndup (line, strcspn (line, "\n"));
+}
+
+static void
+assert_verified (Folder *folder)
+{
+  g_autofree char *complaints = NULL;
+  int status;
+
+  g_assert_true (g_spawn_sync (
+      folder->path,
+      (char **) CF_NAMES ("sh", "-c", "systemd-analyze verify --man=no ./catchflow-*"), NULL,
+      G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &complaints, &status, NULL));
+  g_assert_cmpint (status, ==, 0);
+  g_assert_null (strstr (complaints, "catchflow-"));
+}
+
+static void
+test_systemd (void)
+{
+  if (!server_require ("systemd-analyze"))
+    return;
+
+  g_autoptr (Folder) source = folder_new ();
+  g_autoptr (Folder) out = folder_new ();
+  g_autofree char *export = g_strdup_printf (
+      "export a.catchflow --to systemd --schedule 'Mon..Fri 02:30' --output '%s'", out->path);
+  folder_write_sketch (source, "b.catchflow",
+                       "start Start >a\na Log message=«begun {{ $secret.key }}» >b\nb Delay "
+                       "duration=2s >x\nx Throw");
+  folder_write (
+      source, "a.catchflow",
+      "<workflow version='1' id='wf/1' name='100% \"${odd}\"&#10;User=root\\'><input>{\"sample\": "
+      "1}</input>"
+      "<node id='s' type='Start'><exit name='success' to='t'/></node>"
+      "<node id='t' type='TryBlock'><exit name='success' to='a'/><exit name='catch' to='c'/></node>"
+      "<node id='a' type='SubWorkflow'><param name='path'>b.catchflow</param></node>"
+      "<node id='c' type='CatchBlock'><param name='behavior'>stop</param><exit name='finally' "
+      "to='f'/></node>"
+      "<node id='f' type='FinallyBlock'><exit name='success' to='z'/></node>"
+      "<node id='z' type='Log'><param name='message'>cleaned</param></node></workflow>");
+  assert_catchflow (source, export, "{'exit': 0}");
+  assert_verified (out);
+
+  g_autofree char *unit = folder_read (out, "catchflow-wf_1.service");
+  g_autofree char *shipped = folder_read (out, "workflow/a.catchflow");
+  g_assert_nonnull (strstr (unit, "\nLoadCredential=key:/etc/catchflow/wf_1/key\n"));
+  g_assert_null (strstr (unit, "\nUser=root"));
+  g_assert_null (strstr (shipped, "sample"));
+
+  g_autofree char *run = read_arguments (out, "catchflow-wf_1.service");
+  g_autofree char *resume = read_arguments (out, "catchflow-wf_1-resume.service");
+  folder_write (source, "key", "hunter2x");
+  g_setenv ("CREDENTIALS_DIRECTORY", source->path, TRUE);
+  assert_catchflow (out, resume, "{'exit': 0, 'err': ''}");
+
+  g_autoptr (GSubprocess) killed = catchflow_start (out, run);
+  char first;
+  g_assert_cmpint (
+      g_input_stream_read (g_subprocess_get_stderr_pipe (killed), &first, 1, NULL, NULL), ==, 1);
+  g_subprocess_send_signal (killed, SIGKILL);
+  g_assert_true (g_subprocess_wait (killed, NULL, NULL));
+  assert_catchflow (out, resume,
+                    "{'exit': 1, 'err': '/(?s)cleaned.*catchflow history export exec_/'}");
+  g_unsetenv ("CREDENTIALS_DIRECTORY");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/export/json/round-trips", test_json_round_trips);
+  g_test_add_func ("/export/json/keeps-what-it-does-not-know",
+                   test_json_keeps_what_it_does_not_know);
+  g_test_add_func ("/export/json/is-read-and-saved", test_json_is_read_and_saved);
+  g_test_add_func ("/export/refusals", test_refusals);
+  g_test_add_func ("/export/only-its-own-files-are-replaced", test_only_its_own_files_are_replaced);
+  g_test_add_func ("/export/systemd", test_systemd);
+  return g_test_run ();
+}
