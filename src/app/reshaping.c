@@ -26,7 +26,7 @@ settle (CfWindow *self, const char *id, const GError *error)
 static void
 wrap (CfWindow *self)
 {
-  g_auto (GStrv) ids = cf_canvas_dup_selection (self->canvas);
+  g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self->canvas);
   g_autoptr (GError) error = NULL;
 
   cf_editor_begin (self->editor, NULL);
@@ -69,7 +69,7 @@ wire_exceptions (CfWindow *self)
 static void
 on_named (AdwMessageDialog *dialog, const char *response, CfWindow *self)
 {
-  g_auto (GStrv) ids = cf_canvas_dup_selection (self->canvas);
+  g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self->canvas);
   g_autoptr (GError) error = NULL;
   const char *name =
       gtk_editable_get_text (GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog)));

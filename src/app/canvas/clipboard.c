@@ -9,7 +9,7 @@
 static CfWorkflow *
 clip_selection (CfCanvas *self)
 {
-  g_auto (GStrv) ids = cf_canvas_dup_selection (self);
+  g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self);
   CfWorkflow *clip = cf_clip_new (self->editor, (const char *const *) ids, self->selected_notes);
 
   if (!clip)
@@ -37,7 +37,7 @@ cf_canvas_copy (CfCanvas *self)
 void
 cf_canvas_cut (CfCanvas *self)
 {
-  g_auto (GStrv) ids = cf_canvas_dup_selection (self);
+  g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self);
 
   if (self->read_only || !copy (self))
     return;
