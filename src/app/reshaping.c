@@ -101,7 +101,7 @@ on_name_changed (GtkEditable *entry, AdwMessageDialog *dialog)
 static void
 extract (CfWindow *self)
 {
-  g_auto (GStrv) ids = cf_canvas_dup_selection (self->canvas);
+  g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self->canvas);
   g_autoptr (GError) error = NULL;
   gboolean changes_result = FALSE;
 
