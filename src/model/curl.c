@@ -105,7 +105,7 @@ take_login (char *url, CfCurlOptions *options)
       g_free (options->login);
       options->login = g_strndup (host, at - host);
     }
-  memmove (host, at + 1, strlen (at));
+  memmove (host, at + 1, strlen (at + 1) + 1);
 }
 
 static void
