@@ -4,7 +4,7 @@
 #include "app/window.h"
 #include "model/fix.h"
 
-void cf_window_add_compare (CfWindow *self);
+void cf_window_add_compare (CfWindow *window);
 void cf_window_add_fixes (CfWindow *self);
 void cf_window_add_curl (CfWindow *self); /* the action "win.paste-curl" */
 
