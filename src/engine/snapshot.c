@@ -110,7 +110,7 @@ pass_locals (Archive *self, CfLocal **link)
 {
   for (; pass_number (self, *link != NULL); link = &(*link)->next)
     {
-      if (self->restoring)
+      if (*link == NULL)
         *link = g_new0 (CfLocal, 1);
       PASS ((*link)->slot);
       pass_value (self, &(*link)->value);
@@ -131,7 +131,7 @@ pass_fork (Archive *self, CfFork *fork, CfStrand *parent)
   pass_locals (self, &fork->handed);
   for (gint64 left = pass_number (self, fork->strands.length); left > 0; left--)
     {
-      if (self->restoring)
+      if (link == NULL)
         {
           link = &cf_strand_new (self->run, parent->execution, parent)->sibling_link;
           g_queue_push_tail_link (&fork->strands, link);

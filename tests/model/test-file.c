@@ -283,7 +283,8 @@ test_bad_files (void)
 {
   assert_refused ("", "w:1: *empty*");
   assert_refused (" \n", "w:1: *empty*");
-  assert_refused ("{\"nodes\": []}", "w:1: *not XML*");
+  assert_refused ("name,price", "w:1: *not XML*");
+  assert_refused ("{\"nodes\": []}", "w:1: *not a workflow*");
   assert_refused ("<workflow version='1'>\n<node id='a", "w:2: *cut off*");
   assert_refused ("<workflow version='1'>\n\n<node id='a' type='Log'/>", "w:3: *cut off*");
   assert_refused (WORKFLOW ("\n<node></nod>\n"), "w:2: *not well formed*");

@@ -233,6 +233,27 @@ duplicate (CfEditor *editor, const char *const *ids)
 
 /* Each of these must be one undo step by itself. */
 static void
+fix_at_random (CfEditor *editor, GRand *rand)
+{
+  const GPtrArray *problems = cf_editor_get_problems (editor);
+  const CfProblem *problem = problems->len > 0 ? problems->pdata[roll (rand, problems->len)] : NULL;
+
+  if (problem != NULL && problem->fix.kind != CF_FIX_NONE)
+    g_free (cf_edit_fix (editor, &problem->fix, 260, 120));
+}
+
+static void
+rename_at_random (CfEditor *editor, const char *new_name)
+{
+  const GArray *variables = cf_editor_get_workflow (editor)->variables;
+  g_autofree char *name =
+      variables->len > 0 ? g_strdup (g_array_index (variables, CfParam, 0).name) : NULL;
+
+  if (name != NULL)
+    cf_edit_rename_variable (editor, name, new_name, NULL);
+}
+
+static void
 reshape_at_random (CfEditor *editor, GRand *rand)
 {
   const GPtrArray *nodes = cf_editor_get_workflow (editor)->nodes;
@@ -247,7 +268,7 @@ reshape_at_random (CfEditor *editor, GRand *rand)
   ids[1 + roll (rand, 2)] = NULL;
 
   /* clang-format off */
-  switch (roll (rand, 11))
+  switch (roll (rand, 13))
     {
     case 0: cf_edit_remove (editor, ids); break;
     case 1: cf_edit_cut (editor, ids); break;
@@ -259,6 +280,8 @@ reshape_at_random (CfEditor *editor, GRand *rand)
     case 7: cf_edit_lift (editor, node->id); break;
     case 8: cf_tidy_up (editor); break;
     case 9: cf_line_up (editor, ids, roll (rand, CF_LINE_UP_DOWN + 1)); break;
+    case 10: fix_at_random (editor, rand); break;
+    case 11: rename_at_random (editor, name); break;
     default: cf_edit_set_collapsed (editor, node->id, g_rand_boolean (rand));
     }
   /* clang-format on */

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ApplicationFailure, CancelledFailure, Client, Connection, WorkflowFailedError } from '@temporalio/client';
+import type { WorkflowHandle } from '@temporalio/client';
 import { definition } from './definition';
 import type { Arguments } from './messages';
 import { connectionOptions, dataConverter, namespace } from './settings';
@@ -19,11 +20,16 @@ function readArguments(): Arguments {
   return { origin, timers: [], held: [], events: [] };
 }
 
-function findReport(error: unknown): string {
-  const cause = error instanceof WorkflowFailedError ? error.cause : undefined;
-  const report = cause instanceof ApplicationFailure || cause instanceof CancelledFailure ? cause.details?.[0] : undefined;
-  if (typeof report !== 'string') throw cause ?? error;
-  return report;
+async function awaitReport(run: WorkflowHandle): Promise<string> {
+  try {
+    return (await run.result()) as string;
+  } catch (error) {
+    const cause = error instanceof WorkflowFailedError ? error.cause : undefined;
+    if (cause instanceof CancelledFailure) return run.query<string>('report');
+    const report = cause instanceof ApplicationFailure ? cause.details?.[0] : undefined;
+    if (typeof report !== 'string') throw cause ?? error;
+    return report;
+  }
 }
 
 async function main(): Promise<void> {
@@ -37,7 +43,7 @@ async function main(): Promise<void> {
     console.error(`Started ${run.workflowId}`);
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void run.signal('cancel'));
 
-    const report = await (run.result() as Promise<string>).catch(findReport);
+    const report = await awaitReport(run);
     console.log(report);
     process.exitCode = EXIT_STATUSES[(JSON.parse(report) as { status: string }).status];
   } finally {

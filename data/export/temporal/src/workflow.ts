@@ -154,6 +154,10 @@ export default async function run(start: Arguments): Promise<string> {
 
   const { status, message, report = '' } = await temporal.CancellationScope.nonCancellable(() => relay.run());
   if (status === 'succeeded') return report;
-  if (status === 'cancelled' && cancelled.consideredCancelled) throw new temporal.CancelledFailure(message ?? '', [report]);
+  if (status === 'cancelled' && cancelled.consideredCancelled) {
+    // Temporal keeps no details of a cancelled run.
+    temporal.setHandler(temporal.defineQuery<string>('report'), () => report);
+    throw new temporal.CancelledFailure(message ?? '');
+  }
   throw temporal.ApplicationFailure.nonRetryable(message ?? '', status, report);
 }
