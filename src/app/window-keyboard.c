@@ -28,6 +28,16 @@ focus_canvas (GtkWidget *widget, GVariant *arguments, gpointer window)
   return gtk_widget_grab_focus (GTK_WIDGET (CF_WINDOW (window)->canvas));
 }
 
+/* Closed from a submenu, a menu keeps the focus out of sight, where no shortcut works. */
+static void
+on_menu_hidden (CfWindow *self, GtkWidget *menu)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (focus && gtk_widget_is_ancestor (focus, menu))
+    gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
 /* F5 both continues and runs, and a real run ignores breakpoints and marks. */
 static gboolean
 catch_spare_continue (GtkWidget *widget, GVariant *arguments, gpointer window)
@@ -75,5 +85,7 @@ cf_window_add_keyboard (CfWindow *self)
   cf_window_add_panel (self, "outline", _ ("Outline"), cf_outline_view_new (self->canvas));
   add_key (self, self->panels, GTK_PHASE_BUBBLE, GDK_KEY_Escape, focus_canvas);
   add_key (self, self->inspector, GTK_PHASE_BUBBLE, GDK_KEY_Escape, focus_canvas);
+  g_signal_connect_object (gtk_menu_button_get_popover (self->menu_button), "closed",
+                           G_CALLBACK (on_menu_hidden), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect (self, "realize", G_CALLBACK (on_realize), NULL);
 }

@@ -49,6 +49,7 @@ struct _CfWindow
 
   AdwWindowTitle *title;
   GtkMenuButton *recent_button;
+  GtkMenuButton *menu_button;
   AdwToastOverlay *toasts;
   CfPalette *palette;
   CfCanvas *canvas;

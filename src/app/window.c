@@ -414,6 +414,7 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("window.ui"));
   gtk_widget_class_bind_template_child (widget_class, CfWindow, title);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, recent_button);
+  gtk_widget_class_bind_template_child (widget_class, CfWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, log_button);
   gtk_widget_class_bind_template_child (widget_class, CfWindow, palette);

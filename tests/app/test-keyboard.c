@@ -175,6 +175,20 @@ test_spare_continue (Driver *driver)
   g_assert_false (driver->window->run.debugging);
 }
 
+static void
+test_keys_after_submenu (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >a\na Log message=1");
+  GtkWidget *menu = GTK_WIDGET (gtk_menu_button_get_popover (driver->window->menu_button));
+
+  driver_click (driver->window, "Main Menu");
+  driver_click (menu, "Edit");
+  driver_click (menu, "Wire All Exception Exits");
+  AWAIT (cf_editor_is_modified (driver_get_editor (driver)));
+  driver_press ("ctrl+z");
+  g_assert_false (cf_editor_is_modified (driver_get_editor (driver)));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -182,6 +196,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/keyboard/wires", test_wires);
   driver_add_test ("/window/keyboard/selection", test_selection);
   driver_add_test ("/window/keyboard/spare-continue", test_spare_continue);
+  driver_add_test ("/window/keyboard/after-submenu", test_keys_after_submenu);
   driver_add_test ("/window/keyboard/many-nodes", test_many_nodes);
   driver_add_test ("/window/keyboard/whole-workflow", test_whole_workflow);
   return driver_run_tests ();
