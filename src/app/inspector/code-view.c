@@ -140,7 +140,8 @@ underline_faults (CfCodeView *self, const GArray *pieces)
 static void
 highlight (CfCodeView *self)
 {
-  GtkTextIter start, end;
+  GtkTextIter start;
+  GtkTextIter end;
 
   if (!self->is_template)
     return;
@@ -240,7 +241,8 @@ cf_code_view_complete (CfCodeView *self, guint start, const char *text)
 void
 cf_code_view_insert (CfCodeView *self, const char *expression)
 {
-  GtkTextIter start, end;
+  GtkTextIter start;
+  GtkTextIter end;
 
   gtk_text_buffer_get_selection_bounds (self->buffer, &start, &end);
   g_autofree char *before = dup_text_before (&start);
@@ -258,7 +260,8 @@ on_dropped (CfCodeView *self, const GValue *value, double x, double y)
 {
   GtkTextView *view = GTK_TEXT_VIEW (self);
   GtkTextIter place;
-  int left, top;
+  int left;
+  int top;
 
   gtk_text_view_window_to_buffer_coords (view, GTK_TEXT_WINDOW_WIDGET, (int) x, (int) y, &left,
                                          &top);

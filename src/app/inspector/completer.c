@@ -170,17 +170,16 @@ on_key_pressed (Completer *self, guint key, guint code, GdkModifierType state)
   guint count = self->proposals ? self->proposals->len : 0;
 
   state &= gtk_accelerator_get_default_mod_mask ();
+  gboolean in_list = !state && count > 0;
   if (state == GDK_CONTROL_MASK && key == GDK_KEY_space)
     propose (self, TRUE);
   else if (state == GDK_ALT_MASK && key == GDK_KEY_Down && pane)
     cf_values_pane_focus (pane);
-  else if (state || count == 0)
-    return FALSE;
-  else if (key == GDK_KEY_Down || key == GDK_KEY_Up)
+  else if (in_list && (key == GDK_KEY_Down || key == GDK_KEY_Up))
     choose (self, (self->chosen + (key == GDK_KEY_Down ? 1 : count - 1)) % count);
-  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+  else if (in_list && (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter))
     accept (self, self->chosen);
-  else if (key == GDK_KEY_Escape)
+  else if (in_list && key == GDK_KEY_Escape)
     close_list (self);
   else
     return FALSE;
