@@ -46,6 +46,8 @@ fix_activated (GSimpleAction *action, GVariant *target, gpointer window)
     cf_make_room (self->editor, added);
   cf_editor_end (self->editor);
   gtk_widget_activate_action (GTK_WIDGET (self), "win.reveal", "s", added ? added : node);
+  /* The button goes with its row, and the focus would fall into a text field. */
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }
 
 static void
