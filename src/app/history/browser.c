@@ -367,7 +367,6 @@ cf_history_browser_class_init (CfHistoryBrowserClass *class)
   gtk_widget_class_bind_template_child (widget_class, CfHistoryBrowser, count);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
   gtk_widget_class_bind_template_callback (widget_class, refresh);
-  gtk_widget_class_bind_template_callback (widget_class, set_up_choice);
 }
 
 static void
@@ -376,7 +375,13 @@ cf_history_browser_init (CfHistoryBrowser *self)
   g_autoptr (GtkListItemFactory) factory = cf_history_row_factory_new ();
 
   self->filling = TRUE;
+  GtkListItemFactory *choices = gtk_signal_list_item_factory_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  /* A template would connect this only after the button's own label was set up. */
+  g_signal_connect (choices, "setup", G_CALLBACK (set_up_choice), NULL);
+  gtk_drop_down_set_factory (self->task, choices);
+  g_object_unref (choices);
   gtk_list_view_set_factory (self->view, factory);
   for (guint i = 0; cf_history_status_get_name (i); i++)
     gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->status)),
