@@ -57,6 +57,7 @@ struct _CfMessageList
   GQueue waiting; /* these reach `shown` once a frame at most, and only while it can be seen */
   gboolean cleared;
   gboolean scroll_due;
+  gboolean focus_due;
   guint tick;
   gboolean follows;
 };
@@ -137,6 +138,10 @@ catch_up (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 
   if (!gtk_widget_get_mapped (widget) || !(self->scroll_due || self->cleared || self->waiting.head))
     {
+      /* Only now does a list that was hidden have its rows. */
+      if (self->focus_due && gtk_widget_get_mapped (widget))
+        gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+      self->focus_due = FALSE;
       self->tick = 0;
       return G_SOURCE_REMOVE;
     }
@@ -156,6 +161,13 @@ queue_update (CfMessageList *self)
 {
   if (!self->tick)
     self->tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), catch_up, NULL, NULL);
+}
+
+void
+cf_message_list_focus (CfMessageList *self)
+{
+  self->focus_due = TRUE;
+  queue_update (self);
 }
 
 void

@@ -20,3 +20,4 @@ void cf_message_list_set_icon (CfMessageList *self, const char *icon);
 void cf_message_list_set_button (CfMessageList *self, const char *label, const char *action,
                                  GVariant *target);
 void cf_message_list_clear (CfMessageList *self);
+void cf_message_list_focus (CfMessageList *self); /* on its first row */

@@ -19,7 +19,7 @@ problems_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
   CfWindow *self = window;
 
   cf_window_show_panel (self, "problems");
-  gtk_widget_child_focus (GTK_WIDGET (self->problems), GTK_DIR_TAB_FORWARD);
+  cf_message_list_focus (self->problems);
 }
 
 static gboolean

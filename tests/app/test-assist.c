@@ -56,6 +56,25 @@ test_fix (Driver *driver)
   g_assert_false (cf_editor_is_modified (driver_get_editor (driver)));
 }
 
+static gboolean
+has_focus_in (Driver *driver, GType type)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (driver->window));
+  return focus && gtk_widget_get_ancestor (focus, type);
+}
+
+static void
+test_fix_by_keyboard (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >try\ntry TryBlock");
+  driver_press ("F8");
+  AWAIT (has_focus_in (driver, GTK_TYPE_LIST_VIEW));
+  if (!has_focus_in (driver, GTK_TYPE_BUTTON))
+    driver_press ("Tab");
+  driver_press ("space");
+  AWAIT (driver_get_target (driver, "try", "catch"));
+}
+
 static void
 test_rename (Driver *driver)
 {
@@ -102,6 +121,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   driver_add_test ("/window/compare", test_compare);
   driver_add_test ("/window/fix", test_fix);
+  driver_add_test ("/window/fix-by-keyboard", test_fix_by_keyboard);
   driver_add_test ("/window/rename-variable", test_rename);
   driver_add_test ("/window/curl", test_curl);
   return driver_run_tests ();

@@ -142,6 +142,9 @@ add_output (GtkBox *box, const char *id, const char *field, const char *help)
   GtkWidget *label = cf_label_new (path, "code");
   GtkBox *pair = new_column (2);
 
+  g_autoptr (PangoAttrList) unhyphenated = pango_attr_list_new ();
+  pango_attr_list_insert (unhyphenated, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (GTK_LABEL (label), unhyphenated);
   gtk_label_set_selectable (GTK_LABEL (label), TRUE);
   gtk_box_append (pair, label);
   gtk_box_append (pair, cf_label_new (help ? _ (help) : NULL, "caption dim-label"));
