@@ -108,19 +108,26 @@ read_attempt_number (const CfFrame *frame)
   return CF_NUMBER (frame != NULL ? frame->attempt : 1);
 }
 
-CfValue
-cf_strand_describe_context (CfStrand *self)
+static CfValue
+describe_context (CfStrand *self)
 {
   return CF_OBJECT ({ CF_LITERAL ("workflowId"), cf_value_ref (self->execution->program->id) },
                     { CF_LITERAL ("executionId"), cf_value_ref (self->execution->id) },
                     { CF_LITERAL ("attemptNumber"), read_attempt_number (self->top) });
 }
 
+CfValue
+cf_strand_describe_failure (CfStrand *self, CfValue error)
+{
+  return CF_OBJECT ({ CF_LITERAL ("error"), cf_value_ref (error) },
+                    { CF_LITERAL ("context"), describe_context (self) });
+}
+
 static CfValue
 read_ctx (CfStrand *self)
 {
   const CfExecution *execution = self->execution;
-  CfValue ctx = cf_strand_describe_context (self);
+  CfValue ctx = describe_context (self);
 
   cf_object_set (&ctx, "workflowName", cf_value_ref (execution->program->name));
   cf_object_set (&ctx, "workflow_definition_id", cf_value_ref (execution->program->id));

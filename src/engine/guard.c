@@ -173,19 +173,12 @@ cf_guard_leave_settled (CfStrand *strand, CfCompletion completion)
   cf_guard_leave_body (strand, completion);
 }
 
-static CfValue
-describe_caught (CfStrand *strand)
-{
-  return CF_OBJECT ({ CF_LITERAL ("error"), cf_value_ref (strand->top->caught) },
-                    { CF_LITERAL ("context"), cf_strand_describe_context (strand) });
-}
-
 void
 cf_step_enter_catch (CfStep *step)
 {
   const CfFrame *frame = step->top;
   const CfMember *names = step->execution->program->variables.members;
-  CfValue output = describe_caught (step);
+  CfValue output = cf_strand_describe_failure (step, frame->caught);
 
   for (guint i = 0; i < CF_EXCEPTION_VARIABLES; i++)
     cf_object_put (&output, cf_value_ref (names[frame->op->exception_variables[i]].key),
@@ -218,7 +211,7 @@ cf_guard_leave_catch (CfStrand *strand, CfCompletion completion)
     {
       cf_completion_handle (strand->execution, caught);
       if (behavior == CF_BEHAVIOR_TRANSFORM && !jumps)
-        cf_value_replace (&strand->prev, describe_caught (strand));
+        cf_value_replace (&strand->prev, cf_strand_describe_failure (strand, strand->top->caught));
       if (way == CF_WAY_AGAIN)
         begin_attempt (strand);
       else

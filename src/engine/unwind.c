@@ -59,9 +59,7 @@ cf_strand_route (CfStrand *self)
     }
 
   cf_value_replace (&self->top->error, cf_value_ref (failure.value));
-  cf_value_replace (&self->prev,
-                    CF_OBJECT ({ CF_LITERAL ("error"), cf_value_ref (failure.value) },
-                               { CF_LITERAL ("context"), cf_strand_describe_context (self) }));
+  cf_value_replace (&self->prev, cf_strand_describe_failure (self, failure.value));
   cf_completion_handle (self->execution, failure);
   cf_strand_follow (self, exit);
 }
