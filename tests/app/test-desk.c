@@ -2,6 +2,7 @@
 #include "app/desk/desk.h"
 #include "app/driver.h"
 #include "app/window-private.h"
+#include "config.h"
 #include "support/sketch.h"
 
 #include <unistd.h>
@@ -119,6 +120,30 @@ test_drop (Driver *driver)
   gtk_window_destroy (manager);
 }
 
+/* Among the windows under the pointer. */
+static gboolean
+is_on_top (gpointer window)
+{
+  GdkSeat *seat = gdk_display_get_default_seat (gdk_display_get_default ());
+
+  return gdk_device_get_surface_at_position (gdk_seat_get_pointer (seat), NULL, NULL)
+         == gtk_native_get_surface (window);
+}
+
+static GStrv
+list_launches (GDBusConnection *bus)
+{
+  g_autoptr (GVariant) reply = g_dbus_connection_call_sync (
+      bus, "org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus",
+      "ListQueuedOwners", g_variant_new ("(s)", CF_APP_ID), NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL,
+      NULL);
+  GStrv names = NULL;
+
+  g_assert_nonnull (reply);
+  g_variant_get (reply, "(^as)", &names);
+  return names;
+}
+
 static void
 on_notified (GDBusConnection *bus, const char *sender, const char *path, const char *interface,
              const char *method, GVariant *arguments, GDBusMethodInvocation *call, gpointer heard)
@@ -143,23 +168,77 @@ test_notification (Driver *driver)
       bus, "/org/freedesktop/Notifications", shell->interfaces[0], &table, heard, NULL, NULL);
   guint name = g_bus_own_name_on_connection (bus, NOTIFICATIONS, G_BUS_NAME_OWNER_FLAGS_NONE, NULL,
                                              NULL, NULL, NULL);
-  GtkWindow *other = GTK_WINDOW (gtk_window_new ());
+  GtkWindow *other = GTK_WINDOW (cf_window_new (GTK_APPLICATION (g_application_get_default ())));
 
   g_settings_set_int (cf_settings_get (), "notify-after", 0);
   driver_open_sketch (driver, SKETCH);
   driver_run (driver);
   g_assert_cmpuint (heard->len, ==, 0);
 
+  desktop_sendf ("mousemove 500 400");
   gtk_window_present (other);
   desktop_focus (other);
-  AWAIT (!gtk_window_is_active (GTK_WINDOW (driver->window)));
+  AWAIT (!gtk_window_is_active (GTK_WINDOW (driver->window)) && is_on_top (other));
   g_action_group_activate_action (G_ACTION_GROUP (driver->window), "run", NULL);
   AWAIT (heard->len == 1);
   g_assert_nonnull (strstr (heard->pdata[0], "'Orders', 'Succeeded'"));
 
+  /* The reply, with the notification's number, must arrive before the click. */
+  g_strfreev (list_launches (bus));
+  desktop_settle ();
+  g_dbus_connection_emit_signal (bus, NULL, "/org/freedesktop/Notifications", NOTIFICATIONS,
+                                 "ActionInvoked", g_variant_new ("(us)", 1, "default"), NULL);
+  AWAIT (is_on_top (driver->window));
+
   gtk_window_destroy (other);
   g_bus_unown_name (name);
   g_dbus_connection_unregister_object (bus, object);
+}
+
+/* GNOME's way to report a click, which may reach any launch. */
+static void
+expect_click_to_raise (Driver *driver, const char *receiver)
+{
+  GApplication *application = g_application_get_default ();
+  GDBusConnection *bus = g_application_get_dbus_connection (application);
+  GtkWindow *other = GTK_WINDOW (cf_window_new (GTK_APPLICATION (application)));
+  guint id = gtk_application_window_get_id (GTK_APPLICATION_WINDOW (driver->window));
+
+  desktop_sendf ("mousemove 500 400");
+  gtk_window_present (other);
+  desktop_focus (other);
+  AWAIT (!gtk_window_is_active (GTK_WINDOW (driver->window)) && is_on_top (other));
+  g_dbus_connection_call (bus, receiver, g_application_get_dbus_object_path (application),
+                          "org.freedesktop.Application", "ActivateAction",
+                          g_variant_new_parsed ("('show-window', [<(%s, %u)>], @a{sv} {})",
+                                                g_dbus_connection_get_unique_name (bus), id),
+                          NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL, NULL, NULL);
+  AWAIT (is_on_top (driver->window));
+  gtk_window_destroy (other);
+}
+
+static void
+test_notification_among_launches (Driver *driver)
+{
+  GDBusConnection *bus = g_application_get_dbus_connection (g_application_get_default ());
+  g_auto (GStrv) launches = list_launches (bus);
+
+  expect_click_to_raise (driver, CF_APP_ID);
+
+  g_autoptr (GSubprocess) process = desktop_spawn (
+      CF_NAMES (g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL)));
+  for (gint64 since = g_get_monotonic_time (); !launches[1];)
+    {
+      desktop_turn (since, "a second launch");
+      g_strfreev (launches);
+      launches = list_launches (bus);
+    }
+
+  /* Its window covers the others as it opens. */
+  desktop_sendf ("search --sync --onlyvisible --pid %s", g_subprocess_get_identifier (process));
+  expect_click_to_raise (driver, launches[1]);
+  g_subprocess_force_exit (process);
+  g_subprocess_wait (process, NULL, NULL);
 }
 
 int
@@ -170,6 +249,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/desk/open-twice", test_open_twice);
   driver_add_test ("/window/desk/layout", test_layout);
   driver_add_test ("/window/desk/notification", test_notification);
+  driver_add_test ("/window/desk/notification-among-launches", test_notification_among_launches);
   driver_add_test ("/window/desk/drop", test_drop);
   return driver_run_tests ();
 }

@@ -44,6 +44,16 @@ disown (gpointer id)
   g_bus_unown_name (GPOINTER_TO_UINT (id));
 }
 
+/* Or waits in line for it, for as long as `owner` lives. */
+static void
+own_name (gpointer owner, GDBusConnection *bus, const char *name)
+{
+  guint id =
+      g_bus_own_name_on_connection (bus, name, G_BUS_NAME_OWNER_FLAGS_NONE, NULL, NULL, NULL, NULL);
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  g_object_set_data_full (owner, "bus-owner", GUINT_TO_POINTER (id), disown);
+}
+
 void
 cf_window_announce_file (CfWindow *self, const char *path)
 {
@@ -53,13 +63,15 @@ cf_window_announce_file (CfWindow *self, const char *path)
 
   g_object_set_data (G_OBJECT (self), "bus-owner", NULL);
   g_object_set_data_full (G_OBJECT (self), "bus-name", name, g_free);
-  if (!bus)
-    return;
+  if (bus)
+    own_name (self, bus, name);
+}
 
-  guint id =
-      g_bus_own_name_on_connection (bus, name, G_BUS_NAME_OWNER_FLAGS_NONE, NULL, NULL, NULL, NULL);
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-  g_object_set_data_full (G_OBJECT (self), "bus-owner", GUINT_TO_POINTER (id), disown);
+static const char *
+get_own_name (GApplication *application)
+{
+  GDBusConnection *bus = g_application_get_dbus_connection (application);
+  return bus ? g_dbus_connection_get_unique_name (bus) : "";
 }
 
 gboolean
@@ -90,13 +102,25 @@ raise_activated (GSimpleAction *action, GVariant *name, gpointer application)
     gtk_window_present (GTK_WINDOW (window));
 }
 
+/* GNOME tells whichever launch owns the application's name, so that one passes the word on. */
 static void
-show_window_activated (GSimpleAction *action, GVariant *id, gpointer application)
+show_window_activated (GSimpleAction *action, GVariant *target, gpointer application)
 {
-  GtkWindow *window = gtk_application_get_window_by_id (application, g_variant_get_uint32 (id));
+  GDBusConnection *bus = g_application_get_dbus_connection (application);
+  const char *launch = NULL;
+  guint id = 0;
 
-  if (window)
+  g_variant_get (target, "(&su)", &launch, &id);
+  GtkWindow *window = gtk_application_get_window_by_id (application, id);
+  gboolean is_ours = g_str_equal (launch, get_own_name (application));
+
+  if (is_ours && window)
     gtk_window_present (window);
+  else if (!is_ours && bus && g_dbus_is_unique_name (launch))
+    g_dbus_connection_call (bus, launch, g_application_get_dbus_object_path (application),
+                            "org.gtk.Actions", "Activate",
+                            g_variant_new_parsed ("('show-window', [%v], @a{sv} {})", target), NULL,
+                            G_DBUS_CALL_FLAGS_NO_AUTO_START, PATIENCE_MS, NULL, NULL, NULL);
 }
 
 void
@@ -104,11 +128,14 @@ cf_application_add_presence (GtkApplication *application)
 {
   static const GActionEntry actions[] = {
     { "raise", raise_activated, "s" },
-    { "show-window", show_window_activated, "u" },
+    { "show-window", show_window_activated, "(su)" },
   };
+  GDBusConnection *bus = g_application_get_dbus_connection (G_APPLICATION (application));
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
+  if (bus)
+    own_name (application, bus, CF_APP_ID);
 }
 
 /* It says how the run ended and no more, as it may show on a locked screen. */
@@ -125,11 +152,13 @@ on_finished (CfWindow *self, CfRunner *runner)
   guint id = gtk_application_window_get_id (GTK_APPLICATION_WINDOW (self));
   g_autofree char *name = cf_window_dup_name (self);
   g_autofree char *status = cf_picture_describe_status (cf_runner_get_picture (runner));
-  g_autofree char *key = g_strdup_printf ("run-%u", id);
+  const char *launch = get_own_name (g_application_get_default ());
+  g_autofree char *key = g_strdup_printf ("run%s-%u", launch, id);
   g_autoptr (GNotification) notification = g_notification_new (name);
 
   g_notification_set_body (notification, status);
-  g_notification_set_default_action_and_target (notification, "app.show-window", "u", id);
+  g_notification_set_default_action_and_target (notification, "app.show-window", "(su)", launch,
+                                                id);
   g_application_send_notification (g_application_get_default (), key, notification);
 }
 
