@@ -95,16 +95,25 @@ struct _CfWindow
 
 /* window.c */
 void cf_window_set_editor (CfWindow *self, CfEditor *editor);
-void cf_window_show_diagram (CfWindow *self); /* the exhibit, or else the document */
+CfEditor *cf_window_get_shown_editor (CfWindow *self); /* the exhibit, or else the document */
+void cf_window_show_diagram (CfWindow *self);          /* of that editor */
 void cf_window_enable (CfWindow *self, const char *action, gboolean enabled);
-void cf_window_notify (CfWindow *self, const char *text);
-void cf_window_alert (CfWindow *self, const char *heading, const char *text);
-void cf_window_show_panel (CfWindow *self, const char *name);
-/* A bottom panel, with a short title. Its button shows while the panel is "visible". */
-void cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel);
 char *cf_window_dup_name (CfWindow *self);
 char *cf_workflow_dup_title (const CfWorkflow *workflow);
 void cf_window_update_title (CfWindow *self);
+
+/* window-canvas.c */
+void cf_window_add_canvas_actions (CfWindow *self);
+
+/* window-notices.c */
+void cf_window_notify (CfWindow *self, const char *text);
+void cf_window_alert (CfWindow *self, const char *heading, const char *text);
+
+/* window-panes.c */
+void cf_window_add_pane_actions (CfWindow *self);
+void cf_window_show_panel (CfWindow *self, const char *name);
+/* A bottom panel, with a short title. Its button shows while the panel is "visible". */
+void cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel);
 
 /* window-arrange.c */
 void cf_window_add_arranging (CfWindow *self);

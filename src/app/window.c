@@ -8,10 +8,6 @@
 #include "app/window-private.h"
 #include "nodes/registry.h"
 
-#define ZOOM_STEP 1.25
-#define TOAST_TRIM 110 /* its margins and its button */
-#define LEGIBLE_ZOOM 0.7
-
 G_DEFINE_FINAL_TYPE (CfWindow, cf_window, ADW_TYPE_APPLICATION_WINDOW)
 
 void
@@ -19,53 +15,6 @@ cf_window_enable (CfWindow *self, const char *action, gboolean enabled)
 {
   g_simple_action_set_enabled (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), enabled);
-}
-
-void
-cf_window_notify (CfWindow *self, const char *text)
-{
-  AdwToast *toast = adw_toast_new ("");
-  GtkWidget *label = cf_label_new (text, NULL);
-
-  /* A toast's own title is markup, and a single line. */
-  gtk_label_set_natural_wrap_mode (GTK_LABEL (label), GTK_NATURAL_WRAP_NONE);
-  cf_label_fit (GTK_LABEL (label), gtk_widget_get_width (GTK_WIDGET (self->toasts)) - TOAST_TRIM);
-  adw_toast_set_custom_title (toast, label);
-  if (self->toast)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, toast);
-  adw_toast_overlay_add_toast (self->toasts, toast);
-}
-
-void
-cf_window_alert (CfWindow *self, const char *heading, const char *text)
-{
-  g_autofree char *body = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
-void
-cf_window_show_panel (CfWindow *self, const char *name)
-{
-  g_action_group_change_action_state (G_ACTION_GROUP (self), "panel", g_variant_new_string (name));
-}
-
-void
-cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel)
-{
-  GtkWidget *button = gtk_toggle_button_new_with_label (title);
-
-  gtk_stack_add_named (self->panels, panel, name);
-  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
-                           PANGO_ELLIPSIZE_END);
-  gtk_widget_add_css_class (button, "flat");
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", name);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.panel");
-  g_object_bind_property (panel, "visible", button, "visible", G_BINDING_SYNC_CREATE);
-  gtk_box_append (self->panel_buttons, button);
 }
 
 char *
@@ -103,8 +52,8 @@ cf_window_update_title (CfWindow *self)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), place);
 }
 
-static CfEditor *
-get_shown_editor (CfWindow *self)
+CfEditor *
+cf_window_get_shown_editor (CfWindow *self)
 {
   return self->exhibit ? self->exhibit : self->editor;
 }
@@ -162,27 +111,12 @@ on_renamed (CfWindow *self, const char *id)
   cf_canvas_reveal (self->canvas, id);
 }
 
-static double
-get_zoom (CfWindow *self)
-{
-  double zoom = 1;
-  g_object_get (self->canvas, "zoom", &zoom, NULL);
-  return zoom;
-}
-
-static void
-on_zoom_changed (CfWindow *self)
-{
-  g_autofree char *percent = g_strdup_printf (_ ("%.0f%%"), get_zoom (self) * 100);
-  gtk_button_set_label (self->zoom_button, percent);
-}
-
 void
 cf_window_show_diagram (CfWindow *self)
 {
-  cf_inspector_set_editor (self->inspector, get_shown_editor (self));
+  cf_inspector_set_editor (self->inspector, cf_window_get_shown_editor (self));
   cf_inspector_set_read_only (self->inspector, self->exhibit != NULL);
-  cf_canvas_set_editor (self->canvas, get_shown_editor (self));
+  cf_canvas_set_editor (self->canvas, cf_window_get_shown_editor (self));
   cf_canvas_set_read_only (self->canvas, self->exhibit != NULL);
   cf_window_update_title (self);
   update_editing (self);
@@ -202,67 +136,6 @@ cf_window_set_editor (CfWindow *self, CfEditor *editor)
   cf_window_watch_secrets (self);
   cf_window_show_diagram (self);
   on_changed (self, CF_CHANGE_STRUCTURE);
-  on_zoom_changed (self);
-}
-
-static void
-undo_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_editor_undo (CF_WINDOW (self)->editor);
-}
-
-static void
-redo_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_editor_redo (CF_WINDOW (self)->editor);
-}
-
-static void
-delete_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_delete_selection (CF_WINDOW (self)->canvas);
-}
-
-static void
-select_all_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_select_all (CF_WINDOW (self)->canvas);
-}
-
-static void
-add_node_activated (GSimpleAction *action, GVariant *name, gpointer self)
-{
-  const CfNodeType *type =
-      cf_registry_find (cf_nodes_get_registry (), g_variant_get_string (name, NULL));
-  if (!type)
-    return;
-  cf_canvas_add (CF_WINDOW (self)->canvas, type);
-  gtk_widget_grab_focus (GTK_WIDGET (CF_WINDOW (self)->canvas));
-}
-
-static void
-add_note_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_add_note (CF_WINDOW (self)->canvas);
-}
-
-/* An id that names no node stands for the workflow itself. */
-static void
-reveal_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  CfWindow *self = window;
-  const char *id = g_variant_get_string (parameter, NULL);
-
-  gtk_widget_show (GTK_WIDGET (self->inspector));
-  if (!cf_workflow_find (cf_editor_get_workflow (get_shown_editor (self)), id))
-    {
-      cf_canvas_select_none (self->canvas);
-      return;
-    }
-  if (get_zoom (self) < LEGIBLE_ZOOM)
-    cf_canvas_zoom_by (self->canvas, LEGIBLE_ZOOM / get_zoom (self));
-  cf_canvas_reveal (self->canvas, id);
-  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }
 
 static void
@@ -270,65 +143,6 @@ on_problem_activated (CfWindow *self, const char *id)
 {
   g_action_group_activate_action (G_ACTION_GROUP (self), "reveal", g_variant_new_string (id));
   cf_inspector_show_settings (self->inspector);
-}
-
-static void
-search_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  gtk_widget_show (GTK_WIDGET (CF_WINDOW (self)->palette));
-  cf_palette_start_search (CF_WINDOW (self)->palette);
-}
-
-static void
-zoom_in_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, ZOOM_STEP);
-}
-
-static void
-zoom_out_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, 1 / ZOOM_STEP);
-}
-
-static void
-zoom_reset_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, 1 / get_zoom (self));
-}
-
-static void
-zoom_fit_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  cf_canvas_zoom_to_fit (CF_WINDOW (self)->canvas);
-}
-
-/* Choosing the panel that is open closes it. */
-static void
-panel_activated (GSimpleAction *action, GVariant *name, gpointer self)
-{
-  g_autoptr (GVariant) shown = g_action_get_state (G_ACTION (action));
-  cf_window_show_panel (self,
-                        g_variant_equal (shown, name) ? "" : g_variant_get_string (name, NULL));
-}
-
-static void
-panel_changed (GSimpleAction *action, GVariant *name, gpointer window)
-{
-  CfWindow *self = window;
-  GtkWidget *panel = gtk_stack_get_child_by_name (self->panels, g_variant_get_string (name, NULL));
-
-  g_simple_action_set_state (action, name);
-  gtk_widget_set_visible (GTK_WIDGET (self->panels), panel != NULL);
-  if (panel)
-    gtk_stack_set_visible_child (self->panels, panel);
-}
-
-static void
-add_visibility_action (CfWindow *self, const char *name, gpointer widget)
-{
-  g_autoptr (GPropertyAction) action = g_property_action_new (name, widget, "visible");
-  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
 }
 
 void
@@ -439,36 +253,19 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_problem_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_renamed);
   gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_zoom_changed);
 }
 
 static void
 cf_window_init (CfWindow *self)
 {
-  static const GActionEntry actions[] = {
-    { "undo", undo_activated },
-    { "redo", redo_activated },
-    { "delete", delete_activated },
-    { "select-all", select_all_activated },
-    { "add-node", add_node_activated, "s" },
-    { "add-note", add_note_activated },
-    { "reveal", reveal_activated, "s" },
-    { "search", search_activated },
-    { "zoom-in", zoom_in_activated },
-    { "zoom-out", zoom_out_activated },
-    { "zoom-reset", zoom_reset_activated },
-    { "zoom-fit", zoom_fit_activated },
-    { "panel", panel_activated, "s", "''", panel_changed },
-  };
   g_autoptr (CfEditor) editor = cf_editor_new_blank (cf_nodes_get_registry ());
   g_autoptr (GtkWindowGroup) group = gtk_window_group_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
   /* So that a dialog blocks only the window that it belongs to. */
   gtk_window_group_add_window (group, GTK_WINDOW (self));
-  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  add_visibility_action (self, "show-palette", self->palette);
-  add_visibility_action (self, "show-inspector", self->inspector);
+  cf_window_add_canvas_actions (self);
+  cf_window_add_pane_actions (self);
   cf_window_add_file_actions (self);
   cf_window_add_secret_actions (self);
   cf_window_add_run_actions (self);
