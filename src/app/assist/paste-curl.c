@@ -16,9 +16,9 @@ report (CfWindow *self, CfCurl *curl)
     return;
 
   g_ptr_array_add (curl->dropped, NULL);
-  g_autofree char *names = g_strjoinv (", ", (char **) curl->dropped->pdata);
+  g_autofree char *names = g_strjoinv ("\n", (char **) curl->dropped->pdata);
   g_autofree char *text =
-      g_strdup_printf (_ ("The request was added, but has no setting for: %s"), names);
+      g_strdup_printf (_ ("The request was added, but has no setting for:\n%s"), names);
   cf_window_alert (self, _ ("Part of the Command Was Left Out"), text);
 }
 
