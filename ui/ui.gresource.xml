@@ -7,7 +7,6 @@
     <file>faults.ui</file>
     <file>field.ui</file>
     <file>find-bar.ui</file>
-    <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file>history.ui</file>
     <file>inspector.ui</file>
     <file>message-list.ui</file>

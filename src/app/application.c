@@ -3,6 +3,7 @@
 #include "app/desk/desk.h"
 #include "app/history/history.h"
 #include "app/safety/safety.h"
+#include "app/shortcuts.h"
 #include "app/window.h"
 #include "config.h"
 
@@ -17,6 +18,7 @@ static const struct
 } accelerators[] = {
   { "app.new", { "<Control>n" } },
   { "app.quit", { "<Control>q" } },
+  { "app.shortcuts", { "<Control>question" } },
   { "window.close", { "<Control>w" } },
   { "win.open", { "<Control>o" } },
   { "win.history", { "<Control>h" } },
@@ -90,6 +92,12 @@ quit_activated (GSimpleAction *action, GVariant *parameter, gpointer application
 }
 
 static void
+shortcuts_activated (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  cf_shortcuts_show (application);
+}
+
+static void
 about_activated (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
   GtkWidget *about = g_object_new (
@@ -114,6 +122,7 @@ on_startup (GtkApplication *application)
   static const GActionEntry actions[] = {
     { "new", new_activated },
     { "quit", quit_activated },
+    { "shortcuts", shortcuts_activated },
     { "about", about_activated },
   };
 

@@ -81,6 +81,7 @@ designer_sources = files(
   'secrets/environments-page.c',
   'secrets/keeper.c',
   'secrets/secrets-page.c',
+  'shortcuts.c',
   'text.c',
   'window-arrange.c',
   'window-canvas.c',

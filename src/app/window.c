@@ -255,6 +255,16 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
 }
 
+/* GTK 4.8 has no media queries, and newer libadwaita warns of a style-hc.css. */
+static void
+follow_contrast (GtkWidget *self)
+{
+  if (adw_style_manager_get_high_contrast (adw_style_manager_get_default ()))
+    gtk_widget_add_css_class (self, "high-contrast");
+  else
+    gtk_widget_remove_css_class (self, "high-contrast");
+}
+
 static void
 cf_window_init (CfWindow *self)
 {
@@ -264,6 +274,9 @@ cf_window_init (CfWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   /* So that a dialog blocks only the window that it belongs to. */
   gtk_window_group_add_window (group, GTK_WINDOW (self));
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::high-contrast",
+                           G_CALLBACK (follow_contrast), self, G_CONNECT_SWAPPED);
+  follow_contrast (GTK_WIDGET (self));
   cf_window_add_canvas_actions (self);
   cf_window_add_pane_actions (self);
   cf_window_add_file_actions (self);

@@ -89,6 +89,20 @@ test_all_are_offered (Driver *driver)
   g_assert_cmpuint (examples->len, ==, count);
 }
 
+static void
+test_shortcuts (Driver *driver)
+{
+  cf_window_show_welcome (driver->window);
+  driver_press ("ctrl+question");
+
+  GtkWindow *list = driver_await_dialog ("Keyboard Shortcuts");
+  g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (list)), <=, 600);
+  desktop_expect ("Keyboard Shortcuts",
+                  "(?s)^Save as$.*^Wrap in Try$.*^Step over\\n(\\N*\\n){0,2}F10$");
+  desktop_photograph_both ("shortcuts");
+  driver_press ("Escape");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -96,5 +110,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/welcome/new", test_new);
   driver_add_test ("/window/welcome/copies", test_copies);
   driver_add_test ("/window/welcome/all-are-offered", test_all_are_offered);
+  driver_add_test ("/window/shortcuts", test_shortcuts);
   return driver_run_tests ();
 }
