@@ -1,9 +1,10 @@
 /* Each lane is laid out by itself, the innermost first. A box's column is the length of the
- * longest way to it; a row is a run of first exits, and lies below whatever its columns hold. */
+ * longest way to it; a row is a run of first exits, and lies below whatever its columns hold.
+ * A flow that comes out long is then wrapped. */
 #include "scene/layout.h"
 
 #include "scene/branches.h"
-#include "scene/index.h"
+#include "scene/wrap.h"
 
 typedef struct Cell Cell;
 struct Cell
@@ -14,6 +15,8 @@ struct Cell
   guint cursor; /* the next port to follow */
   guint column;
   guint finished; /* when its search ended, from 1 */
+  guint stage;    /* of the nearest cell on the main way, among itself and its parents */
+  gboolean main;  /* it is on the way to the last column */
   gboolean seen;
   gboolean entered; /* a wire from its own lane leads to it */
   CfPoint at;       /* its card, from its lane's head card */
@@ -24,7 +27,8 @@ struct Cell
 typedef struct
 {
   CfNesting *nesting;
-  Cell *cells; /* by the index of a box's node */
+  Cell *cells;      /* by the index of a box's node */
+  gboolean wrapped; /* the last group was */
 } Layout;
 
 typedef struct
@@ -149,6 +153,80 @@ get_rect (const Cell *cell)
                    cell->extent.height };
 }
 
+/* Returns how many there are. */
+static guint
+number_stages (const GPtrArray *finished)
+{
+  Cell *last = finished->pdata[0];
+
+  for (guint i = 1; i < finished->len; i++)
+    if (((Cell *) finished->pdata[i])->column > last->column)
+      last = finished->pdata[i];
+  for (Cell *cell = last; cell; cell = cell->parent)
+    cell->main = TRUE;
+  for (guint i = finished->len; i-- > 0;)
+    {
+      Cell *cell = finished->pdata[i];
+      cell->stage = cell->parent ? cell->parent->stage + cell->main : 0;
+    }
+  return last->stage + 1;
+}
+
+/* Only wires into a row's first box may come from the row before, so that they read as one. */
+static void
+tie_stages (Layout *self, const GPtrArray *finished, CfStage *stages, guint n_stages)
+{
+  g_autofree guint *ends = g_new0 (guint, n_stages); /* the last stage that is tied to each */
+
+  for (guint i = 0; i < finished->len; i++)
+    {
+      const Cell *cell = finished->pdata[i];
+
+      for (guint port = 0; port < count_ports (self, cell->box->node); port++)
+        {
+          const Cell *target = follow (self, cell->box->parent, cell->box->node, port);
+
+          if (!target || target->column == G_MAXUINT)
+            continue;
+          if (target->stage > cell->stage)
+            ends[cell->stage] = MAX (ends[cell->stage], target->stage - target->main);
+          else
+            ends[target->stage] = MAX (ends[target->stage], cell->stage);
+        }
+    }
+  for (guint i = 1, end = 0; i < n_stages; i++)
+    {
+      end = MAX (end, ends[i - 1]);
+      stages[i].tied = i <= end;
+    }
+}
+
+static gboolean
+wrap_group (Layout *self, const GPtrArray *finished)
+{
+  guint n_stages = number_stages (finished);
+  g_autofree CfStage *stages = g_new0 (CfStage, n_stages);
+
+  for (guint i = 0; i < finished->len; i++)
+    {
+      const Cell *cell = finished->pdata[i];
+      CfRect *rect = &stages[cell->stage].rect;
+
+      *rect = rect->width > 0 ? cf_rect_union (*rect, get_rect (cell)) : get_rect (cell);
+    }
+  tie_stages (self, finished, stages, n_stages);
+  if (!cf_wrap_stages (stages, n_stages))
+    return FALSE;
+  for (guint i = 0; i < finished->len; i++)
+    {
+      Cell *cell = finished->pdata[i];
+
+      cell->at.x += stages[cell->stage].shift.x;
+      cell->at.y += stages[cell->stage].shift.y;
+    }
+  return TRUE;
+}
+
 /* Lays out all that `roots` lead to, from `corner` rightward and down, and returns its lower edge.
  * Unless `below`, the first row's cards stand at the corner, and frames may rise above it. */
 static double
@@ -165,6 +243,7 @@ place_group (Layout *self, const GPtrArray *roots, CfPoint corner, gboolean belo
   g_autofree Column *columns = make_columns (self, finished, corner.x);
   for (guint i = 0; i < rows->len; i++)
     place_row (rows->pdata[i], columns);
+  self->wrapped = finished->len > 0 && wrap_group (self, finished);
   for (guint i = 0; below && i < finished->len; i++)
     top = MIN (top, get_rect (finished->pdata[i]).y);
   for (guint i = 0; i < finished->len; i++)
@@ -322,6 +401,7 @@ place_top (Layout *self)
 {
   const CfLane *top = &self->nesting->top;
   g_autoptr (GPtrArray) roots = g_ptr_array_new ();
+  gboolean wrapped = FALSE;
   double y = 0;
 
   for (guint i = 0; i < top->boxes->len; i++)
@@ -337,7 +417,8 @@ place_top (Layout *self)
 
   for (Group group = GROUP_START; group <= GROUP_CYCLE; group++)
     {
-      if (group == GROUP_HANDLER)
+      /* Below several rows a handler begins one more, and its trunk runs down their left. */
+      if (group == GROUP_HANDLER && !wrapped)
         measure_reach (self);
       for (guint i = 0; i < top->boxes->len; i++)
         {
@@ -349,6 +430,8 @@ place_top (Layout *self)
           g_ptr_array_set_size (roots, 0);
           g_ptr_array_add (roots, cell);
           y = place_group (self, roots, (CfPoint){ cell->reach, y }, y > 0) + CF_ROW_GAP;
+          wrapped |= self->wrapped;
+          y += self->wrapped ? CF_LANE_TOP : 0;
         }
     }
 }
@@ -380,80 +463,5 @@ cf_layout_arrange (CfNesting *nesting)
           move_card (&self, head,
                      (CfPoint){ at.x, at.y + cf_nesting_get_place (nesting, head)->card.y });
         }
-    }
-}
-
-/* How far to move the new layout so that it goes on from a card that has a place, or, if it
- * would then cover a card or a note, so that it lies below them all. */
-static CfPoint
-find_offset (const CfWorkflow *workflow, const CfNesting *nesting)
-{
-  g_autoptr (GArray) taken = g_array_new (FALSE, FALSE, sizeof (CfRect));
-  CfPoint offset = { 0, 0 };
-  gboolean collides = FALSE;
-  double top = INFINITY;
-
-  for (guint i = 0; i < workflow->nodes->len; i++)
-    {
-      const CfNode *node = workflow->nodes->pdata[i];
-      CfRect card = nesting->places[i].card;
-
-      if (!node->placed)
-        continue;
-      if (taken->len == 0 || cf_node_get_role (node) == CF_ROLE_START)
-        offset = (CfPoint){ node->x - card.x, node->y - card.y };
-      card = (CfRect){ node->x, node->y, card.width, card.height };
-      g_array_append_val (taken, card);
-    }
-
-  g_autoptr (GArray) sheets = g_array_new (FALSE, FALSE, sizeof (CfRect));
-  g_array_append_vals (sheets, nesting->notes, workflow->notes->len);
-  g_array_append_vals (taken, nesting->notes, workflow->notes->len);
-
-  g_autoptr (CfIndex) notes = cf_index_new (sheets);
-  g_autoptr (CfIndex) index = cf_index_new (taken);
-  for (guint i = 0; i < workflow->nodes->len; i++)
-    if (!((CfNode *) workflow->nodes->pdata[i])->placed)
-      {
-        CfRect card = nesting->places[i].card;
-        CfRect box = nesting->places[i].box->rect;
-
-        top = MIN (top, box.y);
-        box = (CfRect){ box.x + offset.x, box.y + offset.y, box.width, box.height };
-        collides |= cf_index_search (notes, cf_rect_grow (box, CF_GRID), NULL, NULL);
-        card = (CfRect){ card.x + offset.x, card.y + offset.y, card.width, card.height };
-        collides |= cf_index_search (index, cf_rect_grow (card, CF_GRID), NULL, NULL);
-      }
-  if (collides)
-    offset.y = cf_snap (cf_rect_bottom (cf_index_get_bounds (index))) + CF_ROW_GAP - top;
-  return offset;
-}
-
-static gboolean
-is_unplaced (gconstpointer node, gconstpointer unused)
-{
-  return !((const CfNode *) node)->placed;
-}
-
-void
-cf_layout_place_missing (CfWorkflow *workflow)
-{
-  if (!g_ptr_array_find_with_equal_func (workflow->nodes, NULL, is_unplaced, NULL))
-    return;
-
-  g_autoptr (CfStructure) structure = cf_structure_new (workflow);
-  g_autoptr (CfNesting) nesting = cf_nesting_new (workflow, structure);
-
-  cf_layout_arrange (nesting);
-  CfPoint offset = find_offset (workflow, nesting);
-  for (guint i = 0; i < workflow->nodes->len; i++)
-    {
-      CfNode *node = workflow->nodes->pdata[i];
-
-      if (node->placed)
-        continue;
-      node->x = (int) CLAMP (nesting->places[i].card.x + offset.x, G_MININT, G_MAXINT);
-      node->y = (int) CLAMP (nesting->places[i].card.y + offset.y, G_MININT, G_MAXINT);
-      node->placed = TRUE;
     }
 }

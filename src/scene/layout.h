@@ -1,4 +1,4 @@
-/* Automatic layout, left to right, from the scope tree and in linear time. */
+/* Automatic layout, left to right and in rows, from the scope tree and in linear time. */
 #pragma once
 
 #include "scene/nesting.h"

@@ -11,6 +11,7 @@ core_sources += files(
   'index.c',
   'landing-edits.c',
   'landing.c',
+  'layout-missing.c',
   'layout.c',
   'line-up.c',
   'nesting.c',
@@ -20,4 +21,5 @@ core_sources += files(
   'scene.c',
   'snap.c',
   'tidy.c',
+  'wrap.c',
 )

@@ -206,9 +206,11 @@ cf_nesting_new (const CfWorkflow *workflow, const CfStructure *structure)
 
   for (guint i = 0; i < workflow->notes->len; i++)
     self->notes[i] = cf_note_measure (&g_array_index (workflow->notes, CfNote, i));
-  for (guint i = 0; i < workflow->nodes->len; i++)
+  for (guint i = 0, handlers = 0; i < workflow->nodes->len; i++)
     {
       add_card (self, workflow->nodes->pdata[i]);
+      if (cf_node_get_role (workflow->nodes->pdata[i]) == CF_ROLE_HANDLER)
+        self->places[i].rank = handlers++;
       if (!self->places[i].box)
         g_ptr_array_add (boxes, add_box (self, structure, workflow->nodes->pdata[i]));
     }

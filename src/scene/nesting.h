@@ -53,6 +53,7 @@ typedef struct
   CfRect card;
   guint first_port;
   guint n_ports;
+  guint rank;      /* of a Workflow Exception: how many come before it */
   gboolean hidden; /* in the collapsed frame that is its `box` */
 } CfPlace;
 

@@ -7,10 +7,13 @@ enum
   CLEARANCE = 15,
   MARGIN = 6, /* a wire this near to an obstacle has hit it */
   APPROACH = 30,
+  DROP = 18, /* from a lower edge to the first turn */
   BEND_COST = 40,
   MAX_PATHS = 256,
   MAX_PILE = 16, /* with more cards than this on its ends, a wire has no way to find */
   RUNS = 5,
+  MAX_STEPS = 16, /* past so many boxes, there is no gutter near */
+  TRACKS = 3,     /* side by side in a gutter, for the trunks of different handlers */
 };
 
 typedef struct
@@ -26,9 +29,12 @@ typedef struct
   const CfIndex *obstacles;
   guint n_cards;
   gboolean crosses_frames;
-  CfPoint start; /* clear of the source */
-  CfPoint goal;  /* clear of the target */
+  gboolean returns; /* leftward, to a lower row */
+  CfPoint start;    /* clear of the source */
+  CfPoint goal;     /* clear of the target */
   CfPoint end;
+  double top;   /* of the target's box */
+  double track; /* how far its trunk keeps from the first */
   CfRect hit;
   guint piled;
   Path *paths;
@@ -191,6 +197,35 @@ sidestep (Search *self, Path path)
   return TRUE;
 }
 
+/* Moves `y` down or up, by `clearance` past each box, until it is free from the goal rightward. */
+static double
+find_gutter (Search *self, double y, double clearance)
+{
+  for (guint i = 0; self->obstacles && i < MAX_STEPS; i++)
+    {
+      CfRect strip = { self->goal.x, y - MARGIN, G_MAXINT, 2 * MARGIN };
+
+      self->piled = 0;
+      if (!cf_index_search (self->obstacles, strip, note_hit, self) || self->piled > MAX_PILE)
+        break;
+      y = (clearance > 0 ? cf_rect_bottom (self->hit) : self->hit.y) + clearance;
+    }
+  return y;
+}
+
+/* Back to the start of a lower row. An Exception wire keeps close under its own row and the flow
+ * close over the next, so that neither crosses the other. */
+static void
+seed_return (Search *self)
+{
+  gboolean fails = self->port->kind == CF_PORT_EXCEPTION;
+  double y = fails ? find_gutter (self, self->start.y, DROP) + self->track
+                   : find_gutter (self, self->top - APPROACH, -APPROACH);
+
+  if (y >= self->start.y && y < self->top)
+    propose (self, self->start.x, y, self->goal.x);
+}
+
 static void
 seed (Search *self)
 {
@@ -199,6 +234,8 @@ seed (Search *self)
   double between = (start.y + goal.y) / 2;
 
   self->n_paths = 0;
+  if (self->returns)
+    seed_return (self);
   /* Branches part early and merges join late, so that each keeps to its own row. */
   if (goal.y >= start.y)
     propose (self, start.x, goal.y, goal.x);
@@ -236,6 +273,10 @@ find_route (Search search)
       && search.port->kind == CF_PORT_SIDE)
     search.start.x = search.goal.x = round ((search.port->at.x + edge) / 2);
 
+  /* Most wires go straight to the next card, with no room for anything to be in their way. */
+  if (search.start.x == search.goal.x && search.start.y == search.goal.y)
+    return trace (&search, &(Path){ search.start.x, search.start.y, search.start.x });
+
   for (guint pass = 0; search.obstacles && pass < 2; pass++)
     {
       search.crosses_frames = pass == 1;
@@ -258,7 +299,7 @@ get_start (const CfPort *port)
 
   if (port->kind == CF_PORT_SIDE)
     return (CfPoint){ port->at.x + APPROACH + label, port->at.y };
-  return (CfPoint){ port->at.x, port->at.y + CLEARANCE + 3 };
+  return (CfPoint){ port->at.x, port->at.y + DROP };
 }
 
 static CfRoute
@@ -284,7 +325,9 @@ cf_route_to_node (const CfNesting *nesting, const CfIndex *obstacles, const CfPo
                     nesting->workflow->nodes->len,
                     .start = get_start (port),
                     .goal = { place->box->rect.x - APPROACH, end.y },
-                    .end = end };
+                    .end = end,
+                    .top = place->box->rect.y,
+                    .track = place->rank % TRACKS * CF_GRID };
 
   if (port->kind == CF_PORT_PAIRING && place->card.y > search.start.y + CF_LANE_TOP)
     return route_down (port->at, (CfPoint){ cf_rect_center (place->card).x, place->card.y });
@@ -295,6 +338,13 @@ cf_route_to_node (const CfNesting *nesting, const CfIndex *obstacles, const CfPo
       double below = port->at.y - cf_nesting_get_place (nesting, port->node)->card.y - CF_INPUT_Y;
       search.start.x -= MIN (below / CF_EXIT_PITCH, 3) * 8;
     }
+
+  search.returns = place->box->rect.x < port->at.x && search.top - APPROACH > search.start.y;
+  if (search.returns && cf_node_get_role (target) == CF_ROLE_HANDLER)
+    search.goal.x -= APPROACH + search.track;
+  /* It turns short of its lane's edge. */
+  if (search.returns && port->kind == CF_PORT_SIDE && !port->labelled && place->box->parent->frame)
+    search.start.x -= CLEARANCE;
   return find_route (search);
 }
 

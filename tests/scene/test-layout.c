@@ -136,7 +136,86 @@ test_long_and_deep (void)
   g_autoptr (CfScene) scene = diagram_get_scene (editor);
   g_assert_true (cf_rect_encloses (diagram_get_box (scene, "n2000")->rect,
                                    diagram_get_box (scene, "n2999")->rect));
-  g_assert_cmpfloat (cf_scene_get_card (scene, "n2999").y, ==, 0);
+  g_assert_cmpfloat (cf_scene_get_card (scene, "n2999").y, ==,
+                     cf_scene_get_card (scene, "n2000").y);
+}
+
+/* `head` leads to n1. In `step`, # is its number and + the next one. */
+static CfEditor *
+open_chain (const char *head, const char *step, guint steps)
+{
+  g_autoptr (GString) sketch = g_string_new (head);
+
+  for (guint i = 1; i <= steps; i++)
+    for (const char *at = step; *at; at++)
+      if (*at == '#' || *at == '+')
+        g_string_append_printf (sketch, "%u", i + (*at == '+'));
+      else
+        g_string_append_c (sketch, *at);
+  g_string_append_printf (sketch, "\nn%u Log", steps + 1);
+  return diagram_open (sketch->str);
+}
+
+static void
+test_short_stays_in_a_row (void)
+{
+  g_autoptr (CfEditor) editor = open_chain ("start Start >n1", "\nn# Log >n+", 6);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+
+  g_assert_cmpfloat (cf_scene_get_card (scene, "n7").y, ==, cf_scene_get_card (scene, "start").y);
+}
+
+static void
+test_long_wraps (void)
+{
+  static const struct
+  {
+    const char *head, *step;
+    guint steps;
+  } cases[] = {
+    { "start Start >n1\nh WorkflowException", "\nn# Log >n+ exception>h", 37 },
+    { "start Start >n1", "\nn# Log >n+ exception>e#\ne# Log", 15 },
+    { "start Start >n1", "\nn# IfCondition true>y# false>n+\ny# Log >n+", 15 },
+    { "start Start >n1", "\nn# TryBlock >t# catch>c# after>n+\nt# Log\nc# CatchBlock", 8 },
+    { "start Start >try\ntry TryBlock >n1 catch>c\nc CatchBlock", "\nn# Log >n+", 25 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (CfEditor) editor = open_chain (cases[i].head, cases[i].step, cases[i].steps);
+      g_autoptr (CfScene) scene = diagram_get_scene (editor);
+      CfRect bounds = cf_scene_get_bounds (scene);
+
+      assert_tidy (scene);
+      assert_wires_miss_cards (scene, cases[i].step);
+      /* The canvas of a 1400 by 860 window, with both side bars. */
+      g_assert_cmpfloat (MIN (820 / bounds.width, 720 / bounds.height), >, 0.4);
+    }
+}
+
+static void
+test_rows_keep_wires_apart (void)
+{
+  g_autoptr (CfEditor) editor =
+      open_chain ("start Start >n1\ng WorkflowException\nh WorkflowException",
+                  "\nn# Log >m# exception>g\nm# Log >n+ exception>h", 12);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
+
+  for (guint i = 0; i < items->len; i++)
+    for (guint j = 0; j < i; j++)
+      {
+        const CfItem *a = items->pdata[i];
+        const CfItem *b = items->pdata[j];
+
+        if (!a->port || !b->port
+            || g_str_equal (cf_node_get_target (a->node, a->port->exit),
+                            cf_node_get_target (b->node, b->port->exit)))
+          continue;
+        /* Wires that share a run have a corner on one another. */
+        for (guint k = 0; k < a->route->length; k++)
+          g_assert_cmpfloat (cf_route_get_distance (b->route, a->route->points[k]), >=, CF_GRID);
+      }
 }
 
 int
@@ -149,5 +228,8 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/placed-nodes-stay", test_placed_nodes_stay);
   g_test_add_func ("/layout/clear-of-notes", test_clear_of_notes);
   g_test_add_func ("/layout/long-and-deep", test_long_and_deep);
+  g_test_add_func ("/layout/short-stays-in-a-row", test_short_stays_in_a_row);
+  g_test_add_func ("/layout/long-wraps", test_long_wraps);
+  g_test_add_func ("/layout/rows-keep-wires-apart", test_rows_keep_wires_apart);
   return g_test_run ();
 }

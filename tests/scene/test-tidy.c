@@ -44,12 +44,15 @@ assert_clear_of_notes (const CfScene *scene)
     }
 }
 
-/* Each wire into the handler ends on one level run that lies below all of Start's flow. */
+/* Each wire into the handler ends on one level run that lies below all of Start's flow, and
+ * those that come from its right share one upright run too. */
 static void
 assert_one_trunk (const CfScene *scene)
 {
   g_autoptr (GPtrArray) items = cf_scene_query (scene, cf_scene_get_bounds (scene));
   CfRect handler = cf_scene_get_card (scene, "handler");
+  const CfNesting *nesting = cf_scene_get_nesting (scene);
+  const CfNode *start = cf_workflow_get_start (nesting->workflow);
 
   for (guint i = 0; i < items->len; i++)
     {
@@ -61,7 +64,13 @@ assert_one_trunk (const CfScene *scene)
       g_assert_cmpfloat (item->route->points[item->route->length - 2].y, ==,
                          handler.y + CF_INPUT_Y);
       g_assert_cmpfloat (cf_rect_bottom (item->rect), ==, handler.y + CF_INPUT_Y);
-      g_assert_cmpfloat (cf_rect_right (item->rect), ==, handler.x);
+      if (handler.x > item->port->at.x)
+        g_assert_cmpfloat (cf_rect_right (item->rect), ==, handler.x);
+      else
+        {
+          g_assert_cmpfloat (handler.x, ==, cf_nesting_get_place (nesting, start)->card.x);
+          g_assert_cmpfloat (item->rect.x, ==, handler.x - CF_COLUMN_GAP);
+        }
     }
 }
 
