@@ -23,7 +23,7 @@ struct CfUses
   GPtrArray *variables;
   GHashTable *by_name;
   GArray *error_reads;    /* Read, of $error */
-  GHashTable *outputs;    /* the ids of the nodes whose output has been read */
+  GHashTable *outputs;    /* the id of each node whose output is read, to those Read */
   GStringChunk *settings; /* their names, since even moving a node replaces its own */
 };
 
@@ -44,7 +44,8 @@ cf_uses_new (void)
   self->variables = g_ptr_array_new_with_free_func (free_variable);
   self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
   self->error_reads = g_array_new (FALSE, FALSE, sizeof (Read));
-  self->outputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->outputs =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
   self->settings = g_string_chunk_new (256);
   return self;
 }
@@ -74,10 +75,18 @@ forget_reads (GArray *reads, const CfNode *node)
       g_array_remove_index (reads, i);
 }
 
+static gboolean
+forget_output (gpointer id, gpointer reads, gpointer node)
+{
+  forget_reads (reads, node);
+  return ((GArray *) reads)->len == 0;
+}
+
 void
 cf_uses_forget (CfUses *self, const CfNode *node)
 {
   forget_reads (self->error_reads, node);
+  g_hash_table_foreach_remove (self->outputs, forget_output, (gpointer) node);
   for (guint i = 0; i < self->variables->len; i++)
     {
       Variable *variable = self->variables->pdata[i];
@@ -102,6 +111,14 @@ ensure_variable (CfUses *self, const char *name)
   g_ptr_array_add (self->variables, variable);
   g_hash_table_insert (self->by_name, variable->name, variable);
   return variable;
+}
+
+static GArray *
+ensure_output (CfUses *self, const char *id)
+{
+  if (!cf_uses_has_output (self, id))
+    g_hash_table_insert (self->outputs, g_strdup (id), g_array_new (FALSE, FALSE, sizeof (Read)));
+  return g_hash_table_lookup (self->outputs, id);
 }
 
 void
@@ -199,7 +216,7 @@ cf_check_references (CfChecker *self, CfSite site, const CfSetting *setting, con
           offer_near_id (self, use);
         }
       if (use->root == CF_ROOT_OUTPUT && use->name)
-        g_hash_table_add (self->uses->outputs, g_strdup (use->name));
+        add_read (ensure_output (self->uses, use->name), read);
       if (use->root == CF_ROOT_VAR && use->name)
         add_read (ensure_variable (self->uses, use->name)->reads, read);
       else if (use->root == CF_ROOT_ERROR)

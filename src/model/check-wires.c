@@ -9,6 +9,9 @@ typedef struct
   CfChecker *checker;
   guint *arrivals;   /* by node: the wires seen so far into an unpaired block */
   gboolean *crossed; /* by node: already reported as reached from two scopes */
+  /* An exit's name, to the last node that has it, and to the last that has wired it. */
+  GHashTable *offered;
+  GHashTable *taken;
 } Wires;
 
 static void
@@ -152,27 +155,24 @@ static void
 check_node (Wires *self, const CfNode *node)
 {
   g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
-  /* Each exit's name, to the wire that has taken it. */
-  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < exits->len; i++)
-    g_hash_table_insert (taken, exits->pdata[i], NULL);
+    g_hash_table_insert (self->offered, exits->pdata[i], (gpointer) node);
   for (guint i = 0; i < node->wires->len; i++)
     {
       CfWire *wire = &g_array_index (node->wires, CfWire, i);
       CfSite site = { node, NULL, wire->line };
-      gpointer earlier = NULL;
 
-      if (!g_hash_table_lookup_extended (taken, wire->exit, NULL, &earlier))
+      if (g_hash_table_lookup (self->offered, wire->exit) != node)
         report_unknown_exit (self->checker, site, wire, exits);
-      else if (earlier)
+      else if (g_hash_table_lookup (self->taken, wire->exit) == node)
         {
           cf_checker_error (self->checker, "VAL_BAD_WIRE", site,
                             _ ("The exit “%s” has more than one wire. Keep only one."), wire->exit);
           offer_removal (self->checker, node, wire);
         }
       else
-        g_hash_table_insert (taken, wire->exit, wire);
+        g_hash_table_insert (self->taken, wire->exit, (gpointer) node);
       check_end (self, site, wire);
     }
 }
@@ -183,7 +183,9 @@ cf_check_wires (CfChecker *self)
   const GPtrArray *nodes = self->workflow->nodes;
   g_autofree guint *arrivals = g_new0 (guint, nodes->len + 1);
   g_autofree gboolean *crossed = g_new0 (gboolean, nodes->len + 1);
-  Wires wires = { self, arrivals, crossed };
+  g_autoptr (GHashTable) offered = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  Wires wires = { self, arrivals, crossed, offered, taken };
 
   for (guint i = 0; i < nodes->len; i++)
     check_node (&wires, nodes->pdata[i]);

@@ -1,6 +1,8 @@
 #include "model/checker.h"
 #include "model/test.h"
 
+#define MAX_UNCHECKED 32 /* forgetting a node takes a pass over all, so more are checked afresh */
+
 static void
 clear_fix (CfFix *fix)
 {
@@ -182,21 +184,40 @@ compare_problems (gconstpointer a, gconstpointer b)
                                      : g_strcmp0 (first->node, second->node);
 }
 
+/* Its problems take the place of the last such, at the head of the list. */
+static void
+check_wiring (CfChecker *self, const CfStructure *structure)
+{
+  GPtrArray *others = self->problems;
+
+  g_ptr_array_remove_range (others, 0, self->n_wiring_problems);
+  g_free (self->surroundings);
+  self->problems = g_ptr_array_new_with_free_func (release_problem);
+  self->structure = structure;
+  self->start = cf_workflow_get_start (self->workflow);
+  self->rewired = FALSE;
+
+  survey (self);
+  cf_check_flow (self);
+  cf_check_wires (self);
+  self->n_wiring_problems = self->problems->len;
+  if (others->len > 0)
+    g_ptr_array_extend_and_steal (self->problems, others);
+  else
+    g_ptr_array_unref (others);
+}
+
 CfChecker *
 cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure)
 {
   CfChecker *self = g_new0 (CfChecker, 1);
 
   self->workflow = workflow;
-  self->structure = structure;
-  self->start = cf_workflow_get_start (workflow);
+  self->unchecked = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->uses = cf_uses_new ();
   self->problems = g_ptr_array_new_with_free_func (release_problem);
 
-  survey (self);
-  cf_check_flow (self);
-  cf_check_wires (self);
-  self->n_wiring_problems = self->problems->len;
+  check_wiring (self, structure);
   cf_check_settings (self);
   cf_check_extras (self);
   return self;
@@ -206,38 +227,79 @@ void
 cf_checker_free (CfChecker *self)
 {
   cf_uses_free (self->uses);
+  g_hash_table_unref (self->unchecked);
   g_free (self->surroundings);
   g_ptr_array_unref (self->problems);
   g_free (self);
 }
 
-/* The wiring's checks read a Catch's behavior, and name the nodes around a crossing. Nor can the
- * problems of nodes that share an id be told apart. */
 static gboolean
-affects_wiring_problems (const CfChecker *self, const CfNode *node)
+has_problem (const CfChecker *self, const char *code)
 {
-  for (guint i = 0; i < self->n_wiring_problems; i++)
-    {
-      const char *code = ((const CfProblem *) self->problems->pdata[i])->code;
-      if (g_str_equal (code, "VAL_WIRE_CROSSES_SCOPE") || g_str_equal (code, "VAL_DUPLICATE_ID"))
-        return TRUE;
-    }
-  return cf_node_get_role (node) == CF_ROLE_CATCH;
+  for (guint i = 0; i < self->problems->len; i++)
+    if (g_str_equal (((const CfProblem *) self->problems->pdata[i])->code, code))
+      return TRUE;
+  return FALSE;
+}
+
+/* The problems of such nodes cannot be told apart. */
+static gboolean
+shares_ids (const CfWorkflow *workflow)
+{
+  return g_hash_table_size (workflow->nodes_by_id) < workflow->nodes->len;
 }
 
 gboolean
-cf_checker_revisit (CfChecker *self, const CfNode *node)
+cf_checker_expect_change (CfChecker *self, const CfNode *node, gboolean rewires)
 {
-  if (affects_wiring_problems (self, node))
+  if (shares_ids (self->workflow) || g_hash_table_size (self->unchecked) >= MAX_UNCHECKED)
     return FALSE;
 
+  /* The wiring's checks read a Catch's behavior, and name the nodes around a crossing. */
+  self->rewired = self->rewired || rewires || cf_node_get_role (node) == CF_ROLE_CATCH
+                  || has_problem (self, "VAL_WIRE_CROSSES_SCOPE");
+  if (!g_hash_table_add (self->unchecked, g_strdup (node->id)))
+    return TRUE;
   for (guint i = self->problems->len; i-- > self->n_wiring_problems;)
     if (g_strcmp0 (((const CfProblem *) self->problems->pdata[i])->node, node->id) == 0)
       g_ptr_array_remove_index (self->problems, i);
   cf_uses_forget (self->uses, node);
+  return TRUE;
+}
+
+gboolean
+cf_checker_expect_presence (CfChecker *self, const CfNode *node)
+{
+  /* An expression may read its output, or be offered its id as a spelling. */
+  return cf_checker_expect_change (self, node, TRUE) && !cf_uses_has_output (self->uses, node->id)
+         && !has_problem (self, "VAL_EXPRESSION");
+}
+
+gboolean
+cf_checker_catch_up (CfChecker *self, const CfStructure *structure)
+{
+  GHashTableIter iter;
+  gpointer id;
+
+  if (g_hash_table_size (self->unchecked) == 0)
+    return TRUE;
+  if (shares_ids (self->workflow))
+    return FALSE;
+
   self->searches = 0;
-  cf_check_node_settings (self, node);
-  cf_check_node_extras (self, node);
+  if (self->rewired)
+    check_wiring (self, structure);
+  g_hash_table_iter_init (&iter, self->unchecked);
+  while (g_hash_table_iter_next (&iter, &id, NULL))
+    {
+      const CfNode *node = cf_workflow_find (self->workflow, id);
+
+      if (!node)
+        continue;
+      cf_check_node_settings (self, node);
+      cf_check_node_extras (self, node);
+    }
+  g_hash_table_remove_all (self->unchecked);
   return TRUE;
 }
 

@@ -28,14 +28,18 @@ typedef struct
 GPtrArray *cf_workflow_check (const CfWorkflow *workflow, const CfStructure *structure);
 guint cf_problems_count (const GPtrArray *problems, CfSeverity severity);
 
-/* The same checks, kept so that a change to one node's settings need not repeat them all. It
- * borrows both arguments, and is stale after any other edit but one of layout. */
+/* The same checks, kept so that a change to a few nodes need not repeat them all. It borrows both
+ * arguments, and is stale after any edit that it is not told of, but one of layout. */
 typedef struct CfChecker CfChecker;
 
 CfChecker *cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure);
 void cf_checker_free (CfChecker *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfChecker, cf_checker_free)
 
-/* Follows a change to a node's name or settings. FALSE means that it cannot, and is stale. */
-gboolean cf_checker_revisit (CfChecker *self, const CfNode *node);
+/* Each is called before a node changes, or comes or goes, but not for a change of its id. FALSE
+ * means that the checker cannot follow, and is stale. */
+gboolean cf_checker_expect_change (CfChecker *self, const CfNode *node, gboolean rewires);
+gboolean cf_checker_expect_presence (CfChecker *self, const CfNode *node);
+/* Checks what has changed since. FALSE means the same. */
+gboolean cf_checker_catch_up (CfChecker *self, const CfStructure *structure);
 GPtrArray *cf_checker_list_problems (CfChecker *self);

@@ -36,6 +36,8 @@ struct CfChecker
   gboolean secret_rows; /* whether the node at hand sets its variables as secrets */
   guint searches;       /* for a near spelling among all ids or variables */
   GPtrArray *problems;
+  GHashTable *unchecked; /* the ids of the nodes that have changed */
+  gboolean rewired;
   guint n_wiring_problems; /* the first so many come from cf_check_flow() and cf_check_wires() */
 };
 

@@ -10,7 +10,6 @@ struct _CfEditor
   CfWorkflow *workflow;
   CfStructure *structure;
   CfChecker *checker;
-  const CfNode *unchecked; /* the one whose settings changed since the checker saw it */
   GPtrArray *problems;
 
   GPtrArray *steps; /* each a GPtrArray of CfSwap */
@@ -40,16 +39,8 @@ static guint saved_signal;
 static void
 forget_checks (CfEditor *self)
 {
-  self->unchecked = NULL;
   g_clear_pointer (&self->problems, g_ptr_array_unref);
   g_clear_pointer (&self->checker, cf_checker_free);
-}
-
-static void
-forget_analysis (CfEditor *self)
-{
-  forget_checks (self);
-  g_clear_pointer (&self->structure, cf_structure_free);
 }
 
 static void
@@ -57,7 +48,8 @@ cf_editor_finalize (GObject *object)
 {
   CfEditor *self = CF_EDITOR (object);
 
-  forget_analysis (self);
+  forget_checks (self);
+  g_clear_pointer (&self->structure, cf_structure_free);
   g_ptr_array_unref (self->steps);
   g_ptr_array_unref (self->announced_ids);
   g_hash_table_unref (self->parts);
@@ -139,7 +131,7 @@ cf_editor_get_structure (CfEditor *self)
 const GPtrArray *
 cf_editor_get_problems (CfEditor *self)
 {
-  if (self->unchecked && !cf_checker_revisit (self->checker, g_steal_pointer (&self->unchecked)))
+  if (self->checker && !cf_checker_catch_up (self->checker, cf_editor_get_structure (self)))
     forget_checks (self);
   if (!self->checker)
     self->checker = cf_checker_new (self->workflow, cf_editor_get_structure (self));
@@ -176,18 +168,26 @@ announce (CfEditor *self)
   g_object_unref (self);
 }
 
-/* Forgets no more than a change can affect. `node` is the one changed, if that is all. */
+static gboolean
+warn_checker (CfChecker *checker, const CfSwap *swap, CfChange change)
+{
+  if (cf_swap_get_presence (swap))
+    return cf_checker_expect_presence (checker, cf_swap_get_presence (swap));
+  return cf_swap_get_node (swap) && cf_swap_get_part (swap)
+         && cf_checker_expect_change (checker, cf_swap_get_node (swap),
+                                      (change & CF_CHANGE_STRUCTURE) != 0);
+}
+
+/* Forgets no more than a swap is about to affect. */
 static void
-outdate (CfEditor *self, CfChange change, const CfNode *node)
+outdate (CfEditor *self, const CfSwap *swap, CfChange change)
 {
   if (change == CF_CHANGE_LAYOUT)
     return;
-  if (change & CF_CHANGE_STRUCTURE)
-    forget_analysis (self);
-  else if (!node || !self->checker || (self->unchecked && self->unchecked != node))
+  if (self->checker && !warn_checker (self->checker, swap, change))
     forget_checks (self);
-  else
-    self->unchecked = node;
+  if (change & CF_CHANGE_STRUCTURE)
+    g_clear_pointer (&self->structure, cf_structure_free);
   g_clear_pointer (&self->problems, g_ptr_array_unref);
 }
 
@@ -198,7 +198,7 @@ apply (CfEditor *self, CfSwap *swap)
   CfChange change =
       cf_swap_get_part (swap) == &self->workflow->notes ? CF_CHANGE_LAYOUT : cf_swap_compare (swap);
 
-  outdate (self, change, cf_swap_get_node (swap));
+  outdate (self, swap, change);
   self->change |= change;
   cf_swap_apply (swap, self->workflow, self->ids);
 }

@@ -114,6 +114,12 @@ cf_swap_get_node (const CfSwap *self)
   return self->kind == SWAP_NODE ? self->part : NULL;
 }
 
+CfNode *
+cf_swap_get_presence (const CfSwap *self)
+{
+  return self->kind == SWAP_PRESENCE ? self->part : NULL;
+}
+
 static gboolean
 same_params (const GArray *a, const GArray *b)
 {

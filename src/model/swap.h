@@ -27,3 +27,5 @@ CfChange cf_swap_compare (const CfSwap *self);
 void cf_swap_apply (CfSwap *self, CfWorkflow *workflow, GHashTable *ids);
 /* The node whose content it exchanges, or NULL if it is another kind of swap. */
 CfNode *cf_swap_get_node (const CfSwap *self);
+/* The node that it brings in or takes out, or NULL. */
+CfNode *cf_swap_get_presence (const CfSwap *self);

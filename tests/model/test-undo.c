@@ -407,6 +407,45 @@ test_kept_checks_match_fresh_ones (void)
     }
 }
 
+static const CfProblem *
+find_problem (CfEditor *editor, const char *id)
+{
+  const GPtrArray *problems = cf_editor_get_problems (editor);
+
+  for (guint i = 0; i < problems->len; i++)
+    if (g_strcmp0 (((const CfProblem *) problems->pdata[i])->node, id) == 0)
+      return problems->pdata[i];
+  return NULL;
+}
+
+static void
+test_checks_outlast_rewiring (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new (sketch_load ("start Start >bad\n"
+                                                            "bad Delay duration=never >reader\n"
+                                                            "reader Log message={{$output.loose}}\n"
+                                                            "loose Log message=a\n"
+                                                            "spare Log message=b"));
+  g_autoptr (GPtrArray) held = g_ptr_array_ref ((GPtrArray *) cf_editor_get_problems (editor));
+  const CfProblem *bad = find_problem (editor, "bad");
+
+  g_assert_nonnull (bad);
+  g_assert_true (cf_edit_wire (editor, "reader", "success", "spare", NULL));
+  g_assert_null (find_problem (editor, "spare"));
+  cf_edit_delete (editor, CF_NAMES ("spare"));
+  g_assert_true (find_problem (editor, "bad") == bad);
+
+  g_assert_null (find_problem (editor, "reader"));
+  cf_edit_delete (editor, CF_NAMES ("loose"));
+  g_assert_cmpstr (find_problem (editor, "reader")->code, ==, "VAL_EXPRESSION");
+  cf_editor_undo (editor);
+  g_assert_null (find_problem (editor, "reader"));
+
+  g_assert_cmpint (find_problem (editor, "loose")->fix.kind, ==, CF_FIX_NONE);
+  cf_edit_delete (editor, CF_NAMES ("reader"));
+  g_assert_cmpint (find_problem (editor, "loose")->fix.kind, ==, CF_FIX_DELETE_NODE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -417,6 +456,7 @@ main (int argc, char **argv)
   g_test_add_func ("/undo/signals", test_signals);
   g_test_add_func ("/undo/problems-follow-edits", test_problems_follow_edits);
   g_test_add_func ("/undo/kept-checks-match-fresh-ones", test_kept_checks_match_fresh_ones);
+  g_test_add_func ("/undo/checks-outlast-rewiring", test_checks_outlast_rewiring);
   g_test_add_func ("/undo/random-edits", test_random_edits);
   return g_test_run ();
 }
