@@ -17,6 +17,10 @@ const STEPS = {
   drag: 'drag a node',
   drop: 'drop it',
   type: 'type in a setting',
+  add: 'add a node',
+  wire: 'wire it',
+  delete: 'delete it',
+  undo: 'undo that',
 };
 
 /** @param {number | undefined} ms */

@@ -3,6 +3,7 @@
 #include "app/application.h"
 #include "app/canvas/private.h"
 #include "app/window-private.h"
+#include "model/edits.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -17,8 +18,11 @@ typedef struct
   CfWindow *window;
   GFile *file;
   GtkWidget *field;
+  const char *id; /* of the node that is edited */
+  char *added[FRAMES];
   guint frame;
   gboolean painted;
+  gboolean selects; /* each step is given its added node selected */
 } Bench;
 
 typedef void (*Step) (Bench *self);
@@ -60,10 +64,17 @@ static void
 measure (Bench *self, const char *name, Step step, guint frames)
 {
   double times[FRAMES];
-  double cpu = read_clock (CLOCK_PROCESS_CPUTIME_ID);
+  double cpu = 0;
 
   for (self->frame = 0; self->frame < frames; self->frame++)
     {
+      if (self->selects)
+        {
+          cf_canvas_select_node (self->window->canvas, self->added[self->frame], FALSE);
+          rest (4 * REST_MS);
+        }
+
+      double cpu_began = read_clock (CLOCK_PROCESS_CPUTIME_ID);
       double began = read_clock (CLOCK_MONOTONIC);
 
       self->painted = FALSE;
@@ -73,10 +84,11 @@ measure (Bench *self, const char *name, Step step, guint frames)
       gdk_display_sync (gdk_display_get_default ());
       times[self->frame] = read_clock (CLOCK_MONOTONIC) - began;
       rest (REST_MS);
+      cpu += read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu_began;
     }
   qsort (times, frames, sizeof *times, compare_times);
   g_print ("\"%s\": %.1f, \"%sSlowest\": %.1f, \"%sCpu\": %.1f,\n", name, times[frames / 2], name,
-           times[frames - 1], name, (read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu) / frames);
+           times[frames - 1], name, cpu / frames);
 }
 
 static void
@@ -112,6 +124,44 @@ static void
 type (Bench *self)
 {
   g_signal_emit_by_name (self->field, "insert-at-cursor", "x");
+}
+
+static void
+add (Bench *self)
+{
+  CfCanvas *canvas = self->window->canvas;
+  const CfNode *node = cf_workflow_find (cf_editor_get_workflow (canvas->editor), self->id);
+  const char *id = cf_edit_add (canvas->editor, node->type, node->x + CF_GRID * (int) self->frame,
+                                node->y + CF_CARD_HEIGHT);
+
+  self->added[self->frame] = g_strdup (id);
+  cf_canvas_select_node (canvas, id, FALSE);
+}
+
+static void
+wire (Bench *self)
+{
+  CfCanvas *canvas = self->window->canvas;
+  const CfNesting *nesting = cf_scene_get_nesting (cf_canvas_get_scene (canvas));
+  const CfNode *from = cf_workflow_find (nesting->workflow, self->added[self->frame]);
+  g_autoptr (GError) error = NULL;
+
+  cf_canvas_wire (canvas, cf_nesting_find_port (nesting, from, "success"),
+                  cf_workflow_find (nesting->workflow, self->id), &error);
+  if (error)
+    g_error ("%s", error->message);
+}
+
+static void
+delete_node (Bench *self)
+{
+  cf_canvas_delete_selection (self->window->canvas);
+}
+
+static void
+undo (Bench *self)
+{
+  cf_editor_undo (self->window->editor);
 }
 
 /* The field whose text has an expression in it. */
@@ -161,6 +211,24 @@ measure_editing (Bench *self, const char *id)
     g_error ("Typing did not change %s.", id);
 }
 
+/* Leaves the workflow with the nodes that it had. */
+static void
+measure_reshaping (Bench *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->window->canvas));
+  measure (self, "add", add, FRAMES);
+  measure (self, "wire", wire, FRAMES);
+  self->selects = TRUE;
+  measure (self, "delete", delete_node, FRAMES);
+  self->selects = FALSE;
+  measure (self, "undo", undo, FRAMES);
+  for (guint i = 0; i < FRAMES; i++)
+    {
+      cf_editor_redo (self->window->editor);
+      g_free (self->added[i]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -176,7 +244,7 @@ main (int argc, char **argv)
   if (!g_application_register (G_APPLICATION (application), NULL, NULL))
     return 1;
 
-  Bench self = { cf_window_new (GTK_APPLICATION (application)), file };
+  Bench self = { cf_window_new (GTK_APPLICATION (application)), file, .id = argv[2] };
   CfCanvas *canvas = self.window->canvas;
 
   gtk_window_set_default_size (GTK_WINDOW (self.window), WIDTH, HEIGHT);
@@ -195,6 +263,7 @@ main (int argc, char **argv)
   rest (500);
   measure (&self, "panAll", pan, FRAMES);
   measure_editing (&self, argv[2]);
+  measure_reshaping (&self);
   g_print ("\"result\": %u\n}\n", cf_editor_get_workflow (self.window->editor)->nodes->len);
   return 0;
 }
