@@ -42,6 +42,12 @@ cf_draw_face (CfDrawing *drawing, CfRect card, const CfNodeType *type, const cha
   CF_DRAW (drawing, ICON, cf_rect_around (cf_rect_center (tile), ICON / 2.0),
            .text = type ? type->icon : "unknown", .ink = { tint, alpha });
 
+  if (drawing->detail == CF_DETAIL_NAMES)
+    {
+      CF_DRAW (drawing, TEXT, { line.x, card.y + 4, line.width - 2, card.height - 8 }, .text = name,
+               .size = 18, .wraps = TRUE, .ink = { CF_COLOR_TEXT, alpha });
+      return;
+    }
   CF_DRAW (drawing, TEXT, line, .text = name, .size = 13, .bold = TRUE,
            .ink = { CF_COLOR_TEXT, alpha });
   line.y += 18;
@@ -164,7 +170,7 @@ draw_body (CfDrawing *drawing, CfRect card, const CfNodePicture *visit, gboolean
     body.width = 3;
   if (faded)
     body.fill.alpha = body.ink.alpha = FADED_ALPHA;
-  else if (drawing->detail == CF_DETAIL_FULL)
+  else if (drawing->detail >= CF_DETAIL_NAMES)
     CF_DRAW (drawing, RECT, { card.x, card.y + 2, card.width, card.height },
              .radius = CF_CARD_RADIUS, .fill = { CF_COLOR_SHADOW, 0.07F });
 
@@ -246,7 +252,7 @@ cf_draw_message (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
     { { root.x - 7, root.y }, { root.x, root.y + (above ? 7 : -7) }, { root.x + 7, root.y } }, 3
   };
 
-  if (drawing->detail < CF_DETAIL_FULL)
+  if (drawing->detail < CF_DETAIL_NAMES)
     return;
   CF_DRAW (drawing, FIGURE, .path = tail, .fill = handled ? CF_INK (FADED_ERROR) : paper);
   CF_DRAW (drawing, RECT, rect, .radius = 8, .fill = paper, .width = 1,

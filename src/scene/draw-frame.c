@@ -113,7 +113,7 @@ cf_draw_toggle (CfDrawing *drawing, const CfBox *box, gboolean lit)
   CfRoute chevron = { { { at.x - 4, at.y - dip }, { at.x, at.y + dip }, { at.x + 4, at.y - dip } },
                       3 };
 
-  if (drawing->detail < CF_DETAIL_FULL)
+  if (drawing->detail < CF_DETAIL_NAMES)
     return;
   if (box->folded || lit)
     cf_draw_disc (drawing, at, CF_TOGGLE_RADIUS, CF_INK (CARD),
@@ -132,7 +132,9 @@ cf_draw_frame (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 
   if (drawing->detail == CF_DETAIL_BLOCKS)
     {
-      CF_DRAW (drawing, RECT, rect, .fill = { cf_color_for_type (item->node->type), 0.15F });
+      for (guint i = 0; i < box->n_lanes && !box->lanes[i].exit; i++)
+        CF_DRAW (drawing, RECT, cf_box_is_parallel (box) ? rect : box->lanes[i].rect,
+                 .fill = { cf_color_for_type (box->lanes[i].head->type), 0.15F });
       return;
     }
 

@@ -4,16 +4,21 @@
 #define TAKEN_WIDTH 3.0
 
 static CfInk
+get_faded_ink (const CfPort *port)
+{
+  return port->kind == CF_PORT_EXCEPTION ? CF_INK (FADED_ERROR) : CF_INK (FADED_WIRE);
+}
+
+static CfInk
 get_ink (const CfScene *scene, const CfPort *port)
 {
   gboolean taken = cf_scene_is_taken (scene, port);
-  gboolean faded = cf_scene_has_picture (scene) && !taken;
 
+  if (cf_scene_has_picture (scene) && !taken)
+    return get_faded_ink (port);
   if (port->kind == CF_PORT_EXCEPTION)
-    return faded ? CF_INK (FADED_ERROR) : CF_INK (ERROR);
-  if (taken)
-    return CF_INK (TAKEN_WIRE);
-  return faded ? CF_INK (FADED_WIRE) : CF_INK (WIRE);
+    return CF_INK (ERROR);
+  return taken ? CF_INK (TAKEN_WIRE) : CF_INK (WIRE);
 }
 
 void
@@ -57,8 +62,12 @@ cf_draw_lit_wire (CfDrawing *drawing, const CfPort *port, CfRoute route, CfInk i
 void
 cf_draw_wire (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 {
-  cf_draw_arrow (drawing, *item->route, get_ink (scene, item->port),
-                 cf_scene_is_taken (scene, item->port) ? TAKEN_WIDTH : WIRE_WIDTH,
+  gboolean taken = cf_scene_is_taken (scene, item->port);
+  /* From afar a wire is as thick as a card, and in its own ink would drown them. */
+  CfInk ink = drawing->detail == CF_DETAIL_BLOCKS && !taken ? get_faded_ink (item->port)
+                                                            : get_ink (scene, item->port);
+
+  cf_draw_arrow (drawing, *item->route, ink, taken ? TAKEN_WIDTH : WIRE_WIDTH,
                  item->port->kind == CF_PORT_EXCEPTION);
 }
 
@@ -103,7 +112,7 @@ cf_draw_ports (CfDrawing *drawing, const CfScene *scene, const CfNode *node, gbo
   guint n_ports;
   const CfPort *ports = cf_nesting_get_ports (cf_scene_get_nesting (scene), node, &n_ports);
 
-  for (guint i = 0; drawing->detail == CF_DETAIL_FULL && i < n_ports; i++)
+  for (guint i = 0; drawing->detail >= CF_DETAIL_NAMES && i < n_ports; i++)
     if (ports[i].on_frame == on_frame)
       draw_port (drawing, scene, &ports[i]);
 }

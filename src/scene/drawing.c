@@ -2,6 +2,7 @@
 
 /* More than any shape has room for. */
 #define MAX_CHARACTERS 300
+#define SPECK 12 /* pixels, below which one more or less stands out */
 
 static void
 clear_shape (gpointer shape)
@@ -49,9 +50,10 @@ localize (const CfDrawing *self, CfPoint point)
 void
 cf_drawing_add (CfDrawing *self, CfShape shape)
 {
-  static const double smallest_text[] = {
-    [CF_DETAIL_BLOCKS] = INFINITY, [CF_DETAIL_SHAPES] = CF_FAR_TEXT_SIZE, [CF_DETAIL_FULL] = 0
-  };
+  static const double smallest_text[] = { [CF_DETAIL_BLOCKS] = INFINITY,
+                                          [CF_DETAIL_SHAPES] = CF_FAR_TEXT_SIZE,
+                                          [CF_DETAIL_NAMES] = 0,
+                                          [CF_DETAIL_FULL] = 0 };
   CfRect rect = shape.path.length ? cf_route_get_bounds (&shape.path) : shape.rect;
 
   if ((shape.kind == CF_SHAPE_TEXT && shape.size < smallest_text[self->detail])
@@ -118,7 +120,18 @@ void
 cf_drawing_fit_to_pixels (CfDrawing *self, double zoom)
 {
   for (guint i = 0; i < self->shapes->len; i++)
-    fit_shape (&g_array_index (self->shapes, CfShape, i), self->origin, zoom);
+    {
+      CfShape *shape = &g_array_index (self->shapes, CfShape, i);
+      CfRect rect = shape->rect;
+
+      fit_shape (shape, self->origin, zoom);
+      /* Specks keep one size wherever they lie, or their rows would show as stripes. */
+      if (self->detail == CF_DETAIL_BLOCKS && rect.width * zoom < SPECK)
+        {
+          shape->rect.width = fmax (1, round (rect.width * zoom));
+          shape->rect.height = fmax (1, round (rect.height * zoom));
+        }
+    }
   self->origin = (CfPoint){ round (self->origin.x * zoom), round (self->origin.y * zoom) };
 }
 

@@ -53,6 +53,7 @@ typedef enum
 {
   CF_DETAIL_BLOCKS,
   CF_DETAIL_SHAPES,
+  CF_DETAIL_NAMES, /* all but summaries, whose room goes to larger names */
   CF_DETAIL_FULL,
 } CfDetail;
 

@@ -151,6 +151,56 @@ test_fit_to_pixels (void)
   g_assert_cmpfloat (upper->width, ==, 1);
 }
 
+static CfDrawing *
+draw_at (const CfScene *scene, CfItemKind kind, const char *id, CfDetail detail)
+{
+  return cf_scene_draw (scene, find_item (scene, kind, id), cf_scene_get_bounds (scene), detail);
+}
+
+static void
+test_from_afar (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (CfDrawing) frame = draw_at (scene, CF_ITEM_FRAME, "try", CF_DETAIL_BLOCKS);
+  g_autoptr (CfDrawing) wire = draw_at (scene, CF_ITEM_WIRE, "start", CF_DETAIL_BLOCKS);
+
+  g_assert_cmpuint (frame->shapes->len, ==, 3);
+  g_assert_cmpint (g_array_index (frame->shapes, CfShape, 1).fill.color, ==, CF_COLOR_WARNING);
+  g_assert_cmpint (g_array_index (wire->shapes, CfShape, 0).ink.color, ==, CF_COLOR_FADED_WIRE);
+
+  for (int y = 0; y < 100; y += CF_GRID)
+    {
+      g_autoptr (CfDrawing) speck =
+          cf_drawing_new ((CfPoint){ 0, y }, (CfRect){ 0, 0, 1000, 1000 }, CF_DETAIL_BLOCKS);
+
+      CF_DRAW (speck, RECT, { 0, y, CF_CARD_WIDTH, CF_CARD_HEIGHT });
+      cf_drawing_fit_to_pixels (speck, 0.03);
+      g_assert_cmpfloat (g_array_index (speck->shapes, CfShape, 0).rect.height, ==, 2);
+    }
+}
+
+static void
+test_names_at_middle_zoom (void)
+{
+  g_autoptr (CfEditor) editor = diagram_open ("start Start >a\na Log message=hello");
+  g_autoptr (CfScene) scene = diagram_get_scene (editor);
+  g_autoptr (CfDrawing) card = draw_at (scene, CF_ITEM_CARD, "a", CF_DETAIL_NAMES);
+  guint texts = 0;
+
+  for (guint i = 0; i < card->shapes->len; i++)
+    {
+      const CfShape *shape = &g_array_index (card->shapes, CfShape, i);
+
+      if (shape->kind != CF_SHAPE_TEXT)
+        continue;
+      g_assert_cmpstr (shape->text, ==, cf_node_get_name (diagram_get_box (scene, "a")->node));
+      g_assert_cmpfloat (shape->size, >=, 18);
+      texts++;
+    }
+  g_assert_cmpuint (texts, ==, 1);
+}
+
 static void
 test_picture (void)
 {
@@ -250,5 +300,7 @@ main (int argc, char **argv)
   g_test_add_func ("/scene/shift", test_shift);
   g_test_add_func ("/scene/outlives-settings", test_outlives_settings);
   g_test_add_func ("/scene/picture", test_picture);
+  g_test_add_func ("/scene/from-afar", test_from_afar);
+  g_test_add_func ("/scene/names-at-middle-zoom", test_names_at_middle_zoom);
   return g_test_run ();
 }

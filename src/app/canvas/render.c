@@ -4,7 +4,8 @@
 
 #include <adwaita.h>
 
-#define FULL_DETAIL_ZOOM 0.35
+#define FULL_DETAIL_ZOOM 0.55
+#define NAMES_ZOOM 0.35
 #define SHAPES_ZOOM 0.2
 #define DOT_SPACING (4.0 * CF_GRID)
 #define MIN_DOT_PIXELS 28.0
@@ -51,6 +52,8 @@ get_detail (double zoom)
 {
   if (zoom >= FULL_DETAIL_ZOOM)
     return CF_DETAIL_FULL;
+  if (zoom >= NAMES_ZOOM)
+    return CF_DETAIL_NAMES;
   return zoom >= SHAPES_ZOOM ? CF_DETAIL_SHAPES : CF_DETAIL_BLOCKS;
 }
 

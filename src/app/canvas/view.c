@@ -1,7 +1,7 @@
 /* Which part of the diagram shows: panning, zooming and fitting. */
 #include "app/canvas/private.h"
 
-#define MIN_ZOOM 0.02
+#define MIN_ZOOM 0.01
 #define MAX_ZOOM 3.0
 #define FOLLOWING_ZOOM 0.7 /* the least at which a card is easy to read */
 #define USUAL_DPI (96.0 * 1024)
