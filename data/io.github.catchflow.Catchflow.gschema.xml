@@ -21,6 +21,10 @@
       <default>true</default>
       <summary>Whether the inspector is shown</summary>
     </key>
+    <key name="show-minimap" type="b">
+      <default>true</default>
+      <summary>Whether the minimap is shown</summary>
+    </key>
     <key name="inspector-position" type="i">
       <default>-1</default>
       <summary>Width of the canvas beside the inspector, or -1 to fit</summary>

@@ -92,12 +92,13 @@ cf_window_add_arranging (CfWindow *self)
   };
   GtkOverlay *overlay =
       GTK_OVERLAY (gtk_widget_get_ancestor (GTK_WIDGET (self->canvas), GTK_TYPE_OVERLAY));
-  GtkWidget *minimap = cf_minimap_new (self->canvas);
+
+  self->minimap = cf_minimap_add (overlay, self->canvas);
   GtkWidget *bar = cf_find_bar_new (self->canvas);
-  g_autoptr (GPropertyAction) show = g_property_action_new ("show-minimap", minimap, "visible");
+  g_autoptr (GPropertyAction) show =
+      g_property_action_new ("show-minimap", self->minimap, "visible");
   g_autoptr (GMenu) section = g_menu_new ();
 
-  gtk_overlay_add_overlay (overlay, minimap);
   gtk_overlay_add_overlay (overlay, bar);
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (show));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -53,6 +53,7 @@ struct _CfWindow
   AdwToastOverlay *toasts;
   CfPalette *palette;
   CfCanvas *canvas;
+  GtkWidget *minimap;
   GtkWidget *hint;
   GtkButton *zoom_button;
   CfInspector *inspector;

@@ -150,6 +150,36 @@ test_minimap (Driver *driver)
   g_assert_false (gtk_widget_get_visible (map));
 }
 
+static void
+test_minimap_size (Driver *driver)
+{
+  GtkWidget *map = driver->window->minimap;
+  GtkWidget *canvas = GTK_WIDGET (driver->window->canvas);
+
+  driver_open_sketch (driver, guarded);
+  driver_press ("ctrl+0");
+  AWAIT (gtk_widget_get_can_target (map));
+  int before = gtk_widget_get_width (map);
+
+  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
+  AWAIT (gtk_widget_get_width (map) < before);
+  desktop_settle ();
+  g_assert_cmpint (5 * gtk_widget_get_width (map), <=, gtk_widget_get_width (canvas));
+  g_assert_cmpint (5 * gtk_widget_get_height (map), <=, gtk_widget_get_height (canvas));
+  desktop_photograph_both ("minimap-small");
+  click_at (map, (CfPoint){ gtk_widget_get_width (map) - 10, gtk_widget_get_height (map) / 3.0 });
+  g_assert_true (diagram_is_in_sight (driver, "end"));
+}
+
+static void
+test_fitting_far (Driver *driver)
+{
+  driver_open_sketch (driver, guarded);
+  cf_edit_move (driver->window->editor, CF_NAMES ("end"), 50000, 0);
+  driver_press ("ctrl+9");
+  AWAIT (diagram_is_in_sight (driver, "start") && diagram_is_in_sight (driver, "end"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -158,5 +188,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/arranging/collapse", test_collapsing);
   driver_add_test ("/window/arranging/find", test_finding);
   driver_add_test ("/window/arranging/minimap", test_minimap);
+  driver_add_test ("/window/arranging/minimap-size", test_minimap_size);
+  driver_add_test ("/window/arranging/fit-far", test_fitting_far);
   return driver_run_tests ();
 }

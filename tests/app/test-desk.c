@@ -74,6 +74,7 @@ test_layout (Driver *driver)
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (driver->window));
 
   driver_press ("ctrl+shift+F9");
+  driver_press ("ctrl+m");
   gtk_paned_set_position (GTK_PANED (paned), 777);
   desktop_settle ();
   int width = gtk_widget_get_width (GTK_WIDGET (driver->window->inspector));
@@ -85,6 +86,7 @@ test_layout (Driver *driver)
   desktop_focus (GTK_WINDOW (driver->window));
   g_assert_cmpint (g_settings_get_int (cf_settings_get (), "window-width"), ==, DESKTOP_WIDTH);
   g_assert_false (gtk_widget_get_visible (GTK_WIDGET (driver->window->palette)));
+  g_assert_false (gtk_widget_get_visible (driver->window->minimap));
   g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (driver->window->inspector)), ==, width);
 }
 

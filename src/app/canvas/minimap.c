@@ -8,8 +8,8 @@
 
 enum
 {
-  WIDTH = 184,
-  HEIGHT = 116,
+  MAX_WIDTH = 184,
+  MAX_HEIGHT = 116,
   PADDING = 8,
   MARGIN = 12,
   RADIUS = 9,
@@ -18,11 +18,16 @@ enum
   REFRESH_MS = 200,
 };
 
+#define SHARE 0.2 /* of the canvas, each way */
+#define LEAST_SCALE 0.4
+
 struct _CfMinimap
 {
   GtkWidget parent_instance;
 
   CfCanvas *canvas;
+  int width;
+  int height;
   GdkTexture *texture;
   CfRect bounds; /* of the diagram in that texture */
   guint refresh;
@@ -34,8 +39,8 @@ G_DEFINE_FINAL_TYPE (CfMinimap, cf_minimap, GTK_TYPE_WIDGET)
 static double
 get_scale (CfMinimap *self)
 {
-  return fmin ((WIDTH - 2.0 * PADDING) / fmax (1, self->bounds.width),
-               (HEIGHT - 2.0 * PADDING) / fmax (1, self->bounds.height));
+  return fmin ((self->width - 2.0 * PADDING) / fmax (1, self->bounds.width),
+               (self->height - 2.0 * PADDING) / fmax (1, self->bounds.height));
 }
 
 static CfRect
@@ -47,8 +52,8 @@ to_map (CfMinimap *self, CfRect rect, double least)
   double width = fmax (least, rect.width * scale);
   double height = fmax (least, rect.height * scale);
 
-  return (CfRect){ (WIDTH - width) / 2 + (center.x - middle.x) * scale,
-                   (HEIGHT - height) / 2 + (center.y - middle.y) * scale, width, height };
+  return (CfRect){ (self->width - width) / 2 + (center.x - middle.x) * scale,
+                   (self->height - height) / 2 + (center.y - middle.y) * scale, width, height };
 }
 
 static GdkRGBA
@@ -126,11 +131,11 @@ static GdkTexture *
 make_texture (CfMinimap *self)
 {
   int density = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  int stride = cairo_format_stride_for_width (CAIRO_FORMAT_ARGB32, WIDTH * density);
-  gsize size = (gsize) stride * HEIGHT * density;
+  int stride = cairo_format_stride_for_width (CAIRO_FORMAT_ARGB32, self->width * density);
+  gsize size = (gsize) stride * self->height * density;
   guchar *pixels = g_malloc0 (size);
   cairo_surface_t *surface = cairo_image_surface_create_for_data (
-      pixels, CAIRO_FORMAT_ARGB32, WIDTH * density, HEIGHT * density, stride);
+      pixels, CAIRO_FORMAT_ARGB32, self->width * density, self->height * density, stride);
   cairo_t *cr = cairo_create (surface);
 
   cairo_scale (cr, density, density);
@@ -139,19 +144,16 @@ make_texture (CfMinimap *self)
   cairo_surface_destroy (surface);
 
   g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, size);
-  return gdk_memory_texture_new (WIDTH * density, HEIGHT * density, GDK_MEMORY_DEFAULT, bytes,
-                                 stride);
+  return gdk_memory_texture_new (self->width * density, self->height * density, GDK_MEMORY_DEFAULT,
+                                 bytes, stride);
 }
 
 static gboolean
 is_wanted (CfMinimap *self)
 {
-  GtkWidget *canvas = GTK_WIDGET (self->canvas);
-
   if (self->dragging)
     return TRUE;
-  return self->canvas->editor && self->bounds.width > 0 && gtk_widget_get_width (canvas) > 2 * WIDTH
-         && gtk_widget_get_height (canvas) > 2 * HEIGHT
+  return self->canvas->editor && self->bounds.width > 0 && self->width >= LEAST_SCALE * MAX_WIDTH
          && !cf_rect_encloses (cf_rect_grow (cf_canvas_get_view (self->canvas), CF_LANE_TOP),
                                self->bounds);
 }
@@ -223,7 +225,7 @@ append_panel (GtkSnapshot *snapshot, const GskRoundedRect *rect, GdkRGBA paper, 
 static CfRect
 get_view (CfMinimap *self)
 {
-  CfRect inside = { 3, 3, WIDTH - 6, HEIGHT - 6 };
+  CfRect inside = { 3, 3, self->width - 6, self->height - 6 };
   CfRect view = to_map (self, cf_canvas_get_view (self->canvas), LEAST_VIEW);
 
   return cf_rect_between (
@@ -241,7 +243,7 @@ snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (!self->texture)
     self->texture = make_texture (self);
 
-  GskRoundedRect map = round_rect ((CfRect){ 0, 0, WIDTH, HEIGHT }, RADIUS);
+  GskRoundedRect map = round_rect ((CfRect){ 0, 0, self->width, self->height }, RADIUS);
   GskRoundedRect view = round_rect (cf_rect_grow (get_view (self), 1), 0);
 
   /* A sharp halo sets it apart from the cards below, for far less than a blurred shadow costs. */
@@ -263,8 +265,8 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, CfMinimap *self)
 
   gtk_gesture_drag_get_start_point (gesture, &start.x, &start.y);
   CfPoint to = cf_rect_clamp (
-      self->bounds, (CfPoint){ middle.x + (start.x + dx - WIDTH / 2.0) / get_scale (self),
-                               middle.y + (start.y + dy - HEIGHT / 2.0) / get_scale (self) });
+      self->bounds, (CfPoint){ middle.x + (start.x + dx - self->width / 2.0) / get_scale (self),
+                               middle.y + (start.y + dy - self->height / 2.0) / get_scale (self) });
   cf_canvas_pan (self->canvas, (view.x - to.x) * self->canvas->zoom,
                  (view.y - to.y) * self->canvas->zoom);
 }
@@ -281,6 +283,36 @@ on_drag_end (CfMinimap *self)
 {
   self->dragging = FALSE;
   on_view_changed (self);
+}
+
+static void
+size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  CfMinimap *self = CF_MINIMAP (widget);
+
+  if (width != self->width || height != self->height)
+    g_clear_object (&self->texture);
+  self->width = width;
+  self->height = height;
+  on_view_changed (self);
+}
+
+static gboolean
+on_get_position (GtkWidget *overlay, GtkWidget *child, GdkRectangle *position, GtkWidget *self)
+{
+  int width = gtk_widget_get_width (overlay);
+  int height = gtk_widget_get_height (overlay);
+  double scale = fmin (1, SHARE * fmin ((double) width / MAX_WIDTH, (double) height / MAX_HEIGHT));
+
+  if (child != self)
+    return FALSE;
+  position->width = (int) (scale * MAX_WIDTH);
+  position->height = (int) (scale * MAX_HEIGHT);
+  position->x = gtk_widget_get_direction (overlay) == GTK_TEXT_DIR_RTL
+                    ? MARGIN
+                    : width - MARGIN - position->width;
+  position->y = height - MARGIN - position->height;
+  return TRUE;
 }
 
 static void
@@ -301,6 +333,7 @@ cf_minimap_class_init (CfMinimapClass *class)
 {
   G_OBJECT_CLASS (class)->dispose = dispose;
   GTK_WIDGET_CLASS (class)->snapshot = snapshot;
+  GTK_WIDGET_CLASS (class)->size_allocate = size_allocate;
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
@@ -319,11 +352,9 @@ cf_minimap_init (CfMinimap *self)
 }
 
 GtkWidget *
-cf_minimap_new (CfCanvas *canvas)
+cf_minimap_add (GtkOverlay *overlay, CfCanvas *canvas)
 {
-  CfMinimap *self = g_object_new (CF_TYPE_MINIMAP, "width-request", WIDTH, "height-request", HEIGHT,
-                                  "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_END, "margin-end",
-                                  MARGIN, "margin-bottom", MARGIN, "can-target", FALSE, NULL);
+  CfMinimap *self = g_object_new (CF_TYPE_MINIMAP, "can-target", FALSE, NULL);
 
   self->canvas = g_object_ref (canvas);
   g_signal_connect_swapped (canvas, "view-changed", G_CALLBACK (on_view_changed), self);
@@ -332,5 +363,7 @@ cf_minimap_new (CfCanvas *canvas)
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (on_look_changed), NULL);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
                            G_CALLBACK (on_look_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (overlay, "get-child-position", G_CALLBACK (on_get_position), self, 0);
+  gtk_overlay_add_overlay (overlay, GTK_WIDGET (self));
   return GTK_WIDGET (self);
 }

@@ -7,4 +7,5 @@
 #define CF_TYPE_MINIMAP (cf_minimap_get_type ())
 G_DECLARE_FINAL_TYPE (CfMinimap, cf_minimap, CF, MINIMAP, GtkWidget)
 
-GtkWidget *cf_minimap_new (CfCanvas *canvas);
+/* Puts one in a corner of the overlay that holds the canvas, at a size to suit it. */
+GtkWidget *cf_minimap_add (GtkOverlay *overlay, CfCanvas *canvas);

@@ -47,6 +47,7 @@ for_each_setting (CfWindow *self,
   act ("window-maximized", self, "maximized");
   act ("show-palette", self->palette, "visible");
   act ("show-inspector", self->inspector, "visible");
+  act ("show-minimap", self->minimap, "visible");
   act ("inspector-position", gtk_widget_get_ancestor (GTK_WIDGET (self->inspector), GTK_TYPE_PANED),
        "position");
   act ("panels-position", gtk_widget_get_ancestor (GTK_WIDGET (self->panels), GTK_TYPE_PANED),
