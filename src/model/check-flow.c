@@ -54,13 +54,16 @@ report_unknown_type (CfChecker *self, const CfNode *node)
 static void
 check_catch (CfChecker *self, const CfNode *node)
 {
-  if (!cf_structure_get_block (self->structure, node, CF_ROLE_TRY))
+  const CfNode *try = cf_structure_get_block (self->structure, node, CF_ROLE_TRY);
+
+  if (!try)
     {
       cf_checker_error (self, "VAL_CATCH_WITHOUT_TRY", (CfSite){ node },
                         _ ("This Catch belongs to no Try. Wire a Try’s “catch” exit to it."));
       cf_checker_offer (self, CF_FIX_ADD_TRY, node, NULL, NULL);
     }
-  else if (!cf_node_get_target (node, "success")
+  /* A Try with no steps yet has no error to lose. */
+  else if (cf_node_get_target (try, "success") && !cf_node_get_target (node, "success")
            && cf_node_setting_is (node, "behavior", "continue"))
     {
       cf_checker_warn (

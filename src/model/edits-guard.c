@@ -167,17 +167,27 @@ cf_edit_unwrap (CfEditor *editor, const char *const *ids, gboolean *stranded, GE
   return TRUE;
 }
 
-static void
-add_if_exposed (GPtrArray *exposed, const CfNode *node)
+static gboolean
+rethrows (const CfStructure *structure, const CfNode *block)
+{
+  const CfNode *catch = cf_structure_get_block (structure, block, CF_ROLE_CATCH);
+  return catch && cf_node_setting_is (catch, "behavior", "rethrow");
+}
+
+/* A task, a Try that rethrows, or a step with no other way out, such as a Throw. */
+static gboolean
+is_expected_to_fail (const CfStructure *structure, const CfNode *node)
 {
   g_autoptr (GPtrArray) exits = cf_node_list_exits (node);
 
-  if (g_ptr_array_find_with_equal_func (exits, "exception", g_str_equal, NULL)
-      && !cf_node_get_target (node, "exception"))
-    g_ptr_array_add (exposed, (gpointer) node);
+  if (cf_node_get_role (node) == CF_ROLE_TRY)
+    return rethrows (structure, node);
+  return cf_node_type_is_task (node->type)
+         || (exits->len == 1 && g_str_equal (exits->pdata[0], "exception"));
 }
 
-/* Start and the nodes of its flow whose failures no Catch and no Exception wire would take. */
+/* The nodes of Start's flow that are expected to fail where no Catch and no Exception wire would
+ * take it. And Start, whose wire takes any other failure, such as that of an expression. */
 static GPtrArray *
 list_exposed (const CfStructure *structure, const CfNode *start)
 {
@@ -187,16 +197,22 @@ list_exposed (const CfStructure *structure, const CfNode *start)
 
   if (!start)
     return exposed;
-  add_if_exposed (exposed, start);
+  if (!cf_node_get_target (start, "exception"))
+    g_ptr_array_add (exposed, (gpointer) start);
   for (guint i = 0; i < scopes->len; i++)
     {
       const CfScope *scope = scopes->pdata[i];
 
       open[i] = scope->parent
                     ? open[scope->parent->index] && !cf_scope_is_guarded (structure, scope)
+                          && !rethrows (structure, scope->opener)
                     : scope->opener == start;
       for (guint k = 0; open[i] && k < scope->nodes->len; k++)
-        add_if_exposed (exposed, scope->nodes->pdata[k]);
+        {
+          CfNode *node = scope->nodes->pdata[k];
+          if (is_expected_to_fail (structure, node) && !cf_node_get_target (node, "exception"))
+            g_ptr_array_add (exposed, node);
+        }
     }
   return exposed;
 }

@@ -17,8 +17,8 @@ const char *cf_edit_wrap (CfEditor *editor, const char *const *ids, int column, 
 gboolean cf_edit_unwrap (CfEditor *editor, const char *const *ids, gboolean *stranded,
                          GError **error);
 
-/* Wires each Exception exit whose failures nothing handles to one Workflow Exception, added at x, y
- * if there is none. Returns its id, borrowed, or NULL. */
+/* Wires each task, Throw and rethrowing Try whose failure nothing handles, and Start for the rest,
+ * to one Workflow Exception, added at x, y if there is none. Returns its id, borrowed, or NULL. */
 const char *cf_edit_wire_exceptions (CfEditor *editor, int x, int y, guint *count, GError **error);
 
 /* Whether the selection can become a sub-workflow. `changes_result` is set if the run's result

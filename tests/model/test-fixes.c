@@ -17,7 +17,7 @@ static const struct
   { START "a TryBlock", "Add a Catch", "name=\"catch\" to=\"catch\"" },
   { START "a CatchBlock behavior=stop", "Add a Try", "name=\"success\" to=\"try\"" },
   { START "a FinallyBlock", "Add a Try and a Catch", "name=\"finally\" to=\"a\"" },
-  { START "a TryBlock catch>c\nc CatchBlock", "Use “rethrow”", ">rethrow<" },
+  { START "a TryBlock >b catch>c\nb Log message=x\nc CatchBlock", "Use “rethrow”", ">rethrow<" },
   { START "a Lgo message=x", "Use “Log”", "type=\"Log\"" },
   { START "a Log mesage=x", "Use “message”", "name=\"message\">x" },
   { START LOG "mesage=y", "Remove the Setting", "name=\"message\">x" },

@@ -141,11 +141,31 @@ test_wiring_exceptions (void)
 
   cf_edit_wire (editor, "t", "exception", "z", NULL);
   g_assert_cmpstr (cf_edit_wire_exceptions (editor, 0, 0, &count, NULL), ==, "workflowException");
-  g_assert_cmpuint (count, ==, 2);
-  assert_leads (editor, "z", "exception", "workflowException");
+  g_assert_cmpuint (count, ==, 1);
+  assert_leads (editor, "start", "exception", "workflowException");
+  assert_leads (editor, "z", "exception", NULL);
   assert_leads (editor, "t", "exception", "z");
   assert_leads (editor, "b", "exception", NULL);
   assert_leads (editor, "x", "exception", NULL);
+  assert_valid (editor);
+  g_assert_null (cf_edit_wire_exceptions (editor, 0, 0, &count, NULL));
+}
+
+static void
+test_wiring_what_fails (void)
+{
+  g_autoptr (CfEditor) editor = cf_editor_new (sketch_load (
+      "start Start >read\nread ImportText path=a >say\nsay Log message={{$prev.a.b}} >t\n"
+      "t TryBlock >inner catch>k after>each\ninner ImportText path=b\n"
+      "k CatchBlock behavior=rethrow >again\nagain ImportText path=c\n"
+      "each Loop items=[1] body>no\nno Throw\n"));
+  const char *const *wired = CF_NAMES ("start", "read", "t", "no");
+  guint count = 0;
+
+  cf_edit_wire_exceptions (editor, 0, 0, &count, NULL);
+  g_assert_cmpuint (count, ==, g_strv_length ((GStrv) wired));
+  for (guint i = 0; wired[i]; i++)
+    assert_leads (editor, wired[i], "exception", "workflowException");
   assert_valid (editor);
   g_assert_null (cf_edit_wire_exceptions (editor, 0, 0, &count, NULL));
 }
@@ -272,6 +292,7 @@ main (int argc, char **argv)
   g_test_add_func ("/reshape/wrapping", test_wrapping);
   g_test_add_func ("/reshape/wrap-refusals", test_wrap_refusals);
   g_test_add_func ("/reshape/wiring-exceptions", test_wiring_exceptions);
+  g_test_add_func ("/reshape/wiring-what-fails", test_wiring_what_fails);
   g_test_add_func ("/reshape/extraction-refusals", test_extraction_refusals);
   g_test_add_func ("/reshape/changed-result", test_changed_result_is_announced);
   g_test_add_func ("/reshape/extraction", test_extraction);
