@@ -121,7 +121,8 @@ gboolean
 cf_excerpt_check (const CfExcerpt *self, GError **error)
 {
   g_autoptr (CfStructure) structure = cf_structure_new (self->workflow);
-  g_autoptr (GPtrArray) problems = cf_workflow_check (self->workflow, structure);
+  g_autoptr (CfChecker) checker = cf_checker_new (self->workflow, structure, CF_NAMING_TITLES);
+  g_autoptr (GPtrArray) problems = cf_checker_list_problems (checker);
 
   if (cf_problems_count (problems, CF_SEVERITY_ERROR) == 0)
     return TRUE;

@@ -66,7 +66,7 @@ cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting, con
     cf_checker_warn (self, "WARN_CREDENTIAL", site,
                      _ ("“%s” has a credential written out, for anyone with the file to read. "
                         "Write {{ $secret.NAME }} in its place and set CATCHFLOW_SECRET_NAME."),
-                     param->name);
+                     cf_checker_name_setting (self, site.node, param->name));
 }
 
 static gboolean

@@ -21,11 +21,13 @@ report_template (CfChecker *self, CfSite site, const CfParam *param, const GErro
 {
   const char *code = g_error_matches (error, CF_EXPR_ERROR, CF_EXPR_ERROR_SYNTAX) ? "VAL_EXPRESSION"
                                                                                   : "VAL_SETTING";
+  const char *name = cf_checker_name_setting (self, site.node, param->name);
+
   if (!cf_text_is_blank (param->key))
-    cf_checker_error (self, code, site, _ ("In “%s”, row “%s”: %s"), param->name, param->key,
+    cf_checker_error (self, code, site, _ ("In “%s”, row “%s”: %s"), name, param->key,
                       error->message);
   else
-    cf_checker_error (self, code, site, _ ("In “%s”: %s"), param->name, error->message);
+    cf_checker_error (self, code, site, _ ("In “%s”: %s"), name, error->message);
 }
 
 static CfTemplate *
@@ -63,19 +65,21 @@ check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfPar
   g_autoptr (CfTemplate) parsed = parse (self, site, setting, param, param->text);
   g_autoptr (GError) error = NULL;
   g_auto (CfValue) value = CF_UNDEFINED;
+  CfSetting named = *setting;
 
   if (!parsed)
     return;
+  named.name = cf_checker_name_setting (self, site.node, setting->name);
   cf_check_credential (self, site, setting, param, parsed);
   if (!cf_template_is_plain (parsed))
     {
       if (setting->fixed || setting->names_exit)
         report (self, site, setting, _ ("“%s” must be plain text. Remove the {{ }} from it."),
-                param->name);
+                cf_checker_name_setting (self, site.node, param->name));
     }
   else if (!cf_template_evaluate (parsed, NULL, &value, &error))
     report_template (self, site, param, error);
-  else if (!cf_setting_convert (setting, &value, &error))
+  else if (!cf_setting_convert (&named, &value, &error))
     report_value (self, site, setting, param, error);
   else if (setting->names_exit
            && g_strv_contains (cf_node_type_get_exits (site.node->type), param->text))
@@ -194,15 +198,15 @@ check_presence (CfChecker *self, const CfNode *node, const Tally *tallies, guint
 {
   const CfSetting *setting = &node->type->settings[index];
   const CfSetting *rival = find_rival (node->type->settings, tallies, index);
+  const char *name = cf_checker_name_setting (self, node, setting->name);
   CfSite site = { node, setting->name };
 
   if (tallies[index].given && rival && rival < setting)
     cf_checker_error (self, "VAL_SETTING", site,
-                      _ ("“%s” and “%s” exclude each other. Keep only one."), rival->name,
-                      setting->name);
+                      _ ("“%s” and “%s” exclude each other. Keep only one."),
+                      cf_checker_name_setting (self, node, rival->name), name);
   else if (!tallies[index].given && setting->required && !setting->fallback && !rival)
-    cf_checker_error (self, "VAL_SETTING", site, _ ("“%s” is required. Give it a value."),
-                      setting->name);
+    cf_checker_error (self, "VAL_SETTING", site, _ ("“%s” is required. Give it a value."), name);
 }
 
 void

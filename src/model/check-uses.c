@@ -171,10 +171,10 @@ report_reference (CfChecker *self, CfSite site, const char *text, guint start, c
   glong column = g_utf8_pointer_to_offset (line_start, text + start) + 1;
   if (line > 1)
     cf_checker_error (self, "VAL_EXPRESSION", site, _ ("In “%s”: line %u, column %ld: %s"),
-                      site.setting, line, column, fault);
+                      cf_checker_name_setting (self, site.node, site.setting), line, column, fault);
   else
-    cf_checker_error (self, "VAL_EXPRESSION", site, _ ("In “%s”: column %ld: %s"), site.setting,
-                      column, fault);
+    cf_checker_error (self, "VAL_EXPRESSION", site, _ ("In “%s”: column %ld: %s"),
+                      cf_checker_name_setting (self, site.node, site.setting), column, fault);
 }
 
 static void

@@ -117,6 +117,15 @@ cf_checker_advise (const CfSuggestion *spelling, const char *advice)
                         : g_strdup (advice);
 }
 
+const char *
+cf_checker_name_setting (const CfChecker *self, const CfNode *node, const char *key)
+{
+  const CfSetting *setting = self->naming == CF_NAMING_TITLES && node && node->type && key
+                                 ? cf_node_type_find_setting (node->type, key)
+                                 : NULL;
+  return setting ? _ (setting->title) : key;
+}
+
 CfRole
 cf_scope_get_role (const CfScope *scope)
 {
@@ -208,12 +217,13 @@ check_wiring (CfChecker *self, const CfStructure *structure)
 }
 
 CfChecker *
-cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure)
+cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure, CfNaming naming)
 {
   CfChecker *self = g_new0 (CfChecker, 1);
 
   self->workflow = workflow;
   self->unchecked = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->naming = naming;
   self->uses = cf_uses_new ();
   self->problems = g_ptr_array_new_with_free_func (release_problem);
 
@@ -326,7 +336,7 @@ cf_checker_list_problems (CfChecker *self)
 GPtrArray *
 cf_workflow_check (const CfWorkflow *workflow, const CfStructure *structure)
 {
-  g_autoptr (CfChecker) checker = cf_checker_new (workflow, structure);
+  g_autoptr (CfChecker) checker = cf_checker_new (workflow, structure, CF_NAMING_KEYS);
   return cf_checker_list_problems (checker);
 }
 

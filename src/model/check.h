@@ -32,7 +32,15 @@ guint cf_problems_count (const GPtrArray *problems, CfSeverity severity);
  * arguments, and is stale after any edit that it is not told of, but one of layout. */
 typedef struct CfChecker CfChecker;
 
-CfChecker *cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure);
+/* What messages call a setting. */
+typedef enum
+{
+  CF_NAMING_KEYS,   /* as a file does */
+  CF_NAMING_TITLES, /* as a form does */
+} CfNaming;
+
+CfChecker *cf_checker_new (const CfWorkflow *workflow, const CfStructure *structure,
+                           CfNaming naming);
 void cf_checker_free (CfChecker *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfChecker, cf_checker_free)
 

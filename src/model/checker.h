@@ -30,6 +30,7 @@ struct CfChecker
 {
   const CfWorkflow *workflow;
   const CfStructure *structure;
+  CfNaming naming;
   const CfNode *start;
   CfSurroundings *surroundings; /* by the scope's index */
   CfUses *uses;
@@ -49,6 +50,8 @@ void cf_checker_warn (CfChecker *self, const char *code, CfSite site, const char
 /* Gives the latest problem a fix, unless `node` shares its id. Any argument may be NULL. */
 void cf_checker_offer (CfChecker *self, CfFixKind kind, const CfNode *node, const char *what,
                        const char *to);
+
+const char *cf_checker_name_setting (const CfChecker *self, const CfNode *node, const char *key);
 
 /* A sentence: "Did you mean …?", or else `advice`. */
 char *cf_checker_advise (const CfSuggestion *spelling, const char *advice);

@@ -18,7 +18,8 @@ struct _CfEditor
 
   guint step_depth;
   char *merge_key;
-  gboolean recording; /* the open step has changed something */
+  gboolean adopts_key; /* the open step waits for its first edit to give it one */
+  gboolean recording;  /* the open step has changed something */
   /* While the last step can still grow: its key, and the parts whose old version it holds. */
   char *last_merge_key;
   GHashTable *parts;
@@ -134,7 +135,8 @@ cf_editor_get_problems (CfEditor *self)
   if (self->checker && !cf_checker_catch_up (self->checker, cf_editor_get_structure (self)))
     forget_checks (self);
   if (!self->checker)
-    self->checker = cf_checker_new (self->workflow, cf_editor_get_structure (self));
+    self->checker =
+        cf_checker_new (self->workflow, cf_editor_get_structure (self), CF_NAMING_TITLES);
   if (!self->problems)
     self->problems = cf_checker_list_problems (self->checker);
   return self->problems;
@@ -240,8 +242,16 @@ cf_editor_save (CfEditor *self, const char *path, GError **error)
 void
 cf_editor_begin (CfEditor *self, const char *merge_key)
 {
-  if (self->step_depth++ == 0)
+  if (self->step_depth++ == 0 || self->adopts_key)
     self->merge_key = g_strdup (merge_key);
+  self->adopts_key = FALSE;
+}
+
+void
+cf_editor_begin_around (CfEditor *self)
+{
+  cf_editor_begin (self, NULL);
+  self->adopts_key = self->step_depth == 1;
 }
 
 static gboolean

@@ -35,6 +35,7 @@ gboolean cf_editor_save (CfEditor *self, const char *path, GError **error);
 /* Edits between these two are one undo step. They nest; a step that changed nothing is dropped.
  * Steps in a row with the same `merge_key` (typing in one field) join, unless it is NULL. */
 void cf_editor_begin (CfEditor *self, const char *merge_key);
+void cf_editor_begin_around (CfEditor *self); /* a step that joins as its first edit would */
 void cf_editor_end (CfEditor *self);
 
 gboolean cf_editor_can_undo (CfEditor *self);

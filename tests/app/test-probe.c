@@ -103,7 +103,7 @@ test_faults (Driver *driver)
   g_autoptr (GSocketListener) listener = listen_silently (&sketch);
 
   assert_fails (sketch, "200 ?ms");
-  assert_fails ("m EmailSmtp", "“server” is required");
+  assert_fails ("m EmailSmtp", "“Server” is required");
   assert_fails ("m EmailSmtp server=«{{ $prev.url }}»", "^\\$prev has a value only during a run");
   assert_fails ("m EmailSmtp server=«{{ $var.later }}»", "“later” is not set before a run");
   assert_fails ("m EmailSmtp server=«{{ $secret.ABSENT }}»", "ABSENT");

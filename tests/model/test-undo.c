@@ -400,7 +400,8 @@ test_kept_checks_match_fresh_ones (void)
           edit_at_random (editor, rand);
 
       g_autoptr (CfStructure) structure = cf_structure_new (workflow);
-      g_autoptr (GPtrArray) problems = cf_workflow_check (workflow, structure);
+      g_autoptr (CfChecker) anew = cf_checker_new (workflow, structure, CF_NAMING_TITLES);
+      g_autoptr (GPtrArray) problems = cf_checker_list_problems (anew);
       g_autofree char *fresh = print_problems (problems);
       g_autofree char *kept = print_problems (cf_editor_get_problems (editor));
       g_assert_cmpstr (kept, ==, fresh);
