@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define ROOM_BELOW_FIELD 28 /* for its preview */
+
 #define MAX_CHARACTER_BYTES 4
 
 static const struct
@@ -95,4 +97,29 @@ cf_box_clear (GtkBox *box)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box)));)
     gtk_box_remove (box, child);
+}
+
+static gboolean
+scroll_once_placed (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  GtkWidget *viewport = gtk_widget_get_ancestor (widget, GTK_TYPE_VIEWPORT);
+  int *frames = data;
+  graphene_rect_t bounds;
+
+  /* A tick comes before its frame's layout. */
+  if ((*frames)++ == 0)
+    return G_SOURCE_CONTINUE;
+  if (viewport
+      && gtk_widget_compute_bounds (widget, gtk_viewport_get_child (GTK_VIEWPORT (viewport)),
+                                    &bounds))
+    gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport)),
+                               bounds.origin.y,
+                               bounds.origin.y + bounds.size.height + ROOM_BELOW_FIELD);
+  return G_SOURCE_REMOVE;
+}
+
+void
+cf_widget_keep_in_sight (GtkWidget *widget)
+{
+  gtk_widget_add_tick_callback (widget, scroll_once_placed, g_new0 (int, 1), g_free);
 }

@@ -31,3 +31,6 @@ void cf_widget_set_style (gpointer widget, const char *style, gboolean on);
 void cf_widget_set_tone (gpointer widget, CfTone tone);
 void cf_image_set_tone (GtkImage *image, CfTone tone); /* its shape as well as its colour */
 void cf_box_clear (GtkBox *box);
+
+/* Scrolls the viewport around it to it, once what has just changed is laid out. */
+void cf_widget_keep_in_sight (GtkWidget *widget);

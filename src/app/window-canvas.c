@@ -49,10 +49,10 @@ add_node_activated (GSimpleAction *action, GVariant *name, gpointer self)
 {
   const CfNodeType *type =
       cf_registry_find (cf_nodes_get_registry (), g_variant_get_string (name, NULL));
-  if (!type)
-    return;
-  cf_canvas_add (CF_WINDOW (self)->canvas, type);
+
   gtk_widget_grab_focus (GTK_WIDGET (CF_WINDOW (self)->canvas));
+  if (type && cf_canvas_add (CF_WINDOW (self)->canvas, type))
+    cf_inspector_begin (CF_WINDOW (self)->inspector);
 }
 
 static void

@@ -2,6 +2,21 @@
 #include "app/canvas/outline.h"
 #include "app/window-private.h"
 
+#define OUTLINE_SHARE 0.45 /* of the height */
+
+/* The outline is a long list, so it opens taller than the other panels. */
+static void
+raise_divider (GtkWidget *outline)
+{
+  GtkWidget *paned = gtk_widget_get_ancestor (outline, GTK_TYPE_PANED);
+  int position = (int) (gtk_widget_get_height (paned) * (1 - OUTLINE_SHARE));
+  gboolean is_placed = FALSE;
+
+  g_object_get (paned, "position-set", &is_placed, NULL);
+  if (position > 0 && (!is_placed || gtk_paned_get_position (GTK_PANED (paned)) > position))
+    gtk_paned_set_position (GTK_PANED (paned), position);
+}
+
 static void
 outline_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
@@ -80,9 +95,13 @@ cf_window_add_keyboard (CfWindow *self)
     { "outline", outline_activated },
     { "problems", problems_activated },
   };
+  GtkWidget *outline = cf_outline_view_new (self->canvas);
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  cf_window_add_panel (self, "outline", _ ("Outline"), cf_outline_view_new (self->canvas));
+  cf_window_add_panel (self, "outline", _ ("Outline"), outline);
+  g_signal_connect (outline, "map", G_CALLBACK (raise_divider), NULL);
+  g_signal_connect_object (self->canvas, "node-added", G_CALLBACK (cf_inspector_begin),
+                           self->inspector, G_CONNECT_SWAPPED);
   add_key (self, self->panels, GTK_PHASE_BUBBLE, GDK_KEY_Escape, focus_canvas);
   add_key (self, self->inspector, GTK_PHASE_BUBBLE, GDK_KEY_Escape, focus_canvas);
   g_signal_connect_object (gtk_menu_button_get_popover (self->menu_button), "closed",

@@ -30,6 +30,7 @@ window_tests = [
   'editing',
   'fields',
   'reshaping',
+  'building',
   'running',
   'debugging',
   'saving',

@@ -47,7 +47,7 @@ test_search (Driver *driver)
   /* Off the diagram, where no tooltip can come to cover a card. */
   desktop_sendf ("mousemove 0 0");
   driver_type ("delay");
-  driver_press ("Return");
+  driver_press ("Return Escape");
   assert_leads ("a", "exception", "delay");
   assert_undone (driver, "ctrl+z", before);
 
@@ -58,7 +58,7 @@ test_search (Driver *driver)
   g_assert_null (driver_get_node (driver, "break"));
   driver_press ("ctrl+k");
   driver_type ("delay");
-  driver_press ("Return");
+  driver_press ("Return Escape");
   assert_leads ("b", "success", "delay");
   assert_leads ("delay", "success", "c");
   assert_undone (driver, "ctrl+z", before);
@@ -130,8 +130,9 @@ test_guards (Driver *driver)
                      cf_rect_right (diagram_get_card (driver, "b")));
 
   gtk_widget_activate_action (GTK_WIDGET (driver->window), "win.wire-exceptions", NULL);
-  driver_find (driver->window, GTK_TYPE_LABEL, "Wired 3 Exception exits");
-  assert_leads ("c", "exception", "workflowException");
+  driver_find (driver->window, GTK_TYPE_LABEL, "Wired 2 Exception exits");
+  assert_leads ("try", "exception", "workflowException");
+  assert_leads ("c", "exception", NULL);
   assert_leads ("a", "exception", NULL);
   driver_press ("ctrl+9");
   desktop_photograph_both ("wrapped");

@@ -202,6 +202,8 @@ cf_canvas_class_init (CfCanvasClass *class)
                                              0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[NODE_ACTIVATED] = g_signal_new ("node-activated", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0,
                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("node-added", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
   signals[REFUSED] = g_signal_new ("refused", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                    NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 

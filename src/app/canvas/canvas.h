@@ -3,6 +3,7 @@
  * It accepts drops of a node type's name as G_TYPE_STRING, with GDK_ACTION_COPY.
  * Signals: "selection-changed"; "node-activated" (a double click or Enter); and "refused"
  * (const char *reason) for a gesture that the model did not allow.
+ * "node-added" follows a search or a drop that has added a node and selected it.
  * "dot-clicked" (const char *id) is a click where that node's breakpoint goes.
  * "view-changed" follows a pan or a zoom, and "content-changed" (gboolean only_settings) a new
  * editor, an edit, a picture or decor (which moves nothing, and so counts as settings).
@@ -47,12 +48,14 @@ void cf_canvas_select_all (CfCanvas *self);
 void cf_canvas_select_none (CfCanvas *self);
 void cf_canvas_delete_selection (CfCanvas *self);
 
-/* Adds a node with no drag: after the selected node, or in free space in view. */
-void cf_canvas_add (CfCanvas *self, const CfNodeType *type);
+/* Adds a node with no drag: after the selected node or the flow's only open end, or else in free
+ * space in view. FALSE if it was refused. */
+gboolean cf_canvas_add (CfCanvas *self, const CfNodeType *type);
 void cf_canvas_add_note (CfCanvas *self); /* in free space in view */
 
 void cf_canvas_toggle_frame (CfCanvas *self, const CfBox *frame); /* collapses or expands it */
-/* Asks for a node to add: in the selected wire, after the selected node, or at the pointer. */
+/* Asks for a node to add: in the selected wire, after the selected node or the flow's only open
+ * end, or at the pointer. */
 void cf_canvas_search (CfCanvas *self);
 
 /* These use the system's clipboard, and what is pasted is then selected. */

@@ -1,6 +1,7 @@
 /* What a press, a drag and a release do: select, move, wire and pan. */
 #include "app/canvas/private.h"
 #include "model/edits.h"
+#include "scene/branches.h"
 #include "scene/room.h"
 #include "scene/snap.h"
 
@@ -250,6 +251,23 @@ cf_canvas_wire (CfCanvas *self, const CfPort *port, const CfNode *target, GError
     }
 }
 
+/* A click on the empty place of a lane asks for its first step. */
+static void
+click_ground (CfCanvas *self)
+{
+  const CfScene *scene = cf_canvas_get_scene (self);
+  const CfLane *lane = cf_canvas_hit (self, self->pointer).lane;
+  gboolean is_vacant =
+      lane && lane->frame && lane->boxes->len == 0 && !self->read_only
+      && !cf_box_is_parallel (lane->frame) && !cf_scene_has_picture (scene)
+      && cf_rect_contains (cf_lane_get_vacancy (lane, cf_scene_get_nesting (scene)),
+                           cf_canvas_get_pointer (self));
+
+  cf_canvas_select_node (self, is_vacant ? lane->head->id : NULL, FALSE);
+  if (is_vacant)
+    cf_canvas_search (self);
+}
+
 static void
 finish_click (CfCanvas *self)
 {
@@ -264,7 +282,7 @@ finish_click (CfCanvas *self)
   else if (drag->kind == CF_DRAG_MOVE && !drag->adding)
     cf_canvas_select_node (self, drag->node->id, FALSE);
   else if (drag->kind == CF_DRAG_BAND && !drag->adding)
-    cf_canvas_select_node (self, NULL, FALSE);
+    click_ground (self);
 }
 
 void

@@ -2,6 +2,41 @@
 #include "app/canvas/private.h"
 #include "model/edits.h"
 
+/* The exit at which Start's own path ends, or NULL unless there is just one. */
+static const CfPort *
+find_open_end (CfCanvas *self)
+{
+  const CfNesting *nesting = cf_scene_get_nesting (cf_canvas_get_scene (self));
+  const CfStructure *structure = cf_editor_get_structure (self->editor);
+  const CfNode *start = cf_workflow_get_start (nesting->workflow);
+  const CfScope *flow = start ? cf_structure_get_exit_scope (structure, start, "success") : NULL;
+  const CfPort *end = NULL;
+
+  for (guint i = 0; flow && i < nesting->ports->len; i++)
+    {
+      const CfPort *port = &g_array_index (nesting->ports, CfPort, i);
+
+      if (port->kind != CF_PORT_SIDE || port->spare || cf_node_get_target (port->node, port->exit)
+          || cf_structure_get_exit_scope (structure, port->node, port->exit) != flow)
+        continue;
+      if (end)
+        return NULL;
+      end = port;
+    }
+  return end;
+}
+
+CfLanding
+cf_canvas_prefer_open_end (CfCanvas *self, const CfNodeType *type, CfLanding loose)
+{
+  gboolean goes_on = type->role == CF_ROLE_STEP || type->role == CF_ROLE_TRY
+                     || type->role == CF_ROLE_LOOP || type->role == CF_ROLE_PARALLEL
+                     || type->role == CF_ROLE_STOP;
+  const CfPort *end = goes_on && !loose.port ? find_open_end (self) : NULL;
+
+  return end ? cf_landing_at_port (cf_canvas_get_scene (self), type, end) : loose;
+}
+
 gboolean
 cf_canvas_land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type)
 {
@@ -15,18 +50,22 @@ cf_canvas_land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type
   return id != NULL;
 }
 
-void
+gboolean
 cf_canvas_add (CfCanvas *self, const CfNodeType *type)
 {
-  g_return_if_fail (self->editor != NULL);
+  g_return_val_if_fail (self->editor != NULL, FALSE);
 
   g_autoptr (GPtrArray) selected = cf_canvas_list_selected (self);
   CfLanding landing =
       cf_landing_after (cf_canvas_get_scene (self), type,
                         selected->len == 1 ? selected->pdata[0] : NULL, cf_canvas_get_view (self));
 
-  if (cf_canvas_land (self, &landing, type))
-    cf_canvas_scroll_to (self, cf_landing_get_footprint (&landing, type));
+  if (selected->len == 0)
+    landing = cf_canvas_prefer_open_end (self, type, landing);
+  if (!cf_canvas_land (self, &landing, type))
+    return FALSE;
+  cf_canvas_scroll_to (self, cf_landing_get_footprint (&landing, type));
+  return TRUE;
 }
 
 void
@@ -89,7 +128,10 @@ on_drop (CfCanvas *self, const GValue *value, double x, double y)
   CfLanding landing = cf_landing_at_point (cf_canvas_get_scene (self), type, NULL,
                                            cf_canvas_to_diagram (self, (CfPoint){ x, y }));
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  return cf_canvas_land (self, &landing, type);
+  if (!cf_canvas_land (self, &landing, type))
+    return FALSE;
+  g_signal_emit_by_name (self, "node-added");
+  return TRUE;
 }
 
 void

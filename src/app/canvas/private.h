@@ -131,6 +131,7 @@ CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it
 void cf_canvas_init_tools (CfCanvas *self);
 /* Whether `pointer` is meant: it is on the canvas, or a menu was opened there. */
 gboolean cf_canvas_is_pointed_at (CfCanvas *self);
+gboolean cf_canvas_is_menu_pointed (CfCanvas *self); /* its last menu opened at the pointer */
 void cf_canvas_pop_up_at (CfCanvas *self, GtkPopover *popover, CfRect in_diagram);
 const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
 GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */
@@ -141,6 +142,8 @@ gboolean cf_canvas_hides_selected (CfCanvas *self, const CfItem *card);
 
 /* drop.c */
 void cf_canvas_init_drop (CfCanvas *self);
+/* The landing at the flow's only open end, if there is one that takes `type`, or else `loose`. */
+CfLanding cf_canvas_prefer_open_end (CfCanvas *self, const CfNodeType *type, CfLanding loose);
 gboolean cf_canvas_land (CfCanvas *self, const CfLanding *landing, const CfNodeType *type);
 
 /* search.c: for a node to end a wire that was drawn to the pointer */

@@ -14,6 +14,7 @@ typedef struct
   CfPoint point;
   gboolean pointed;
   GPtrArray *types; /* those that may go there */
+  gboolean goes_on; /* no place was chosen, so the end of the flow will do */
   GtkPopover *popover;
   GtkEditable *entry;
   GtkListBox *list;
@@ -40,9 +41,11 @@ find_landing (const Search *self, const CfNodeType *type)
 
   if (port)
     return cf_landing_at_wire_end (scene, type, port, self->point);
-  if (!from && self->pointed)
-    return cf_landing_at_point (scene, type, NULL, self->point);
-  return cf_landing_after (scene, type, from, cf_canvas_get_view (self->canvas));
+
+  CfLanding landing = !from && self->pointed
+                          ? cf_landing_at_point (scene, type, NULL, self->point)
+                          : cf_landing_after (scene, type, from, cf_canvas_get_view (self->canvas));
+  return self->goes_on ? cf_canvas_prefer_open_end (self->canvas, type, landing) : landing;
 }
 
 static void
@@ -57,10 +60,10 @@ list_types (Search *self)
           continue;
 
         CfLanding landing = find_landing (self, *type);
-        gboolean is_likeliest = landing.port && (*type)->role == CF_ROLE_HANDLER;
+        gboolean is_handler = (*type)->role == CF_ROLE_HANDLER;
 
-        if (!landing.refusal && (landing.port || !self->from))
-          g_ptr_array_insert (self->types, is_likeliest ? 0 : -1, (gpointer) *type);
+        if (!landing.refusal && (landing.port || !self->from || (is_handler && !self->exit)))
+          g_ptr_array_insert (self->types, is_handler && landing.port ? 0 : -1, (gpointer) *type);
       }
 }
 
@@ -106,8 +109,10 @@ choose (Search *self, GtkListBoxRow *row)
     return;
 
   CfLanding landing = find_landing (self, type);
-  if (cf_canvas_land (canvas, &landing, type))
-    cf_canvas_scroll_to (canvas, cf_landing_get_footprint (&landing, type));
+  if (!cf_canvas_land (canvas, &landing, type))
+    return;
+  cf_canvas_scroll_to (canvas, cf_landing_get_footprint (&landing, type));
+  g_signal_emit_by_name (canvas, "node-added");
 }
 
 static void
@@ -187,9 +192,10 @@ show (CfCanvas *canvas, const CfNode *from, const char *exit, CfPoint point)
 
   *self = (Search){ canvas, from ? g_strdup (from->id) : NULL, g_strdup (exit),
                     point,  cf_canvas_is_pointed_at (canvas),  g_ptr_array_new () };
+  self->goes_on = !from && !cf_canvas_is_menu_pointed (canvas);
   list_types (self);
-  /* Nothing can follow the node, so the new one stands free. */
-  if (self->types->len == 0)
+  /* Nothing can follow the node (a Workflow Exception never does), so the new one stands free. */
+  if (self->types->len <= (exit ? 0 : 1))
     {
       g_clear_pointer (&self->from, g_free);
       list_types (self);

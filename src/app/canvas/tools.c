@@ -74,10 +74,15 @@ cf_canvas_get_selected_node (CfCanvas *self)
 }
 
 gboolean
+cf_canvas_is_menu_pointed (CfCanvas *self)
+{
+  return self->popover && g_object_get_data (G_OBJECT (self->popover), "pointed");
+}
+
+gboolean
 cf_canvas_is_pointed_at (CfCanvas *self)
 {
-  return self->hovering
-         || (self->popover && g_object_get_data (G_OBJECT (self->popover), "pointed"));
+  return self->hovering || cf_canvas_is_menu_pointed (self);
 }
 
 /* At `node`, which is selected, or with NULL at the pointer. */

@@ -62,6 +62,7 @@ make_tags (void)
   for (guint i = 0; i < G_N_ELEMENTS (looks); i++)
     {
       tags[i] = gtk_text_tag_new (looks[i].name);
+      g_object_set (tags[i], "insert-hyphens", FALSE, NULL); /* one would read as a minus */
       gtk_text_tag_table_add (tag_table, tags[i]);
     }
   g_object_set (tags[FAULT], "underline", PANGO_UNDERLINE_ERROR, NULL);

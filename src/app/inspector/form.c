@@ -10,6 +10,7 @@ typedef struct
   CfFormField *field;
   GtkExpander *fold; /* that it lies in, or NULL */
   gboolean secret;
+  gboolean needed; /* it is required, and has no default */
 } Binding;
 
 struct _CfForm
@@ -145,6 +146,21 @@ on_edited (CfForm *self, CfFormField *field)
     cf_form_field_set_problem (field, CF_TONE_ERROR, error->message);
 }
 
+/* Enter goes on to what must still be given. */
+static void
+on_entered (CfForm *self, CfFormField *field)
+{
+  for (guint i = 0; i < self->bindings->len; i++)
+    {
+      const Binding *binding = &g_array_index (self->bindings, Binding, i);
+      g_auto (GStrv) cells = cf_form_field_dup_cells (binding->field);
+
+      if (binding->needed && binding->field != field && cf_text_is_blank (cells[0])
+          && gtk_widget_grab_focus (GTK_WIDGET (binding->field)))
+        return;
+    }
+}
+
 static void
 on_secrets_changed (CfForm *self)
 {
@@ -210,10 +226,21 @@ cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kin
   else
     cf_form_put (box, GTK_WIDGET (binding.field));
   binding.secret = setting->secret && kind == CF_SLOT_SETTING;
+  binding.needed = setting->required && !setting->fallback;
   if (binding.secret)
     watch_secret (self, binding.field);
   g_array_append_val (self->bindings, binding);
   g_signal_connect_swapped (binding.field, "edited", G_CALLBACK (on_edited), self);
+  g_signal_connect_swapped (binding.field, "entered", G_CALLBACK (on_entered), self);
+}
+
+void
+cf_form_focus (CfForm *self, const char *setting)
+{
+  const Binding *binding = find_binding (self, setting);
+
+  if (binding)
+    gtk_widget_grab_focus (GTK_WIDGET (binding->field));
 }
 
 const char *

@@ -22,6 +22,8 @@ void cf_form_put (GtkBox *box, GtkWidget *widget);
 /* Call it once all fields are added, and after each change that leaves the node in being. */
 void cf_form_refresh (CfForm *self);
 
+void cf_form_focus (CfForm *self, const char *setting);
+
 const char *cf_form_get_id (CfForm *self);  /* follows an edit of the id */
 gboolean cf_form_is_writing (CfForm *self); /* whether the change in progress is its own */
 

@@ -202,6 +202,29 @@ cf_inspector_edit (CfInspector *self)
   gtk_widget_child_focus (gtk_viewport_get_child (self->settings), GTK_DIR_TAB_FORWARD);
 }
 
+/* The first that must be given, or else a plain step's first if that is one to type in. */
+static const CfSetting *
+find_first_need (const CfNodeType *type)
+{
+  const CfSetting *first = type->settings;
+
+  for (const CfSetting *setting = first; setting && setting->name; setting++)
+    if (setting->required && !setting->fallback)
+      return setting;
+  return first && type->role == CF_ROLE_STEP && first->kind < CF_SETTING_BOOLEAN ? first : NULL;
+}
+
+void
+cf_inspector_begin (CfInspector *self)
+{
+  const CfNode *node = self->form ? find_node (self, cf_form_get_id (self->form)) : NULL;
+  const CfSetting *need = node && node->type ? find_first_need (node->type) : NULL;
+
+  cf_inspector_show_settings (self);
+  if (need && gtk_widget_get_visible (GTK_WIDGET (self)))
+    cf_form_focus (self->form, need->name);
+}
+
 static void
 cf_inspector_dispose (GObject *object)
 {

@@ -18,4 +18,5 @@ void cf_inspector_select (CfInspector *self, const char *const *ids);
 void cf_inspector_select_note (CfInspector *self, guint serial);
 
 void cf_inspector_show_settings (CfInspector *self);
-void cf_inspector_edit (CfInspector *self); /* shows the settings and focuses the first */
+void cf_inspector_edit (CfInspector *self);  /* shows the settings and focuses the first */
+void cf_inspector_begin (CfInspector *self); /* focuses what a new node needs first, if anything */

@@ -49,6 +49,23 @@ on_cell_edited (CfRows *self, CfTextInput *input)
   g_signal_emit_by_name (self, "edited");
 }
 
+/* Enter goes to the next cell, and from the last, unless its row is empty, to a new row. */
+static void
+on_cell_entered (CfRows *self, CfTextInput *input)
+{
+  char **cells = (char **) self->cells->pdata;
+  guint index = 0;
+
+  if (!g_ptr_array_find (self->inputs, input, &index))
+    return;
+
+  guint next = index + (is_list (self) ? 2 : 1);
+  if (next < self->inputs->len)
+    gtk_widget_grab_focus (self->inputs->pdata[next]);
+  else if (index + 1 == self->cells->len && (*cells[index] || *cells[index - 1]))
+    gtk_widget_activate_action (GTK_WIDGET (self), "rows.add", NULL);
+}
+
 static GtkWidget *
 add_input (CfRows *self, const CfSetting *setting, const char *column)
 {
@@ -58,6 +75,7 @@ add_input (CfRows *self, const CfSetting *setting, const char *column)
   CfTextInput *input = cf_text_input_new (setting, label, column);
 
   g_signal_connect_swapped (input, "edited", G_CALLBACK (on_cell_edited), self);
+  g_signal_connect_swapped (input, "entered", G_CALLBACK (on_cell_entered), self);
   g_ptr_array_add (self->inputs, input);
   return GTK_WIDGET (input);
 }
@@ -176,6 +194,7 @@ add_activated (GtkWidget *widget, const char *action, GVariant *parameter)
   self->limit = MAX (self->limit, count_rows (self));
   show_cells (self);
   gtk_widget_grab_focus (self->inputs->pdata[self->inputs->len - (is_list (self) ? 1 : 2)]);
+  cf_widget_keep_in_sight (gtk_widget_get_last_child (GTK_WIDGET (self->list)));
   if (is_list (self))
     g_signal_emit_by_name (self, "edited");
 }
@@ -242,6 +261,19 @@ cf_rows_new (const CfSetting *setting)
   return self;
 }
 
+/* An empty table gets a row to type in. */
+static gboolean
+cf_rows_grab_focus (GtkWidget *widget)
+{
+  CfRows *self = CF_ROWS (widget);
+
+  if (is_list (self))
+    return gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+  if (self->inputs->len == 0)
+    add_activated (widget, NULL, NULL);
+  return gtk_widget_grab_focus (self->inputs->pdata[0]);
+}
+
 static void
 cf_rows_finalize (GObject *object)
 {
@@ -256,6 +288,7 @@ cf_rows_class_init (CfRowsClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->finalize = cf_rows_finalize;
+  widget_class->grab_focus = cf_rows_grab_focus;
   g_signal_new ("edited", CF_TYPE_ROWS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_install_action (widget_class, "rows.add", NULL, add_activated);
   gtk_widget_class_install_action (widget_class, "rows.show-more", NULL, show_more_activated);

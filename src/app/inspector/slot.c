@@ -1,5 +1,7 @@
 #include "app/inspector/slot.h"
 
+#include "scene/room.h"
+
 static const char *
 get_workflow_field (const CfWorkflow *workflow, CfWorkflowField field)
 {
@@ -72,6 +74,27 @@ cf_slot_read (const CfSlot *self, CfEditor *editor, const char *id)
     }
 }
 
+static guint
+count_exits (CfEditor *editor, const char *id)
+{
+  g_autoptr (GPtrArray) exits =
+      cf_node_list_exits (cf_workflow_find (cf_editor_get_workflow (editor), id));
+  return exits->len;
+}
+
+/* A card grows with each exit that a row names. */
+static void
+write_rows (const CfSlot *self, CfEditor *editor, const char *id, const char *const *cells)
+{
+  guint before = count_exits (editor, id);
+
+  cf_editor_begin_around (editor);
+  cf_edit_set_rows (editor, id, self->name, cells);
+  if (count_exits (editor, id) > before)
+    cf_make_room (editor, id);
+  cf_editor_end (editor);
+}
+
 gboolean
 cf_slot_write (const CfSlot *self, CfEditor *editor, const char *id, const char *const *cells,
                GError **error)
@@ -87,7 +110,7 @@ cf_slot_write (const CfSlot *self, CfEditor *editor, const char *id, const char 
       cf_edit_set_setting (editor, id, self->name, cells[0]);
       break;
     case CF_SLOT_ROWS:
-      cf_edit_set_rows (editor, id, self->name, cells);
+      write_rows (self, editor, id, cells);
       break;
     case CF_SLOT_TIMEOUT:
       cf_edit_set_timeout (editor, id, cells[0]);

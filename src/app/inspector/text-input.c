@@ -222,6 +222,13 @@ cf_text_input_grab_focus (GtkWidget *widget)
                                                                     : GTK_WIDGET (self->entry));
 }
 
+/* By default, Shift+Tab would grab the focus for this widget, and so never leave it. */
+static gboolean
+cf_text_input_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return gtk_widget_child_focus (adw_bin_get_child (ADW_BIN (widget)), direction);
+}
+
 static void
 cf_text_input_finalize (GObject *object)
 {
@@ -236,6 +243,7 @@ cf_text_input_class_init (CfTextInputClass *class)
 
   G_OBJECT_CLASS (class)->finalize = cf_text_input_finalize;
   widget_class->grab_focus = cf_text_input_grab_focus;
+  widget_class->focus = cf_text_input_focus;
   g_signal_new ("entered", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
   g_signal_new ("edited", CF_TYPE_TEXT_INPUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,

@@ -4,7 +4,6 @@
 #include "app/secrets/keeper.h"
 
 #define MOST_HEIGHT 210
-#define ROOM_BELOW_FIELD 28 /* for its preview */
 
 struct _CfValuesPane
 {
@@ -125,24 +124,6 @@ cf_values_pane_set_runner (CfValuesPane *self, CfRunner *runner)
     g_signal_connect_object (runner, "leaving", G_CALLBACK (forget), self, G_CONNECT_SWAPPED);
 }
 
-/* The list takes its room from the settings, and must not hide the field that called for it. */
-static gboolean
-keep_target_in_sight (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  CfValuesPane *self = CF_VALUES_PANE (widget);
-  graphene_rect_t bounds;
-
-  if (gtk_widget_get_height (widget) == 0)
-    return gtk_widget_get_mapped (widget);
-  if (self->target
-      && gtk_widget_compute_bounds (GTK_WIDGET (self->target),
-                                    gtk_viewport_get_child (self->settings), &bounds))
-    gtk_adjustment_clamp_page (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->settings)),
-                               bounds.origin.y,
-                               bounds.origin.y + bounds.size.height + ROOM_BELOW_FIELD);
-  return G_SOURCE_REMOVE;
-}
-
 void
 cf_values_pane_serve (CfValuesPane *self, CfCodeView *view)
 {
@@ -156,7 +137,8 @@ cf_values_pane_serve (CfValuesPane *self, CfCodeView *view)
       MIN (MOST_HEIGHT, gtk_widget_get_height (GTK_WIDGET (self->settings)) * 3 / 10));
   gtk_widget_show (widget);
   list_values (self);
-  gtk_widget_add_tick_callback (widget, keep_target_in_sight, NULL, NULL);
+  /* The list takes its room from the settings, and must not hide the field that called for it. */
+  cf_widget_keep_in_sight (GTK_WIDGET (view));
 }
 
 void
