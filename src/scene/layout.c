@@ -158,18 +158,19 @@ static guint
 number_stages (const GPtrArray *finished)
 {
   Cell *last = finished->pdata[0];
+  guint count = 0;
 
   for (guint i = 1; i < finished->len; i++)
     if (((Cell *) finished->pdata[i])->column > last->column)
       last = finished->pdata[i];
-  for (Cell *cell = last; cell; cell = cell->parent)
+  for (Cell *cell = last; cell; cell = cell->parent, count++)
     cell->main = TRUE;
   for (guint i = finished->len; i-- > 0;)
     {
       Cell *cell = finished->pdata[i];
       cell->stage = cell->parent ? cell->parent->stage + cell->main : 0;
     }
-  return last->stage + 1;
+  return count;
 }
 
 /* Only wires into a row's first box may come from the row before, so that they read as one. */

@@ -116,12 +116,21 @@ add_chain (Generator *self, guint depth, guint next)
 }
 
 char *
-diagram_generate (GRand *rand)
+diagram_generate_long (GRand *rand, guint chains)
 {
   Generator self = { rand, g_string_new ("handler WorkflowException >alert\nalert Log") };
+  guint first = 0;
 
-  add_node (&self, "Start", "success", add_chain (&self, 0, 0), NULL, 0);
+  for (guint i = 0; i < chains; i++)
+    first = add_chain (&self, 0, first);
+  add_node (&self, "Start", "success", first, NULL, 0);
   return g_string_free (self.sketch, FALSE);
+}
+
+char *
+diagram_generate (GRand *rand)
+{
+  return diagram_generate_long (rand, 1);
 }
 
 static void

@@ -9,6 +9,7 @@ CfScene *diagram_get_scene (CfEditor *editor);
 
 /* A sketch of nested blocks, branches, merges, wires back and Exception wires. */
 char *diagram_generate (GRand *rand);
+char *diagram_generate_long (GRand *rand, guint chains); /* so many of those, end to end */
 
 const CfBox *diagram_get_box (const CfScene *scene, const char *id);
 

@@ -77,10 +77,10 @@ assert_one_trunk (const CfScene *scene)
 static void
 test_generated (void)
 {
-  for (guint32 seed = 0; seed < 200; seed++)
+  for (guint32 seed = 0; seed < 300; seed++)
     {
       g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
-      g_autofree char *sketch = diagram_generate (rand);
+      g_autofree char *sketch = diagram_generate_long (rand, seed < 200 ? 1 : 8);
       g_autoptr (CfEditor) editor = diagram_open (sketch);
 
       scatter (editor, rand);
