@@ -281,7 +281,7 @@ cf_test_new_from_session (CfSession *session, const char *name, GStrv *left_out,
   g_autoptr (CfTest) test = cf_test_new (name, recording->environment);
   g_autoptr (GHashTable) visits =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  Capture self = { test, cf_run_get_redactor (cf_session_get_run (session)), visits,
+  Capture self = { test, cf_session_get_redactor (session), visits,
                    find_entry (recording, CF_ENTRY_EVENT, CF_EVENT_CANCEL, FALSE), G_MAXUINT64 };
 
   g_autoptr (CfRun) real =
@@ -307,4 +307,11 @@ cf_test_new_from_session (CfSession *session, const char *name, GStrv *left_out,
   if (left_out != NULL)
     *left_out = g_steal_pointer (&sentences);
   return g_steal_pointer (&test);
+}
+
+CfTest *
+cf_test_new_from_loan (CfLoan *loan, const char *name, GStrv *left_out, GError **error)
+{
+  g_autoptr (CfSession) session = cf_loan_open (loan, error);
+  return session != NULL ? cf_test_new_from_session (session, name, left_out, error) : NULL;
 }

@@ -21,6 +21,7 @@ typedef struct
   CfRedactor *redactor;
   GHashTable *sightings; /* by the address of the stackTrace */
   CfValue loops;         /* id to name */
+  GCancellable *cancellable;
 } Survey;
 
 static gconstpointer
@@ -190,7 +191,7 @@ look_around (CfRun *run, gpointer data)
       note_error (self, error, cf_run_get_moment (run));
       note_fate (self, error, position.op, cf_run_get_moment (run));
     }
-  return FALSE;
+  return g_cancellable_is_cancelled (self->cancellable);
 }
 
 /* Words are made last, and so only for the errors that are kept. */
@@ -228,14 +229,15 @@ clear_pass (gpointer data)
 }
 
 CfLandmarks *
-cf_landmarks_find (CfSession *session, CfPassFilter filter)
+cf_landmarks_find (CfSession *session, CfPassFilter filter, GCancellable *cancellable)
 {
   g_autoptr (CfLandmarks) found = g_new0 (CfLandmarks, 1);
   g_autofree char *needle = filter.text && *filter.text ? fold (filter.text) : NULL;
   g_autoptr (GHashTable) sightings = g_hash_table_new (NULL, NULL);
-  CfRun *present = cf_session_get_run (session);
-  Survey survey = { found,     filter,           needle, cf_run_get_redactor (present),
-                    sightings, cf_object_new (0) };
+  Survey survey = { found,      filter,
+                    needle,     cf_session_get_redactor (session),
+                    sightings,  cf_object_new (0),
+                    cancellable };
 
   found->passes = g_array_new (FALSE, FALSE, sizeof (CfPassMark));
   g_array_set_clear_func (found->passes, clear_pass);

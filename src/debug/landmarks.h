@@ -4,9 +4,8 @@
 
 #include "debug/session.h"
 
-#define CF_MOST_LANDMARKS                                                                          \
-  1000 /* of each kind: the latest errors, and the first passes that fit                           \
-        */
+/* Of each kind: the latest errors, and the first passes that fit. */
+#define CF_MOST_LANDMARKS 1000
 
 typedef struct
 {
@@ -44,7 +43,7 @@ typedef struct
   GPtrArray *loop_names;
 } CfLandmarks;
 
-CfLandmarks *cf_landmarks_find (CfSession *session,
-                                CfPassFilter filter); /* NULL if it cannot rewind */
+/* NULL if it cannot rewind. Once cancelled, it gives what it has so far. */
+CfLandmarks *cf_landmarks_find (CfSession *session, CfPassFilter filter, GCancellable *cancellable);
 void cf_landmarks_free (CfLandmarks *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfLandmarks, cf_landmarks_free)

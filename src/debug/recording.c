@@ -27,12 +27,13 @@ cf_recording_new (const CfWorkflow *workflow, CfProgramOptions options, CfValue 
   return self;
 }
 
-CfRecording *
-cf_recording_copy (const CfRecording *self)
+static CfRecording *
+copy_with (const CfRecording *self, CfValue (*copy_value) (CfValue value))
 {
   CfProgramOptions options = { (const char *const *) self->overrides, self->environment };
-  CfRecording *copy = cf_recording_new (NULL, options, self->input);
+  CfRecording *copy = cf_recording_new (NULL, options, CF_UNDEFINED);
 
+  copy->input = copy_value (self->input);
   copy->registry = self->registry;
   copy->path = g_strdup (self->path);
   copy->xml = g_strdup (self->xml);
@@ -44,8 +45,23 @@ cf_recording_copy (const CfRecording *self)
     cf_secrets_add_all (copy->secrets = cf_secrets_new (), self->secrets);
   g_array_append_vals (copy->entries, self->entries->data, self->entries->len);
   for (guint i = 0; i < copy->entries->len; i++)
-    cf_value_ref (g_array_index (copy->entries, CfEntry, i).event.outcome.value);
+    {
+      CfOutcome *outcome = &g_array_index (copy->entries, CfEntry, i).event.outcome;
+      outcome->value = copy_value (outcome->value);
+    }
   return copy;
+}
+
+CfRecording *
+cf_recording_copy (const CfRecording *self)
+{
+  return copy_with (self, cf_value_ref);
+}
+
+CfRecording *
+cf_recording_copy_apart (const CfRecording *self)
+{
+  return copy_with (self, cf_value_copy_apart);
 }
 
 void

@@ -43,6 +43,7 @@ typedef struct
 /* With no entries. With a NULL workflow, the caller fills in `registry`, `path` and `xml`. */
 CfRecording *cf_recording_new (const CfWorkflow *workflow, CfProgramOptions options, CfValue input);
 CfRecording *cf_recording_copy (const CfRecording *self);
+CfRecording *cf_recording_copy_apart (const CfRecording *self); /* see cf_value_copy_apart() */
 void cf_recording_free (CfRecording *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfRecording, cf_recording_free)
 

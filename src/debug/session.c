@@ -18,7 +18,28 @@ struct CfSession
   const CfObserver *observer;
   CfStoreFunc store;
   gpointer store_data;
+
+  GMutex lock;
+  GCond returned;
+  guint loans; /* under the lock */
 };
+
+struct CfLoan
+{
+  CfSession *lender;
+  CfSessionOptions options;
+  CfSecrets *secrets;
+  CfRedactor *redactor;
+};
+
+static void
+await_loans (CfSession *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  while (self->loans > 0)
+    g_cond_wait (&self->returned, &self->lock);
+}
 
 gboolean
 cf_session_can_rewind (CfSession *self)
@@ -85,6 +106,8 @@ create (CfRecording *recording, CfSessionOptions options, GError **error)
 {
   g_autoptr (CfSession) self = g_new0 (CfSession, 1);
 
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->returned);
   self->options = options;
   self->recording = recording;
   self->redactor = cf_redactor_new ();
@@ -187,6 +210,7 @@ cf_session_revive (CfSession *self, guint64 moment, gboolean repeat, GError **er
       return FALSE;
     }
 
+  await_loans (self);
   use_real_secrets (self);
   if (!catch_up (self, moment, error))
     {
@@ -212,6 +236,9 @@ cf_session_revive (CfSession *self, guint64 moment, gboolean repeat, GError **er
 void
 cf_session_free (CfSession *self)
 {
+  await_loans (self);
+  g_cond_clear (&self->returned);
+  g_mutex_clear (&self->lock);
   cf_player_clear (&self->past);
   cf_checkpoints_clear (&self->checkpoints);
   g_clear_pointer (&self->run, cf_run_free);
@@ -259,6 +286,7 @@ cf_session_drive (CfSession *self, const CfObserver *observer)
 {
   CfObserver own = { pass_moment, pass_task, self };
 
+  await_loans (self);
   cf_player_clear (&self->past);
   self->observer = observer;
   cf_run_observe (self->run, self->options.rewinds ? &own : observer);
@@ -271,6 +299,7 @@ cf_session_drive (CfSession *self, const CfObserver *observer)
 gboolean
 cf_session_deliver (CfSession *self, CfEvent event, GError **error)
 {
+  await_loans (self);
   return cf_host_deliver (self->host, self->run, event, error);
 }
 
@@ -290,6 +319,12 @@ const CfRecording *
 cf_session_get_recording (CfSession *self)
 {
   return self->recording;
+}
+
+CfRedactor *
+cf_session_get_redactor (CfSession *self)
+{
+  return self->redactor;
 }
 
 CfRun *
@@ -345,4 +380,47 @@ cf_session_copy_moment (CfSession *self, guint64 moment)
   cf_player_play (&player, &observer, NULL);
   cf_run_set_world (player.run, NULL);
   return g_steal_pointer (&player.run);
+}
+
+CfLoan *
+cf_session_lend (CfSession *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  CfLoan *loan = g_new (CfLoan, 1);
+
+  *loan = (CfLoan){
+    self,
+    { .rewinds = self->options.rewinds, .lacks_secrets = self->past.secrets == NULL },
+    cf_secrets_new (),
+    cf_redactor_new (),
+  };
+  loan->options.secrets = loan->secrets;
+  cf_secrets_add_all (loan->secrets, cf_host_get_secrets (self->host));
+  cf_redactor_add_all (loan->redactor, self->redactor);
+  self->loans++;
+  return loan;
+}
+
+CfSession *
+cf_loan_open (CfLoan *self, GError **error)
+{
+  CfSession *lender = self->lender;
+  CfRecording *recording = cf_recording_copy_apart (lender->recording);
+
+  g_mutex_lock (&lender->lock);
+  lender->loans--;
+  g_cond_broadcast (&lender->returned);
+  g_mutex_unlock (&lender->lock);
+
+  CfSession *copy = create (recording, self->options, error);
+  if (copy != NULL)
+    {
+      copy->options.secrets = NULL;
+      use_real_secrets (copy);
+      cf_redactor_add_all (copy->redactor, self->redactor);
+    }
+  cf_secrets_free (self->secrets);
+  cf_redactor_free (self->redactor);
+  g_free (self);
+  return copy;
 }

@@ -47,6 +47,7 @@ gboolean cf_session_deliver (CfSession *self, CfEvent event, GError **error);
 CfHost *cf_session_get_host (CfSession *self);
 CfRun *cf_session_get_run (CfSession *self); /* the present, or how far opening has got */
 const CfRecording *cf_session_get_recording (CfSession *self);
+CfRedactor *cf_session_get_redactor (CfSession *self);
 
 /* FALSE without `rewinds`, and once the journal has outgrown CF_MOST_JOURNAL_MEGABYTES. */
 gboolean cf_session_can_rewind (CfSession *self);
@@ -58,3 +59,11 @@ CfRun *cf_session_replay (CfSession *self, const CfObserver *observer);
 /* Like cf_session_seek(), but it leaves that one's run alone, and the result is the caller's in the
  * same way. NULL if the moment is not in the past. */
 CfRun *cf_session_copy_moment (CfSession *self, guint64 moment);
+
+/* For a long replay on another thread. Lending is quick, and the session can still be looked at,
+ * but whatever would change or free it waits until the loan has been opened: so always open it. */
+typedef struct CfLoan CfLoan;
+
+CfLoan *cf_session_lend (CfSession *self);
+/* Takes the loan. The copy shares no value and has no present: it is for cf_session_replay(). */
+CfSession *cf_loan_open (CfLoan *self, GError **error);

@@ -39,3 +39,5 @@ CfRecording *cf_test_record (const CfTest *test, const CfWorkflow *workflow, GEr
  * Trim it by removing or changing its items, and save it with cf_edit_add_test(). */
 CfTest *cf_test_new_from_session (CfSession *session, const char *name, GStrv *left_out,
                                   GError **error);
+/* The same on another thread. It takes the loan. */
+CfTest *cf_test_new_from_loan (CfLoan *loan, const char *name, GStrv *left_out, GError **error);

@@ -177,3 +177,29 @@ cf_value_describe_type (CfValue value)
 
   return _ (names[value.type]);
 }
+
+CfValue
+cf_value_copy_apart (CfValue value)
+{
+  CfValue copy = value;
+
+  if (value.type == CF_VALUE_STRING || value.type == CF_VALUE_EXACT)
+    {
+      copy = cf_string_new (value.length > 0 ? value.chars : "", value.length);
+      copy.type = value.type;
+    }
+  else if (value.type == CF_VALUE_LIST)
+    {
+      copy = cf_list_new (value.length);
+      for (guint i = 0; i < value.length; i++)
+        cf_list_append (&copy, cf_value_copy_apart (value.items[i]));
+    }
+  else if (value.type == CF_VALUE_OBJECT)
+    {
+      copy = cf_object_new (value.length);
+      for (guint i = 0; i < value.length; i++)
+        cf_object_put (&copy, cf_value_copy_apart (value.members[i].key),
+                       cf_value_copy_apart (value.members[i].value));
+    }
+  return copy;
+}

@@ -160,6 +160,10 @@ const CfValue *cf_object_find (CfValue object, CfValue key); /* NULL if absent *
   cf_object_new_from ((CfMember[]){ __VA_ARGS__ },                                                 \
                       sizeof ((CfMember[]){ __VA_ARGS__ }) / sizeof (CfMember))
 
+/* It only reads `value` and shares nothing with it, so another thread may do this while the owner
+ * keeps the value alive. */
+CfValue cf_value_copy_apart (CfValue value);
+
 gboolean cf_value_is_truthy (CfValue value);
 gboolean cf_value_equal (CfValue a, CfValue b); /* by content; exact numbers exactly */
 

@@ -62,7 +62,7 @@ test_many_errors (void)
               "say IfCondition condition=«$item % 10 == 3 && $item.a.b» exception>shrug\nshrug Log "
               "message=x\nend Throw message=last");
   g_autoptr (CfLandmarks) found =
-      cf_landmarks_find (session, (CfPassFilter){ .text = "2999", .failed = TRUE });
+      cf_landmarks_find (session, (CfPassFilter){ .text = "2999", .failed = TRUE }, NULL);
   const CfErrorMark *first = found->errors.head->data;
   const CfErrorMark *last = found->errors.tail->data;
 
@@ -73,6 +73,33 @@ test_many_errors (void)
   g_assert_true (last->escaped && !first->escaped);
   g_assert_cmpuint (found->passes->len, ==, 1);
   g_assert_cmpstr (g_array_index (found->passes, CfPassMark, 0).item, ==, "29993");
+}
+
+static gpointer
+find_passes (gpointer loan)
+{
+  g_autoptr (CfSession) copy = cf_loan_open (loan, NULL);
+  return cf_landmarks_find (copy, (CfPassFilter){ 0 }, NULL);
+}
+
+/* The lender is freed at once, and its secret stays hidden. */
+static void
+test_loan (void)
+{
+  g_setenv ("CATCHFLOW_SECRET_LENT", SECRET, TRUE);
+  CfSession *session =
+      record ("start Start >q\n"
+              "q DatabaseQuery database=:memory: sql=«select 9007199254740993 n, '' e» >each\n"
+              "each Loop items=«[$prev, $secret.LENT]» body>say\nsay Log message=x");
+  g_autoptr (CfLandmarks) wanted = cf_landmarks_find (session, (CfPassFilter){ 0 }, NULL);
+  GThread *thread = g_thread_new ("loan", find_passes, cf_session_lend (session));
+
+  cf_session_free (session);
+  g_autoptr (CfLandmarks) found = g_thread_join (thread);
+  g_assert_cmpuint (found->passes->len, ==, 2);
+  g_assert_cmpstr (g_array_index (found->passes, CfPassMark, 0).item, ==,
+                   g_array_index (wanted->passes, CfPassMark, 0).item);
+  g_assert_cmpstr (g_array_index (found->passes, CfPassMark, 1).item, ==, "\"" CF_REDACTED "\"");
 }
 
 static void
@@ -138,6 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/outline/cut-secret", test_cut_secret);
   g_test_add_func ("/outline/drop", test_drop);
   g_test_add_func ("/landmarks/many", test_many_errors);
+  g_test_add_func ("/landmarks/loan", test_loan);
   g_test_add_func ("/trial/values", test_trial);
   g_test_add_func ("/trial/refused", test_trial_refused);
   return g_test_run ();

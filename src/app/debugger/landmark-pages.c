@@ -1,22 +1,39 @@
 /* The run's errors and its Loops' passes, each leading to its moment. */
 #include "app/debugger/pages.h"
+#include "app/history/errand.h"
 #include "debug/landmarks.h"
 
 #define NAME_WIDTH 16
 
-typedef struct
+typedef struct Marks Marks;
+struct Marks
 {
   CfPage page;
+  void (*list) (Marks *self); /* what was found */
+  const char *placeholder;
+  GtkWidget *frame;
   GtkListView *view;
   GtkWidget *remark;
   CfLandmarks *found;
-  guint64 tick; /* how far the run had got then */
+  GCancellable *cancellable; /* of the latest search, even once that has ended */
+  guint64 tick;              /* how far the run had got then */
 
   GtkWidget *search; /* the rest is for passes */
   GtkWidget *failed;
   GtkDropDown *loops;
   GPtrArray *loop_ids;
-} Marks;
+};
+
+typedef struct
+{
+  Marks *marks;
+  CfLoan *loan;
+  GCancellable *cancellable;
+  char *loop;
+  char *text;
+  gboolean failed;
+  CfLandmarks *found;
+} Search;
 
 static void
 go_to (Marks *self, guint64 moment)
@@ -30,29 +47,80 @@ forget (CfPage *page)
 {
   Marks *self = (Marks *) page;
 
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
   cf_list_refill (self->view, 0);
+  cf_list_frame_set_placeholder (self->frame, self->placeholder);
   gtk_widget_hide (self->remark);
   g_clear_pointer (&self->found, cf_landmarks_free);
 }
 
-/* Whether there is something new to show. Looking at the past changes nothing here. */
 static gboolean
+search (gpointer data, GError **error)
+{
+  Search *job = data;
+  g_autoptr (CfSession) session = cf_loan_open (job->loan, error);
+
+  if (session)
+    job->found = cf_landmarks_find (session, (CfPassFilter){ job->loop, job->text, job->failed },
+                                    job->cancellable);
+  return session != NULL;
+}
+
+static void
+on_searched (gpointer widget, gpointer data, const GError *error)
+{
+  Search *job = data;
+  Marks *self = job->marks;
+
+  if (g_cancellable_is_cancelled (job->cancellable))
+    return;
+  self->found = g_steal_pointer (&job->found);
+  cf_list_frame_set_placeholder (self->frame,
+                                 self->found ? self->placeholder
+                                             : _ ("This run is too large to look back through"));
+  if (self->found)
+    self->list (self);
+}
+
+static void
+free_search (gpointer data)
+{
+  Search *job = data;
+
+  g_clear_pointer (&job->found, cf_landmarks_free);
+  g_object_unref (job->cancellable);
+  g_free (job->loop);
+  g_free (job->text);
+  g_free (job);
+}
+
+/* Looking at the past changes nothing here. */
+static void
 find (Marks *self, CfPassFilter filter)
 {
+  static const CfErrandType type = { search, on_searched, free_search };
+
   if (!self->page.sight->run)
-    return FALSE;
+    return;
 
   CfSession *session = cf_runner_get_session (self->page.sight->runner);
   guint64 tick = cf_run_get_tick (cf_session_get_run (session));
-  if (self->found && tick == self->tick)
-    return FALSE;
+  if (self->cancellable && tick == self->tick)
+    return;
 
   forget (&self->page);
   self->tick = tick;
-  self->found = cf_landmarks_find (session, filter);
-  if (!self->found)
-    cf_label_show (GTK_LABEL (self->remark), _ ("This run is too large to look back through."));
-  return self->found != NULL;
+  self->cancellable = g_cancellable_new ();
+  cf_list_frame_set_placeholder (self->frame, _ ("Looking through the run…"));
+
+  Search job = { self,
+                 cf_session_lend (session),
+                 g_object_ref (self->cancellable),
+                 g_strdup (filter.loop),
+                 g_strdup (filter.text),
+                 filter.failed };
+  cf_errand_start (&type, self->page.widget, g_memdup2 (&job, sizeof job));
 }
 
 static void
@@ -111,10 +179,12 @@ fill_error (gpointer data, GtkBox *row, guint position)
 static void
 show_errors (CfPage *page)
 {
-  Marks *self = (Marks *) page;
-  if (!find (self, (CfPassFilter){ .loop = "", .failed = TRUE }))
-    return;
+  find ((Marks *) page, (CfPassFilter){ .loop = "", .failed = TRUE });
+}
 
+static void
+list_errors (Marks *self)
+{
   g_autofree char *remark =
       g_strdup_printf (_ ("These are the last %u of %lu errors."), self->found->errors.length,
                        (gulong) self->found->n_errors);
@@ -164,9 +234,13 @@ show_passes (CfPage *page)
   CfPassFilter filter = { loop < self->loop_ids->len ? self->loop_ids->pdata[loop] : NULL,
                           gtk_editable_get_text (GTK_EDITABLE (self->search)),
                           gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->failed)) };
-  if (!find (self, filter))
-    return;
 
+  find (self, filter);
+}
+
+static void
+list_passes (Marks *self)
+{
   g_autofree char *remark = g_strdup_printf (_ ("These are the first %u. Search to find others."),
                                              self->found->passes->len);
   cf_label_show (GTK_LABEL (self->remark), self->found->has_more_passes ? remark : NULL);
@@ -198,6 +272,8 @@ free_marks (gpointer data)
 {
   Marks *self = data;
 
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
   g_clear_pointer (&self->found, cf_landmarks_free);
   g_clear_pointer (&self->loop_ids, g_ptr_array_unref);
   g_free (self);
@@ -208,7 +284,9 @@ add_list (Marks *self, CfFillRowFunc fill, const char *label, const char *placeh
 {
   self->view = cf_list_new_view (fill, self);
   self->remark = cf_label_new (NULL, "caption dim-label remark");
-  gtk_box_append (GTK_BOX (self->page.widget), cf_list_frame_new (self->view, label, placeholder));
+  self->placeholder = placeholder;
+  self->frame = cf_list_frame_new (self->view, label, placeholder);
+  gtk_box_append (GTK_BOX (self->page.widget), self->frame);
   gtk_box_append (GTK_BOX (self->page.widget), self->remark);
 }
 
@@ -219,6 +297,7 @@ cf_errors_page_new (void)
 
   cf_page_init (&self->page, show_errors, free_marks);
   self->page.forget = forget;
+  self->list = list_errors;
   add_list (self, fill_error, _ ("Error List"), _ ("No error has been raised"));
   return &self->page;
 }
@@ -231,6 +310,7 @@ cf_passes_page_new (void)
 
   cf_page_init (&self->page, show_passes, free_marks);
   self->page.forget = forget_passes;
+  self->list = list_passes;
   self->loop_ids = g_ptr_array_new_with_free_func (g_free);
   self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "hexpand", TRUE, "placeholder-text",
                                _ ("Search items"), NULL);

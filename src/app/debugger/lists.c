@@ -22,6 +22,12 @@ cf_list_frame_new (GtkListView *view, const char *label, const char *placeholder
   return frame;
 }
 
+void
+cf_list_frame_set_placeholder (GtkWidget *frame, const char *placeholder)
+{
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (frame)), placeholder);
+}
+
 GtkWidget *
 cf_cell_add (GtkBox *row, const char *text, const char *styles, int width)
 {

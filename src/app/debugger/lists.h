@@ -7,6 +7,7 @@
 
 /* Scrolls a list, and shows `placeholder` while it is empty. */
 GtkWidget *cf_list_frame_new (GtkListView *view, const char *label, const char *placeholder);
+void cf_list_frame_set_placeholder (GtkWidget *frame, const char *placeholder);
 
 /* Adds one line of text. It is at most `width` characters wide; with 0 it takes the room that is
  * left, and with -1 all that it needs. */

@@ -1,4 +1,5 @@
 /* The Failures panel: what comes of each task's failure, as a list and as colours. */
+#include "app/history/errand.h"
 #include "app/secrets/keeper.h"
 #include "app/window-private.h"
 
@@ -172,8 +173,10 @@ void
 cf_explore_outdate (CfWindow *window)
 {
   CfFaults *faults = &window->faults;
+  gboolean awaited = faults->awaited;
 
-  if (!cf_results_cancel (faults->failures) && !faults->exploration)
+  faults->awaited = FALSE;
+  if (!cf_results_cancel (faults->failures) && !awaited && !faults->exploration)
     return;
   faults->outdated = TRUE;
   cf_results_set_outdated (faults->failures, TRUE);
@@ -181,31 +184,11 @@ cf_explore_outdate (CfWindow *window)
   cf_explore_draw (window);
 }
 
-void
-cf_explore_clear_run (CfWindow *window)
-{
-  if (!window->run.runner || window->run.active)
-    return;
-  if (!window->run.origin)
-    {
-      g_clear_pointer (&window->faults.last_run, cf_test_free);
-      window->faults.last_run =
-          cf_test_new_from_session (cf_runner_get_session (window->run.runner), NULL, NULL, NULL);
-    }
-  cf_window_show_runner (window, NULL, NULL);
-}
-
 static void
-explore_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
+explore (CfWindow *window)
 {
   static const CfJobType type = { work, done, free_job };
-  CfWindow *window = data;
   const CfWorkflow *workflow = cf_editor_get_workflow (window->editor);
-
-  if (!cf_faults_check (window))
-    return;
-  cf_explore_clear_run (window);
-
   CfExplorationOptions options = {
     .input = cf_text_is_blank (workflow->input) ? NULL : workflow->input,
     .environment = cf_secret_keeper_get_environment (cf_secret_keeper_get (window->editor)),
@@ -213,9 +196,84 @@ explore_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
     .recorded = window->faults.last_run,
   };
   Job job = { window, cf_exploration_new (workflow, options) };
-  cf_window_show_panel (window, "failures");
   cf_results_start (window->faults.failures, _ ("Failing each task in turn…"), &type,
                     g_memdup2 (&job, sizeof job));
+}
+
+typedef struct
+{
+  CfRunner *runner; /* kept, as freeing it would wait for the loan */
+  CfLoan *loan;
+  CfTest *test;
+} Recall;
+
+static gboolean
+recall (gpointer data, GError **error)
+{
+  Recall *job = data;
+
+  job->test = cf_test_new_from_loan (job->loan, NULL, NULL, error);
+  return job->test != NULL;
+}
+
+static void
+on_recalled (gpointer data, gpointer job, const GError *error)
+{
+  CfWindow *window = data;
+  gboolean awaited = window->faults.awaited;
+
+  window->faults.last_run = g_steal_pointer (&((Recall *) job)->test);
+  window->faults.recalling = window->faults.awaited = FALSE;
+  if (awaited)
+    explore (window);
+}
+
+static void
+free_recall (gpointer data)
+{
+  Recall *job = data;
+
+  g_clear_pointer (&job->test, cf_test_free);
+  g_object_unref (job->runner);
+  g_free (job);
+}
+
+void
+cf_explore_clear_run (CfWindow *window)
+{
+  static const CfErrandType type = { recall, on_recalled, free_recall };
+  CfRunner *runner = window->run.runner;
+
+  if (!runner || window->run.active)
+    return;
+  if (!window->run.origin)
+    {
+      Recall job = { g_object_ref (runner), cf_session_lend (cf_runner_get_session (runner)) };
+
+      g_clear_pointer (&window->faults.last_run, cf_test_free);
+      window->faults.recalling = TRUE;
+      cf_errand_start (&type, window, g_memdup2 (&job, sizeof job));
+    }
+  cf_window_show_runner (window, NULL, NULL);
+}
+
+static void
+explore_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CfWindow *window = data;
+
+  if (!cf_faults_check (window))
+    return;
+  cf_explore_clear_run (window);
+  cf_window_show_panel (window, "failures");
+  window->faults.awaited = window->faults.recalling;
+  if (!window->faults.awaited)
+    {
+      explore (window);
+      return;
+    }
+  cf_results_cancel (window->faults.failures);
+  cf_results_set_summary (window->faults.failures, CF_TONE_PLAIN, _ ("Looking through the run…"));
 }
 
 static void

@@ -22,8 +22,10 @@ typedef struct
 
   CfResults *failures;
   CfExploration *exploration;
-  gboolean outdated; /* the exploration */
-  CfTest *last_run;  /* what the latest real run gave the explorations */
+  gboolean outdated;  /* the exploration */
+  CfTest *last_run;   /* what the latest real run gave the explorations */
+  gboolean recalling; /* that is still being made */
+  gboolean awaited;   /* by an exploration */
 } CfFaults;
 
 /* faults.c */

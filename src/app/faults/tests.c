@@ -241,9 +241,49 @@ delete_activated (GSimpleAction *action, GVariant *number, gpointer data)
   cf_window_notify (window, _ ("Test deleted. Undo brings it back."));
 }
 
+typedef struct
+{
+  CfWindow *window;
+  CfLoan *loan;
+  char *name;
+  CfTest *test;
+  GStrv left_out;
+} Draft;
+
+static gboolean
+make_draft (gpointer data, GCancellable *cancellable, GError **error)
+{
+  Draft *draft = data;
+
+  draft->test = cf_test_new_from_loan (draft->loan, draft->name, &draft->left_out, error);
+  return draft->test != NULL;
+}
+
+static void
+show_draft (gpointer data)
+{
+  Draft *draft = data;
+
+  show (draft->window);
+  cf_test_dialog_show (draft->window, g_steal_pointer (&draft->test),
+                       (const char *const *) draft->left_out);
+}
+
+static void
+free_draft (gpointer data)
+{
+  Draft *draft = data;
+
+  g_clear_pointer (&draft->test, cf_test_free);
+  g_strfreev (draft->left_out);
+  g_free (draft->name);
+  g_free (draft);
+}
+
 static void
 save_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  static const CfJobType type = { make_draft, show_draft, free_draft };
   CfWindow *window = data;
 
   if (!window->run.runner || window->run.active)
@@ -252,15 +292,10 @@ save_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
       return;
     }
 
-  g_autoptr (GError) error = NULL;
-  g_auto (GStrv) left_out = NULL;
-  g_autofree char *name = g_strdup_printf (_ ("Test %u"), get_tests (window)->len + 1);
-  CfTest *test = cf_test_new_from_session (cf_runner_get_session (window->run.runner), name,
-                                           &left_out, &error);
-  if (test)
-    cf_test_dialog_show (window, test, (const char *const *) left_out);
-  else
-    cf_window_alert (window, _ ("Could Not Make a Test"), error->message);
+  Draft draft = { window, cf_session_lend (cf_runner_get_session (window->run.runner)),
+                  g_strdup_printf (_ ("Test %u"), get_tests (window)->len + 1) };
+  cf_results_start (window->faults.tests, _ ("Making a test of the run…"), &type,
+                    g_memdup2 (&draft, sizeof draft));
 }
 
 void

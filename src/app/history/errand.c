@@ -1,4 +1,4 @@
-#include "app/history/parts.h"
+#include "app/history/errand.h"
 
 typedef struct
 {

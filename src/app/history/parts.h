@@ -1,21 +1,11 @@
 /* What the files of this folder share. */
 #pragma once
 
+#include "app/history/errand.h"
 #include "app/history/history.h"
 #include "app/text.h"
 #include "app/window-private.h"
 #include "debug/history.h"
-
-/* errand.c: does `work` on another thread, and then `done` on this one unless the window has gone
- * or has begun another errand of the type. `data` is the errand's meanwhile, and is freed last. */
-typedef struct
-{
-  gboolean (*work) (gpointer data, GError **error);
-  void (*done) (gpointer window, gpointer data, const GError *error);
-  GDestroyNotify free;
-} CfErrandType;
-
-void cf_errand_start (const CfErrandType *type, gpointer window, gpointer data);
 
 /* stored.c: a run on its way from the history to a window. */
 typedef struct

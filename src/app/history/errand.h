@@ -1,0 +1,15 @@
+/* Does `work` on another thread, and then `done` on this one unless the window (or other widget)
+ * has gone or has begun another errand of the type. `data` is the errand's meanwhile, and is freed
+ * last. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+typedef struct
+{
+  gboolean (*work) (gpointer data, GError **error);
+  void (*done) (gpointer window, gpointer data, const GError *error);
+  GDestroyNotify free;
+} CfErrandType;
+
+void cf_errand_start (const CfErrandType *type, gpointer window, gpointer data);
