@@ -63,6 +63,8 @@ test_abandon (Driver *driver)
   g_assert_cmpuint (driver->window->run.stops, ==, 1);
 
   driver_click (driver->window, "Abandon Clean-Up…");
+  driver_await_dialog ("Abandon the Clean-Up?");
+  desktop_photograph_both ("abandon");
   driver_answer (driver, "Abandon the Clean-Up?", "Keep Waiting");
   g_assert_cmpuint (driver->window->run.stops, ==, 1);
   driver_click (driver->window, "Abandon Clean-Up…");
@@ -84,6 +86,7 @@ test_counts (Driver *driver)
   desktop_expect (RUN_BAR, "^Execution path of t: 3 try_success, 2 catch_handled$");
   desktop_expect (RUN_BAR, "^Last handled failure:\nreject$");
   desktop_expect (RUN_BAR, "^No 3$");
+  desktop_photograph_both ("run-handled");
 }
 
 static void
@@ -103,6 +106,23 @@ test_inspection (Driver *driver)
   g_assert_cmpint (diagram_get_look (driver, "reject"), ==, LOOK_PLAIN);
 }
 
+static void
+test_short_list (Driver *driver)
+{
+  driver_open_sketch (
+      driver,
+      "start Start >few\n"
+      "few Loop items=«$range(3).map(n => ({ a: n, b: n, c: n, d: -n }))» body>a done>many\n"
+      "many Loop items=$range(99) body>b\n"
+      "a Log message=a\nb Log message=b");
+  driver_run (driver);
+  diagram_select (driver, "few");
+  desktop_expect (INSPECTOR, "\\A(?![\\s\\S]*Shortened)[\\s\\S]*\"d\": -2");
+  desktop_photograph_both ("last-run");
+  diagram_select (driver, "many");
+  desktop_expect (INSPECTOR, "^Shortened here");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -111,5 +131,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/abandon", test_abandon);
   driver_add_test ("/window/try-in-loop", test_counts);
   driver_add_test ("/window/inspection", test_inspection);
+  driver_add_test ("/window/running/short-list", test_short_list);
   return driver_run_tests ();
 }

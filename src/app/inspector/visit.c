@@ -13,8 +13,9 @@ typedef struct
   gboolean exceeded;
 } Allowance;
 
-/* Settings get little room, so that the output after them stays in sight. */
-static const Allowance brief = { 8, 400 };
+/* A setting that is more than modest gets little room, so that the output stays in sight. */
+static const Allowance modest = { 40, 400 };
+static const Allowance brief = { 12, 400 };
 static const Allowance ample = { 200, CF_PARAGRAPH_LENGTH };
 
 static CfValue
@@ -118,6 +119,15 @@ add_value (GtkBox *view, const char *title, CfValue value, Allowance allowance, 
   gtk_box_append (view, GTK_WIDGET (box));
 }
 
+static Allowance
+allow_for_setting (CfValue value)
+{
+  Allowance left = modest;
+
+  cf_value_unref (abridge (value, &left));
+  return left.exceeded ? brief : modest;
+}
+
 static void
 add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
 {
@@ -130,8 +140,8 @@ add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
       g_autofree char *name = cf_value_dup_text (settings.members[i].key);
       const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
 
-      add_value (view, setting ? _ (setting->title) : name, settings.members[i].value, brief,
-                 "value code");
+      add_value (view, setting ? _ (setting->title) : name, settings.members[i].value,
+                 allow_for_setting (settings.members[i].value), "value code");
     }
 }
 
