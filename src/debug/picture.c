@@ -69,7 +69,7 @@ add_node (CfPicture *self, const CfRun *run, const CfOp *op)
 static void
 mark_running (CfPicture *self, const CfRun *run)
 {
-  g_autoptr (GPtrArray) busy = cf_run_list_busy (run);
+  g_autoptr (GPtrArray) busy = cf_run_list_begun (run);
   CfPosition here = cf_run_is_at_moment (run) ? cf_step_get_position (cf_run_get_current (run))
                                               : (CfPosition){ 0 };
   const CfOp *just_failed = here.error.type != CF_VALUE_UNDEFINED ? here.op : NULL;

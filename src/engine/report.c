@@ -158,6 +158,12 @@ cf_run_count_steps (const CfRun *self)
   return self->shown->steps;
 }
 
+guint64
+cf_run_count_outer_steps (const CfRun *self)
+{
+  return self->execution->steps;
+}
+
 const CfOp *
 cf_run_get_last_handled (const CfRun *self)
 {
@@ -165,23 +171,35 @@ cf_run_get_last_handled (const CfRun *self)
 }
 
 static void
-add_busy (GPtrArray *busy, const CfStrand *strand)
+add_busy (GPtrArray *busy, const CfStrand *strand, gboolean only_begun)
 {
-  if (strand->top->fork == NULL)
-    g_ptr_array_add (busy, (gpointer) cf_step_get_position (strand).op);
-  else
+  if (strand->top->fork != NULL)
     for (GList *link = strand->top->fork->strands.head; link != NULL; link = link->next)
-      add_busy (busy, link->data);
+      add_busy (busy, link->data, only_begun);
+  else if (!only_begun || strand->state != CF_STRAND_ENTER)
+    g_ptr_array_add (busy, (gpointer) cf_step_get_position (strand).op);
+}
+
+static GPtrArray *
+list_busy (const CfRun *self, gboolean only_begun)
+{
+  GPtrArray *busy = g_ptr_array_new ();
+
+  if (self->shown->status == CF_STATUS_RUNNING)
+    add_busy (busy, self->shown->root, only_begun);
+  return busy;
 }
 
 GPtrArray *
 cf_run_list_busy (const CfRun *self)
 {
-  GPtrArray *busy = g_ptr_array_new ();
+  return list_busy (self, FALSE);
+}
 
-  if (self->shown->status == CF_STATUS_RUNNING)
-    add_busy (busy, self->shown->root);
-  return busy;
+GPtrArray *
+cf_run_list_begun (const CfRun *self)
+{
+  return list_busy (self, TRUE);
 }
 
 static void

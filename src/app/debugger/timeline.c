@@ -2,6 +2,7 @@
 #include "app/window-private.h"
 
 #include "app/text.h"
+#include "engine/report.h"
 
 static gboolean
 can_rewind (CfWindow *window)
@@ -51,16 +52,21 @@ on_scrubbed (CfWindow *window, GtkRange *range)
     cf_runner_seek (window->run.runner, (guint64) round (gtk_range_get_value (range)));
 }
 
+/* The slider also stops at each failure and inside each call, but the label counts steps as the run
+ * bar, the history and the report do. */
 static void
-show_moment (CfWindow *window, guint64 moment, guint64 present)
+show_moment (CfWindow *window, const CfRun *view, const CfRun *latest)
 {
-  g_autofree char *text = g_strdup_printf ("%'lu / %'lu", (gulong) moment, (gulong) present);
-  g_autofree char *widest = g_strdup_printf ("%'lu", (gulong) present);
+  double present = (double) cf_run_get_moment (latest);
+  gulong steps = cf_run_count_outer_steps (latest);
+  g_autofree char *text =
+      g_strdup_printf ("%'lu / %'lu", (gulong) cf_run_count_outer_steps (view), steps);
+  g_autofree char *widest = g_strdup_printf ("%'lu", steps);
   GtkLabel *label = cf_controls_get (window, "moment");
 
   window->controls.showing = TRUE;
   gtk_adjustment_configure (gtk_range_get_adjustment (cf_controls_get (window, "timeline")),
-                            (double) moment, 0, (double) present, 1, ceil ((double) present / 10),
+                            (double) cf_run_get_moment (view), 0, present, 1, ceil (present / 10),
                             0);
   window->controls.showing = FALSE;
   gtk_label_set_text (label, text);
@@ -83,8 +89,8 @@ cf_timeline_update (CfWindow *window)
   gtk_widget_set_visible (cf_controls_get (window, "past"), past);
   cf_widget_set_style (cf_controls_get (window, "bar"), "past", past);
   if (rewinds)
-    show_moment (window, get_moment (window),
-                 cf_run_get_moment (cf_session_get_run (cf_runner_get_session (runner))));
+    show_moment (window, cf_runner_get_view (runner),
+                 cf_session_get_run (cf_runner_get_session (runner)));
   else
     gtk_label_set_text (cf_controls_get (window, "moment"),
                         too_long ? _ ("Too large to look back in") : "");
