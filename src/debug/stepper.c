@@ -7,6 +7,13 @@ typedef struct
   guint64 hits;
 } Point;
 
+typedef struct
+{
+  char *path;
+  char *id;
+  Point *point; /* NULL in the news of its removal */
+} InnerPoint;
+
 struct CfStepper
 {
   CfObserver observer;
@@ -14,9 +21,12 @@ struct CfStepper
   int asked;
   int has_news;
   GMutex lock;
-  GHashTable *news; /* id to a Point, or to NULL; under the lock */
+  GHashTable *news;   /* id to a Point, or to NULL; under the lock */
+  GQueue inner_news;  /* InnerPoint; likewise */
+  int has_inner_news; /* atomic */
 
   GPtrArray *points; /* by op */
+  GQueue inner_points;
   CfStride stride;
   char *target;
   CfPosition from;
@@ -63,6 +73,87 @@ take_news (CfStepper *self, const CfProgram *program)
       g_hash_table_iter_steal (&news);
       g_free (id);
     }
+}
+
+static void
+free_inner_point (gpointer data)
+{
+  InnerPoint *inner = data;
+
+  free_point (inner->point);
+  g_free (inner->path);
+  g_free (inner->id);
+  g_free (inner);
+}
+
+static int
+compare_places (gconstpointer first, gconstpointer second)
+{
+  const InnerPoint *a = first;
+  const InnerPoint *b = second;
+
+  return g_str_equal (a->id, b->id) ? strcmp (a->path, b->path) : strcmp (a->id, b->id);
+}
+
+static void
+take_inner_news (CfStepper *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  InnerPoint *inner;
+
+  g_atomic_int_set (&self->has_inner_news, FALSE);
+  while ((inner = g_queue_pop_head (&self->inner_news)) != NULL)
+    {
+      GList *old = g_queue_find_custom (&self->inner_points, inner, compare_places);
+
+      if (old != NULL)
+        {
+          free_inner_point (old->data);
+          g_queue_delete_link (&self->inner_points, old);
+        }
+      if (inner->point != NULL)
+        g_queue_push_tail (&self->inner_points, inner);
+      else
+        free_inner_point (inner);
+    }
+}
+
+char *
+cf_position_dup_call_path (const CfPosition *position)
+{
+  if (position->call_depth == 0)
+    return NULL;
+
+  g_autofree char *path = cf_value_dup_text (cf_object_get (position->source, "path"));
+  return g_canonicalize_filename (path, NULL);
+}
+
+static Point *
+find_inner_point (CfStepper *self, const CfPosition *position)
+{
+  if (g_atomic_int_get (&self->has_inner_news))
+    take_inner_news (self);
+  for (GList *link = self->inner_points.head; link != NULL; link = link->next)
+    {
+      const InnerPoint *inner = link->data;
+      if (!cf_string_is (position->op->id, inner->id))
+        continue;
+
+      g_autofree char *path = cf_position_dup_call_path (position);
+      if (g_str_equal (path, inner->path))
+        return inner->point;
+    }
+  return NULL;
+}
+
+static Point *
+find_point (CfStepper *self, const CfPosition *position)
+{
+  if (position->call_depth > 0)
+    return find_inner_point (self, position);
+  if (g_atomic_int_get (&self->has_news))
+    take_news (self, position->program);
+  return position->op->index < self->points->len ? self->points->pdata[position->op->index] : NULL;
 }
 
 static gboolean
@@ -118,13 +209,9 @@ should_pause (CfRun *run, gpointer data)
           || (mode == CF_ERRORS_PAUSE_IF_UNHANDLED && !cf_step_will_handle (step)))
         return pause_for (self, CF_PAUSE_ERROR);
     }
-  else if (position.call_depth == 0)
+  else
     {
-      if (g_atomic_int_get (&self->has_news))
-        take_news (self, position.program);
-
-      Point *point =
-          position.op->index < self->points->len ? self->points->pdata[position.op->index] : NULL;
+      Point *point = find_point (self, &position);
       if (point != NULL && hits_breakpoint (self, run, point))
         return TRUE;
     }
@@ -152,6 +239,8 @@ cf_stepper_free (CfStepper *self)
   g_mutex_clear (&self->lock);
   g_hash_table_unref (self->news);
   g_ptr_array_unref (self->points);
+  g_queue_clear_full (&self->inner_news, free_inner_point);
+  g_queue_clear_full (&self->inner_points, free_inner_point);
   g_free (self->target);
   g_free (self->fault);
   g_free (self);
@@ -163,15 +252,33 @@ cf_stepper_get_observer (CfStepper *self)
   return &self->observer;
 }
 
-void
-cf_stepper_set_breakpoint (CfStepper *self, const char *id, const CfBreakpoint *breakpoint)
+static Point *
+new_point (const CfBreakpoint *breakpoint)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Point *point = breakpoint != NULL ? g_new0 (Point, 1) : NULL;
 
   if (point != NULL)
     point->wanted = (CfBreakpoint){ g_strdup (breakpoint->condition), breakpoint->hits };
-  g_hash_table_insert (self->news, g_strdup (id), point);
+  return point;
+}
+
+void
+cf_stepper_set_inner_breakpoint (CfStepper *self, const char *path, const char *id,
+                                 const CfBreakpoint *breakpoint)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  InnerPoint inner = { g_strdup (path), g_strdup (id), new_point (breakpoint) };
+
+  g_queue_push_tail (&self->inner_news, g_memdup2 (&inner, sizeof inner));
+  g_atomic_int_set (&self->has_inner_news, TRUE);
+}
+
+void
+cf_stepper_set_breakpoint (CfStepper *self, const char *id, const CfBreakpoint *breakpoint)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_hash_table_insert (self->news, g_strdup (id), new_point (breakpoint));
   g_atomic_int_set (&self->has_news, TRUE);
 }
 

@@ -36,6 +36,9 @@ typedef enum
   CF_PAUSE_ERROR,
 } CfPauseReason;
 
+/* The canonical path of the sub-workflow that it is in, or NULL. */
+char *cf_position_dup_call_path (const CfPosition *position);
+
 typedef struct CfStepper CfStepper;
 
 CfStepper *cf_stepper_new (void);
@@ -44,9 +47,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfStepper, cf_stepper_free)
 
 const CfObserver *cf_stepper_get_observer (CfStepper *self);
 
-/* These three may be called from any thread, even while the run advances. A breakpoint is on a node
+/* These four may be called from any thread, even while the run advances. A breakpoint is on a node
  * of the outermost workflow; it is copied, and NULL removes it. */
 void cf_stepper_set_breakpoint (CfStepper *self, const char *id, const CfBreakpoint *breakpoint);
+/* On a node of the sub-workflow with that canonical path, wherever it is called from. */
+void cf_stepper_set_inner_breakpoint (CfStepper *self, const char *path, const char *id,
+                                      const CfBreakpoint *breakpoint);
 void cf_stepper_set_error_mode (CfStepper *self, CfErrorMode mode);
 void cf_stepper_ask_to_pause (CfStepper *self); /* at the next moment */
 

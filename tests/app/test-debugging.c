@@ -135,7 +135,7 @@ test_run_to (Driver *driver)
 
   diagram_select (driver, "a");
   desktop_sendf ("click 3");
-  desktop_photograph ("debug-menu");
+  desktop_photograph_both ("debug-menu");
   driver_click (driver->window, "Run to Here");
   desktop_expect (RUN_BAR, "^Paused before “a”");
   step ("F5", "^Paused at the breakpoint");
@@ -171,6 +171,8 @@ test_try_again (Driver *driver)
 
   diagram_select (driver, "say");
   driver_press ("Delete ctrl+r");
+  driver_await_dialog ("This Run Cannot Take the Edits");
+  desktop_photograph_both ("debug-refused");
   driver_answer (driver, "This Run Cannot Take the Edits", "Cancel");
   driver_press ("ctrl+z");
 
@@ -202,7 +204,7 @@ test_supply (Driver *driver)
   GtkWindow *dialog = driver_await_dialog ("Supply an Output");
   driver_type ("{\"shop\": \"North\"");
   g_assert_false (adw_message_dialog_get_response_enabled (ADW_MESSAGE_DIALOG (dialog), "yes"));
-  desktop_photograph ("debug-supply");
+  desktop_photograph_both ("debug-supply");
   driver_type ("}");
   driver_answer (driver, "Supply an Output", "Supply");
   desktop_expect (RUN_BAR, "^Paused: “reject” has failed");
@@ -238,6 +240,50 @@ test_sub_workflow (Driver *driver)
   g_assert_nonnull (driver->window->exhibit);
   step ("F5", "^Paused before “say”");
   g_assert_false (cf_editor_is_modified (driver_get_editor (driver)));
+}
+
+static void
+test_inner_breakpoint (Driver *driver)
+{
+  g_autofree char *path = g_build_filename (driver->files->folder, "inner.catchflow", NULL);
+  g_autofree char *inner = sketch_to_xml ("start Start >say\nsay Log message=Inside");
+
+  driver_write_known (path, inner);
+  driver_open_sketch (driver, "start Start >first\n"
+                              "first SubWorkflow path=inner.catchflow >say\n"
+                              "say Log message=Outside >second\n"
+                              "second SubWorkflow path=./inner.catchflow");
+  break_at (driver, "first");
+  step ("ctrl+F5", "^Paused at the breakpoint on “first”");
+  step ("F11", "^Paused before “start”");
+  step ("F10", "^Paused before “say”");
+  step ("F9 F5", "^Paused at the breakpoint on “say”");
+  desktop_expect (BANNER, "›  second$");
+  desktop_photograph_both ("debug-inner");
+  step ("F5", "^Succeeded");
+
+  step ("ctrl+F5", "^Paused at the breakpoint on “first”");
+  step ("F5", "^Paused at the breakpoint on “say”");
+  desktop_expect (BANNER, "›  first$");
+  step ("F9 F5", "^Succeeded");
+}
+
+static void
+test_counts (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >each\n"
+                              "each Loop items=$range(2) body>odd\n"
+                              "odd IfCondition condition=$item.no.such exception>say\n"
+                              "say Log message=x");
+  driver_run (driver);
+  desktop_expect (RUN_BAR, "^6 steps$");
+  driver_find (driver->window, GTK_TYPE_LABEL, "6 / 6");
+
+  step ("alt+Left", "^Earlier: before “say”");
+  driver_find (driver->window, GTK_TYPE_LABEL, "5 / 6");
+  const CfNodePicture *say =
+      g_hash_table_lookup (cf_runner_get_picture (driver->window->run.runner)->nodes, "say");
+  g_assert_cmpint (say->mark, ==, CF_MARK_DONE);
 }
 
 static void
@@ -322,6 +368,8 @@ main (int argc, char **argv)
   driver_add_test ("/debugging/try-again", test_try_again);
   driver_add_test ("/debugging/supply", test_supply);
   driver_add_test ("/debugging/sub-workflow", test_sub_workflow);
+  driver_add_test ("/debugging/inner-breakpoint", test_inner_breakpoint);
+  driver_add_test ("/debugging/counts", test_counts);
   driver_add_test ("/debugging/finally", test_finally);
   driver_add_test ("/debugging/own-diagram", test_own_diagram);
   driver_add_test ("/debugging/small-window", test_small_window);

@@ -24,6 +24,7 @@ void cf_canvas_set_picture (CfCanvas *self, CfPicture *picture); /* NULL clears 
 
 /* It can be looked at and selected in, but not changed. */
 void cf_canvas_set_read_only (CfCanvas *self, gboolean read_only);
+void cf_canvas_allow_dots (CfCanvas *self, gboolean allowed); /* on a read-only diagram */
 
 /* Takes `decor`, or with NULL clears that layer. Layers are drawn in the order of their names. A
  * read-only diagram is not the document, so it shows only those whose names begin with "run". */

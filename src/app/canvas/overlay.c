@@ -74,7 +74,7 @@ draw_vacant_dot (CfCanvas *self, CfDrawing *drawing)
   const CfNode *node =
       hit.kind == CF_HIT_CARD ? hit.node : cf_canvas_find_dot (self, self->pointer);
 
-  if (node && !self->read_only)
+  if (node && (!self->read_only || self->allows_dots))
     cf_draw_disc (drawing, cf_card_get_dot (cf_scene_get_card (self->scene, node->id)),
                   CF_DOT_RADIUS - 1, CF_INK (ERROR_PAPER), CF_INK (FADED_ERROR));
 }

@@ -45,7 +45,8 @@ struct _CfCanvas
   CfScene *scene; /* made when first wanted */
 
   gboolean read_only;
-  GTree *decor; /* a layer's name to its CfDecor */
+  gboolean allows_dots; /* even then */
+  GTree *decor;         /* a layer's name to its CfDecor */
   GMenu *card_menu;
   GMenu *group_menu;
   GMenu *ground_menu;

@@ -117,10 +117,16 @@ show_menu (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
+void
+cf_canvas_allow_dots (CfCanvas *self, gboolean allowed)
+{
+  self->allows_dots = allowed;
+}
+
 const CfNode *
 cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point)
 {
-  if (!self->editor || self->read_only)
+  if (!self->editor || (self->read_only && !self->allows_dots))
     return NULL;
 
   CfPoint point = cf_canvas_to_diagram (self, widget_point);

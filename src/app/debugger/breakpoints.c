@@ -10,33 +10,88 @@ get_stepper (CfWindow *window)
   return window->run.debugging ? cf_runner_get_stepper (window->run.runner) : NULL;
 }
 
-static void
-draw (CfWindow *window)
+static GHashTable *
+new_table (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                (GDestroyNotify) cf_breakpoint_free);
+}
+
+/* The breakpoints of the sub-workflow on show, or else the document's. */
+static GHashTable *
+get_table (CfWindow *window)
+{
+  const CfControls *self = &window->controls;
+
+  if (!self->call_path)
+    return self->breakpoints;
+  if (!g_hash_table_contains (self->inner_breakpoints, self->call_path))
+    g_hash_table_insert (self->inner_breakpoints, g_strdup (self->call_path), new_table ());
+  return g_hash_table_lookup (self->inner_breakpoints, self->call_path);
+}
+
+static gboolean
+has_some (gpointer path, gpointer table, gpointer data)
+{
+  return g_hash_table_size (table) > 0;
+}
+
+static CfDecor *
+decorate (GHashTable *table)
 {
   CfDecor *decor = cf_decor_new ();
   GHashTableIter iter;
   const char *id;
   const CfBreakpoint *point;
 
-  g_hash_table_iter_init (&iter, window->controls.breakpoints);
+  g_hash_table_iter_init (&iter, table);
   while (g_hash_table_iter_next (&iter, (gpointer *) &id, (gpointer *) &point))
     cf_decor_set_dot (decor, id,
                       point->condition || point->hits > 1 ? CF_DOT_CONDITIONAL : CF_DOT_PLAIN);
-  cf_canvas_set_decor (window->canvas, "breakpoints", decor);
+  return decor;
+}
+
+static void
+draw (CfWindow *window)
+{
+  const CfControls *self = &window->controls;
+
+  cf_canvas_set_decor (window->canvas, "breakpoints", decorate (self->breakpoints));
+  cf_canvas_set_decor (window->canvas, "run-breakpoints",
+                       self->call_path ? decorate (get_table (window)) : NULL);
   cf_window_enable (window, "clear-breakpoints",
-                    g_hash_table_size (window->controls.breakpoints) > 0);
+                    g_hash_table_size (self->breakpoints) > 0
+                        || g_hash_table_find (self->inner_breakpoints, has_some, NULL));
+}
+
+void
+cf_breakpoints_follow_view (CfWindow *window)
+{
+  CfControls *self = &window->controls;
+  CfPosition position = cf_controls_get_position (window);
+  g_autofree char *path = window->run.origin ? NULL : cf_position_dup_call_path (&position);
+
+  /* A call stays on show while a step is taken inside it. */
+  if ((self->in_call && !position.op) || g_strcmp0 (path, self->call_path) == 0)
+    return;
+  g_free (self->call_path);
+  self->call_path = g_steal_pointer (&path);
+  cf_canvas_allow_dots (window->canvas, self->call_path != NULL);
+  draw (window);
 }
 
 /* Takes `point`; NULL removes it. */
 static void
 set (CfWindow *window, const char *id, CfBreakpoint *point)
 {
-  if (get_stepper (window))
+  if (get_stepper (window) && window->controls.call_path)
+    cf_stepper_set_inner_breakpoint (get_stepper (window), window->controls.call_path, id, point);
+  else if (get_stepper (window))
     cf_stepper_set_breakpoint (get_stepper (window), id, point);
   if (point)
-    g_hash_table_insert (window->controls.breakpoints, g_strdup (id), point);
+    g_hash_table_insert (get_table (window), g_strdup (id), point);
   else
-    g_hash_table_remove (window->controls.breakpoints, id);
+    g_hash_table_remove (get_table (window), id);
   draw (window);
 }
 
@@ -44,7 +99,24 @@ static void
 toggle (CfWindow *window, const char *id)
 {
   set (window, id,
-       g_hash_table_contains (window->controls.breakpoints, id) ? NULL : g_new0 (CfBreakpoint, 1));
+       g_hash_table_contains (get_table (window), id) ? NULL : g_new0 (CfBreakpoint, 1));
+}
+
+/* Gives the run the breakpoints of every sub-workflow, or takes them from it. */
+static void
+arm_inner (CfWindow *window, gboolean armed)
+{
+  GHashTableIter files;
+  GHashTableIter points;
+  gpointer path;
+  gpointer table;
+  gpointer id;
+  gpointer point;
+
+  g_hash_table_iter_init (&files, window->controls.inner_breakpoints);
+  while (get_stepper (window) && g_hash_table_iter_next (&files, &path, &table))
+    for (g_hash_table_iter_init (&points, table); g_hash_table_iter_next (&points, &id, &point);)
+      cf_stepper_set_inner_breakpoint (get_stepper (window), path, id, armed ? point : NULL);
 }
 
 /* The selected node, or else the one at which the run stands. */
@@ -56,7 +128,8 @@ choose_node (CfWindow *window)
   g_autofree char *here = position.op ? cf_value_dup_text (position.op->id) : NULL;
 
   if (!node && here)
-    node = cf_workflow_find (cf_editor_get_workflow (window->editor), here);
+    node = cf_workflow_find (
+        cf_editor_get_workflow (window->exhibit ? window->exhibit : window->editor), here);
   if (!node)
     cf_window_notify (window, _ ("Select one node for the breakpoint"));
   return node ? g_strdup (node->id) : NULL;
@@ -84,7 +157,8 @@ apply_form (GtkBuilder *form)
 
   if (error)
     {
-      cf_label_show (GTK_LABEL (gtk_builder_get_object (form, "fault")), error->message);
+      g_autofree char *fault = g_strdup_printf (_ ("In %s"), error->message);
+      cf_label_show (GTK_LABEL (gtk_builder_get_object (form, "fault")), fault);
       return;
     }
 
@@ -104,7 +178,7 @@ edit_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
   if (!id)
     return;
 
-  const CfBreakpoint *point = g_hash_table_lookup (window->controls.breakpoints, id);
+  const CfBreakpoint *point = g_hash_table_lookup (get_table (window), id);
   GtkBuilder *form = gtk_builder_new_from_resource (CF_RESOURCE ("breakpoint.ui"));
   GObject *condition = gtk_builder_get_object (form, "condition");
   GtkSpinButton *hits = GTK_SPIN_BUTTON (gtk_builder_get_object (form, "hits"));
@@ -147,6 +221,8 @@ remove_breakpoints (CfWindow *window, gboolean all)
 static void
 clear_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
+  arm_inner (window, FALSE);
+  g_hash_table_remove_all (CF_WINDOW (window)->controls.inner_breakpoints);
   remove_breakpoints (window, TRUE);
 }
 
@@ -186,6 +262,7 @@ cf_breakpoints_arm (CfWindow *window)
 {
   if (get_stepper (window))
     g_hash_table_foreach (window->controls.breakpoints, arm_one, get_stepper (window));
+  arm_inner (window, TRUE);
   apply_error_mode (window);
 }
 
@@ -199,8 +276,9 @@ cf_breakpoints_init (CfWindow *window)
     { "pause-on", NULL, "s", "'unhandled'" },
   };
 
-  window->controls.breakpoints =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) cf_breakpoint_free);
+  window->controls.breakpoints = new_table ();
+  window->controls.inner_breakpoints =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_hash_table_unref);
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   g_signal_connect (window, "action-state-changed::pause-on", G_CALLBACK (apply_error_mode), NULL);
   g_signal_connect_object (window->canvas, "dot-clicked", G_CALLBACK (toggle), window,

@@ -105,6 +105,7 @@ update_actions (CfWindow *window)
 {
   gboolean paused = cf_window_is_paused (window);
   gboolean can_step = paused || is_in_past (window);
+  gboolean takes_breakpoints = !window->exhibit || window->controls.call_path;
   gboolean selected = !window->exhibit && cf_canvas_get_selected_node (window->canvas);
 
   cf_window_enable (window, "continue", paused);
@@ -113,8 +114,8 @@ update_actions (CfWindow *window)
   cf_window_enable (window, "step-into", can_step);
   cf_window_enable (window, "step-out", can_step);
   cf_window_enable (window, "run-to", selected && (paused || !window->run.active));
-  cf_window_enable (window, "toggle-breakpoint", !window->exhibit);
-  cf_window_enable (window, "edit-breakpoint", !window->exhibit);
+  cf_window_enable (window, "toggle-breakpoint", takes_breakpoints);
+  cf_window_enable (window, "edit-breakpoint", takes_breakpoints);
   /* Or F10 would open the main menu. */
   gtk_window_set_handle_menubar_accel (GTK_WINDOW (window), !can_step && !window->run.debugging);
 }
@@ -124,6 +125,7 @@ cf_controls_update (CfWindow *window)
 {
   gboolean driving = window->run.active && !cf_window_is_paused (window);
 
+  cf_breakpoints_follow_view (window);
   update_actions (window);
   gtk_widget_set_visible (cf_controls_get (window, "bar"), window->run.runner != NULL);
   gtk_widget_set_visible (cf_controls_get (window, "strides"), window->run.active);
@@ -167,6 +169,8 @@ cf_controls_clear (CfWindow *window)
 
   g_clear_object (&self->widgets);
   g_clear_pointer (&self->breakpoints, g_hash_table_unref);
+  g_clear_pointer (&self->inner_breakpoints, g_hash_table_unref);
+  g_clear_pointer (&self->call_path, g_free);
   g_clear_pointer (&self->orphan, cf_breakpoint_free);
   g_clear_pointer (&self->target, g_free);
   g_clear_pointer (&self->exhibit_xml, g_free);

@@ -9,11 +9,13 @@
 typedef struct
 {
   GtkBuilder *widgets;
-  GHashTable *breakpoints; /* a node's id to its CfBreakpoint */
-  CfBreakpoint *orphan;    /* of a node that the last edit removed, or only renamed */
-  CfStride stride;         /* the last that was taken */
-  char *target;            /* of CF_STRIDE_TO_NODE */
-  gboolean edited;         /* the document has changes that the run has not been given */
+  GHashTable *breakpoints;       /* a node's id to its CfBreakpoint */
+  GHashTable *inner_breakpoints; /* a sub-workflow's path to such a table */
+  char *call_path;               /* of the sub-workflow on show, if it takes breakpoints */
+  CfBreakpoint *orphan;          /* of a node that the last edit removed, or only renamed */
+  CfStride stride;               /* the last that was taken */
+  char *target;                  /* of CF_STRIDE_TO_NODE */
+  gboolean edited;               /* the document has changes that the run has not been given */
   gboolean pausing;
   gboolean showing; /* the timeline is being set, not moved */
   gboolean in_call; /* the exhibit is a sub-workflow */
@@ -35,6 +37,7 @@ void cf_controls_go (CfWindow *window, CfStride stride, const CfEvent *decision)
 void cf_breakpoints_init (CfWindow *window);
 void cf_breakpoints_arm (CfWindow *window); /* the window's run, if it is being debugged */
 void cf_breakpoints_follow_edit (CfWindow *window);
+void cf_breakpoints_follow_view (CfWindow *window); /* into and out of sub-workflows */
 
 /* exhibit.c: shows the diagram that the view is in */
 void cf_exhibit_update (CfWindow *window);
