@@ -52,6 +52,7 @@ make_fail (Driver *driver, const char *id, const char *type)
 {
   diagram_select (driver, id);
   driver_click (driver->window->inspector, "Make This Fail");
+  desktop_photograph_both ("faults-types");
   driver_click (driver->window->inspector, type);
 }
 
@@ -73,6 +74,7 @@ test_trace (Driver *driver)
   g_assert_cmpuint (hash_card (driver, "c"), !=, plain);
   driver_click (driver->window->inspector, "If it fails, “c” handles that");
   desktop_expect (FOOTER, "(?s)Catch “c”.*Finally “f”.*goes on after “t”");
+  desktop_photograph_both ("faults-trace");
 
   diagram_select (driver, "read");
   desktop_expect (FOOTER, "^If it fails, the run fails$");
@@ -94,6 +96,7 @@ test_marks (Driver *driver)
   GtkWindow *dialog = driver_await_dialog ("Use This Output");
   driver_type ("[\"given\"");
   g_assert_false (adw_message_dialog_get_response_enabled (ADW_MESSAGE_DIALOG (dialog), "use"));
+  desktop_photograph_both ("faults-output");
   driver_type ("]");
   driver_answer (driver, "Use This Output", "Use");
   desktop_expect ("Marks", "^2 tasks are marked$");
@@ -101,6 +104,8 @@ test_marks (Driver *driver)
   g_assert_false (cf_editor_is_modified (driver_get_editor (driver)));
 
   driver_press ("F5");
+  driver_await_dialog ("Ignore the Marks?");
+  desktop_photograph_both ("faults-ignore");
   driver_answer (driver, "Ignore the Marks?", "Cancel");
   g_assert_null (driver->window->run.runner);
   driver_press ("F5");
@@ -164,17 +169,20 @@ test_tests (Driver *driver)
   driver_run (driver);
   g_assert_true (remove_written (driver));
   driver_click (driver->window, "Tests");
+  desktop_photograph_both ("faults-no-tests");
   driver_click (driver->window, "Save Run as Test…");
 
   GtkWindow *dialog = driver_await_dialog (SAVE_TEST);
   driver_type ("<b>All well");
   driver_click (dialog, "Keep: Output of “write”");
   driver_click (dialog, "Output of “read”");
+  desktop_photograph_both ("faults-save");
   driver_click (dialog, "Shorten Lists to Three Items");
   driver_answer (driver, SAVE_TEST, "Save Test");
   desktop_expect (TESTS, "^1 of 1 passed");
   desktop_expect (TESTS, "^<b>All well$");
   desktop_expect (TESTS, "^t\nNo test takes its “catch” exit");
+  desktop_photograph_both ("faults-tests");
   g_assert_cmpstr (cf_test_find (get_tests (driver)->pdata[0], CF_TEST_OUTPUT)->text, ==,
                    "[1,2,3]");
 
@@ -209,6 +217,7 @@ test_explore (Driver *driver)
   desktop_expect (FAILURES, "^write\nThe run succeeds. “c” gets the error. Clean-up: “f”.$");
   desktop_expect (FAILURES, "^read\nThe run fails. Nothing handles the error.$");
   g_assert_cmpuint (hash_card (driver, "read"), !=, plain);
+  desktop_photograph_both ("faults-explored");
 
   cf_edit_set_setting (driver_get_editor (driver), "write", "content", "[]");
   desktop_expect (FAILURES, "^Out of date");

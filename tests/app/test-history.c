@@ -130,6 +130,8 @@ test_browsing (Driver *driver)
   driver_find (history, GTK_TYPE_LABEL, "1 run");
 
   driver_click (history, "Delete…");
+  driver_await_dialog ("Delete the Run?");
+  desktop_photograph_both ("history-delete");
   driver_answer (driver, "Delete the Run?", "Delete");
   desktop_expect (RUNS, "^No Matching Runs$");
   g_assert_cmpuint (count_runs (NULL), ==, 2);
@@ -163,7 +165,7 @@ test_thousands (Driver *driver)
   driver_click (history, "Nightly 8999");
   driver_press ("End");
   driver_find (history, GTK_TYPE_LABEL, "Nightly 1");
-  desktop_photograph ("history-thousands");
+  desktop_photograph_both ("history-thousands");
   gtk_window_close (history);
   g_assert_true (cf_store_execute (store, "DELETE FROM runs", NULL));
 }
@@ -195,7 +197,7 @@ test_diagram_as_it_was (Driver *driver)
 
   driver_click (driver->window, "Continue from Failure…");
   desktop_expect (FACTS, "^Your changes cannot be used\nNodes or wires have changed");
-  desktop_photograph ("continue-misfit");
+  desktop_photograph_both ("continue-misfit");
   driver_answer (driver, CONTINUE, "Cancel");
   g_assert_cmpuint (count_runs (NULL), ==, 1);
 }
@@ -222,7 +224,7 @@ test_continuing (Driver *driver)
   diagram_select (driver, "charge");
   cf_inspector_show_settings (driver->window->inspector);
   driver_fill (driver, "URL", fixed);
-  desktop_photograph ("continue-bar");
+  desktop_photograph_both ("continue-bar");
 
   driver_click (driver->window, "Continue from Failure…");
   driver_await_dialog (CONTINUE);
@@ -259,7 +261,7 @@ test_continuing_a_transaction (Driver *driver)
   driver_click (driver->window, "Continue from Failure…");
   desktop_expect (FACTS, "^Why it starts there\n.*rolled back");
   desktop_expect (FACTS, "^Tasks that may be done again\n“make”");
-  desktop_photograph ("continue-transaction");
+  desktop_photograph_both ("continue-transaction");
   driver_answer (driver, CONTINUE, "Continue");
   desktop_expect (RUN_BAR, "^Succeeded");
   assert_requests (web, "['GET /status/201', 'GET /flaky/1', 'GET /flaky/1']");
@@ -352,7 +354,7 @@ test_dismissing_and_repeating (Driver *driver)
   /* An offer would be in the way of these clicks. */
   open_run (driver, "Interrupted");
   desktop_expect (RUN_BAR, "^Interrupted");
-  desktop_photograph ("interrupted");
+  desktop_photograph_both ("interrupted");
   driver_press ("F7");
   desktop_expect ("Nodes and Exits", "^charge: HTTP request, interrupted");
   driver_click (driver->window, "Resume…");
@@ -394,7 +396,7 @@ test_unwritable_store (Driver *driver)
   g_assert_true (g_str_has_prefix (
       gtk_label_get_text (GTK_LABEL (adw_toast_get_custom_title (driver->window->toast))),
       "Runs are not being recorded."));
-  desktop_photograph ("unrecorded");
+  desktop_photograph_both ("unrecorded");
   adw_toast_dismiss (driver->window->toast);
   AWAIT (driver->window->toast == NULL);
   driver_run (driver);
@@ -425,7 +427,7 @@ test_exported_run (Driver *driver)
   driver_new_window (driver);
   driver_choose_file (driver, "ctrl+o", "Open Workflow", path);
   desktop_expect (RUN_BAR, "^Failed task:\ncharge$");
-  desktop_photograph ("exported");
+  desktop_photograph_both ("exported");
   for (const char *const *name = CF_NAMES ("run", "debug", "continue-failed", "resume-interrupted");
        *name; name++)
     g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (driver->window), *name));

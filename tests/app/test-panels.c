@@ -1,4 +1,5 @@
 /* The debugger's panels, and Run This Step, in the real window. */
+#include "app/canvas/minimap.h"
 #include "app/diagram.h"
 #include "app/window-private.h"
 
@@ -108,6 +109,9 @@ test_branches (Driver *driver)
             "say");
   turn_to (driver, "Data");
   desktop_expect (PANEL, "^Item\n\"b\"$");
+  /* The minimap would lie over the paused node. */
+  g_assert_false (
+      gtk_widget_get_can_target (driver_find (driver->window, CF_TYPE_MINIMAP, "Minimap")));
   desktop_photograph_both ("panels-branches");
   gtk_drop_down_set_selected (
       GTK_DROP_DOWN (driver_find (driver->window, GTK_TYPE_DROP_DOWN, "Branch")), 0);
@@ -143,10 +147,34 @@ test_landmarks (Driver *driver)
 
   driver_click (driver->window, "Log (1)");
   desktop_expect ("Log Lines", "\\A(?![\\s\\S]*plum)[\\s\\S]*apple");
+  desktop_photograph_both ("panels-log");
   driver_click (driver->window->log, "apple");
   desktop_expect (RUN_BAR, "^Earlier: before “tidy”");
   driver_press ("alt+End");
   desktop_expect ("Log Lines", "plum");
+}
+
+/* The window's thread is this test's, so an answer at once would have been worked out on it. */
+static void
+test_replay_aside (Driver *driver)
+{
+  driver_open_sketch (driver, orders);
+  driver_run (driver);
+  driver_click (driver->window, "Details");
+
+  GtkStack *pages = gtk_stack_switcher_get_stack (
+      GTK_STACK_SWITCHER (driver_find (driver->window, GTK_TYPE_STACK_SWITCHER, "Debug Pages")));
+  GtkWidget *passes = gtk_widget_get_last_child (GTK_WIDGET (pages));
+  GtkWidget *frame = gtk_widget_get_prev_sibling (gtk_widget_get_last_child (passes));
+  gtk_stack_set_visible_child (pages, passes);
+  g_assert_cmpstr (gtk_label_get_text (GTK_LABEL (gtk_widget_get_last_child (frame))), ==,
+                   "Looking through the run…");
+
+  /* The run goes while it is being looked through. */
+  g_action_group_activate_action (G_ACTION_GROUP (driver->window), "clear-run", NULL);
+  desktop_expect (PANEL, "^No pass of a Loop to show$");
+  driver_run (driver);
+  desktop_expect (PANEL, "plum");
 }
 
 static void
@@ -188,6 +216,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/panels/variables", test_variables);
   driver_add_test ("/window/panels/branches", test_branches);
   driver_add_test ("/window/panels/landmarks", test_landmarks);
+  driver_add_test ("/window/panels/replay-aside", test_replay_aside);
   driver_add_test ("/window/panels/trial", test_trial);
   driver_add_test ("/window/panels/table", test_table);
   return driver_run_tests ();

@@ -85,7 +85,7 @@ test_typed_password (Driver *driver)
   g_assert_nonnull (strstr (file, get_token (driver)));
   keyring_assert (NULL, name, PASSWORD);
   desktop_settle ();
-  desktop_photograph ("typed-password");
+  desktop_photograph_both ("typed-password");
 
   driver_fill (driver, "Bearer token", "hunter3");
   driver_run (driver);
@@ -166,26 +166,29 @@ test_environment (Driver *driver)
   driver_press ("Return");
   driver_click (driver_await_dialog (PAGES), "Add Row to Variables");
   driver_type ("host\tlive");
-  desktop_photograph ("environments");
+  desktop_photograph_both ("environments");
   close_pages (driver);
   choose (driver, "prod");
   driver_find (driver->window->environment_button, GTK_TYPE_LABEL, "prod");
 
   driver_press ("F5");
   driver_find (driver_await_dialog (PAGES), GTK_TYPE_LABEL, "Not set");
-  desktop_photograph ("secret-missing");
+  desktop_photograph_both ("secret-missing");
   driver_click (driver_await_dialog (PAGES), "Set…");
   driver_await_dialog ("Set the Secret");
   driver_type ("sesame");
+  desktop_photograph_both ("secret-entry");
   driver_press ("Return");
   driver_find (driver_await_dialog (PAGES), GTK_TYPE_LABEL, "In the keyring");
-  desktop_photograph ("secret-set");
+  desktop_photograph_both ("secret-set");
   close_pages (driver);
   driver_run (driver);
   desktop_expect (RUN_BAR, "live 6");
 
   choose (driver, "Secrets…");
   driver_click (driver_await_dialog (PAGES), "Remove “KEY”");
+  driver_await_dialog ("Remove the Secret?");
+  desktop_photograph_both ("secret-remove");
   driver_click (driver_await_dialog ("Remove the Secret?"), "Remove");
   driver_find (driver_await_dialog (PAGES), GTK_TYPE_LABEL, "Not set");
   close_pages (driver);

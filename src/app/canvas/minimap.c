@@ -148,12 +148,27 @@ make_texture (CfMinimap *self)
                                  bytes, stride);
 }
 
+/* The node at which a run stands matters more than the map. */
+static gboolean
+hides_followed (CfMinimap *self)
+{
+  CfCanvas *canvas = self->canvas;
+  CfRect view = cf_canvas_get_view (canvas);
+  CfPoint corner = { cf_rect_right (view), cf_rect_bottom (view) };
+  CfPoint start = { corner.x - (self->width + MARGIN) / canvas->zoom,
+                    corner.y - (self->height + MARGIN) / canvas->zoom };
+
+  return canvas->followed.width > 0
+         && cf_rect_overlaps (canvas->followed, cf_rect_between (start, corner));
+}
+
 static gboolean
 is_wanted (CfMinimap *self)
 {
   if (self->dragging)
     return TRUE;
   return self->canvas->editor && self->bounds.width > 0 && self->width >= LEAST_SCALE * MAX_WIDTH
+         && !hides_followed (self)
          && !cf_rect_encloses (cf_rect_grow (cf_canvas_get_view (self->canvas), CF_LANE_TOP),
                                self->bounds);
 }

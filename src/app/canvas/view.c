@@ -144,12 +144,17 @@ cf_canvas_keep_view (CfCanvas *self)
                         cf_canvas_to_widget (self, cf_rect_center (followed)));
   cf_canvas_scroll_to (self, followed);
   self->followed = followed;
+  g_signal_emit_by_name (self, "view-changed");
 }
 
 void
 cf_canvas_follow (CfCanvas *self, const char *id)
 {
-  self->followed.width = 0;
+  if (self->followed.width > 0)
+    {
+      self->followed.width = 0;
+      g_signal_emit_by_name (self, "view-changed");
+    }
   if (!id || !cf_workflow_find (cf_editor_get_workflow (self->editor), id))
     return;
   self->followed = cf_rect_grow (cf_scene_get_card (cf_canvas_get_scene (self), id), CF_GRID);

@@ -87,7 +87,9 @@ check_output (GtkWidget *dialog)
 
   adw_message_dialog_set_response_enabled (ADW_MESSAGE_DIALOG (dialog), "yes",
                                            read_output (dialog, &output, &error));
-  gtk_label_set_text (g_object_get_data (G_OBJECT (dialog), "fault"), error ? error->message : "");
+
+  g_autofree char *fault = error ? g_strdup_printf (_ ("In %s"), error->message) : NULL;
+  gtk_label_set_text (g_object_get_data (G_OBJECT (dialog), "fault"), fault ? fault : "");
 }
 
 static void

@@ -79,6 +79,7 @@ cf_watch_page_new (void)
   self->expressions = g_ptr_array_new_with_free_func (g_free);
   self->page.tree = cf_value_tree_new (
       _ ("Watch List"), _ ("Expressions are evaluated at each step that you look at"));
+  gtk_widget_add_css_class (GTK_WIDGET (self->page.tree), "watches");
   cf_widget_set_label (entry, _ ("Expression to watch"));
   g_signal_connect_swapped (entry, "activate", G_CALLBACK (add_watch), self);
   g_signal_connect_swapped (self->page.tree, "acted", G_CALLBACK (remove_watch), self);
