@@ -60,9 +60,12 @@ show_heading (CfRunBar *self, const CfPicture *picture, gboolean finished)
 }
 
 void
-cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, const char *note)
+cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, gboolean stopping,
+                          const char *note)
 {
   show_heading (self, picture, FALSE);
+  if (stopping)
+    gtk_label_set_text (self->status, _ ("Stopping"));
   cf_label_show (self->message, note);
   gtk_widget_hide (self->failure);
   gtk_widget_set_visible (self->details, note != NULL);

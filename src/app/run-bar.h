@@ -10,7 +10,8 @@
 G_DECLARE_FINAL_TYPE (CfRunBar, cf_run_bar, CF, RUN_BAR, GtkBox)
 
 /* Both make the bar visible. `note` may be NULL. */
-void cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, const char *note);
+void cf_run_bar_show_progress (CfRunBar *self, const CfPicture *picture, gboolean stopping,
+                               const char *note);
 void cf_run_bar_show_outcome (CfRunBar *self, const CfPicture *picture);
 
 typedef enum

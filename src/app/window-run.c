@@ -40,7 +40,7 @@ describe_activity (CfWindow *self)
   if (self->closing)
     return _ ("The window will close once the Finally blocks have run.");
   if (self->run.stops > 0)
-    return _ ("Stopping: the Finally blocks are running.");
+    return _ ("The Finally blocks are running.");
   if (self->controls.pausing)
     return _ ("Pausing once the step at work has ended.");
   return NULL;
@@ -51,7 +51,7 @@ show_progress (CfWindow *self, CfPicture *picture)
 {
   CfStride stride = self->controls.stride;
 
-  cf_run_bar_show_progress (self->run_bar, picture, describe_activity (self));
+  cf_run_bar_show_progress (self->run_bar, picture, self->run.stops > 0, describe_activity (self));
   /* Progress is the outermost workflow's, and a step inside a call should not flash to that. */
   if (self->controls.in_call && (stride == CF_STRIDE_INTO || stride == CF_STRIDE_OVER))
     return;
@@ -81,7 +81,7 @@ cf_window_show_run (CfWindow *self)
 
   self->run.active = state != CF_RUNNER_OVER;
   cf_canvas_set_decor (self->canvas, CF_POSITION_LAYER, NULL);
-  cf_canvas_follow (self->canvas, NULL);
+  cf_canvas_follow (self->canvas, NULL, 0);
   (state == CF_RUNNER_DRIVING ? show_progress
                               : show_view) (self, runner ? cf_runner_get_picture (runner) : NULL);
   update_commands (self);

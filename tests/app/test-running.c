@@ -35,7 +35,7 @@ test_stop (Driver *driver)
 
   driver_click (driver->window, "Stop");
   AWAIT (has_request (web, "['GET /gather/2']"));
-  desktop_expect (RUN_BAR, "the Finally blocks are running");
+  desktop_expect (RUN_BAR, "(?s)^Stopping$.*^The Finally blocks are running");
   diagram_select (driver, "wait");
 
   g_free (server_fetch (web->port, "GET", "/gather/2"));
@@ -59,7 +59,7 @@ test_abandon (Driver *driver)
 
   CfPoint at = driver_locate (driver_find (driver->window, GTK_TYPE_LABEL, "Stop"));
   desktop_sendf ("mousemove %.0f %.0f click --repeat 2 --delay 30 1", at.x, at.y);
-  desktop_expect (RUN_BAR, "the Finally blocks are running");
+  desktop_expect (RUN_BAR, "(?s)^Stopping$.*^The Finally blocks are running");
   g_assert_cmpuint (driver->window->run.stops, ==, 1);
 
   driver_click (driver->window, "Abandon Clean-Up…");

@@ -44,7 +44,7 @@ guint cf_canvas_get_selected_note (CfCanvas *self); /* its serial if it is all t
 void cf_canvas_reveal (CfCanvas *self, const char *id); /* selects it and scrolls to it */
 /* Scrolls to it, and keeps it in view as the canvas changes size, until the view is moved.
  * NULL follows none. */
-void cf_canvas_follow (CfCanvas *self, const char *id);
+void cf_canvas_follow (CfCanvas *self, const char *id, double headroom); /* kept free above it */
 void cf_canvas_select_all (CfCanvas *self);
 void cf_canvas_select_none (CfCanvas *self);
 void cf_canvas_delete_selection (CfCanvas *self);

@@ -148,7 +148,7 @@ cf_canvas_keep_view (CfCanvas *self)
 }
 
 void
-cf_canvas_follow (CfCanvas *self, const char *id)
+cf_canvas_follow (CfCanvas *self, const char *id, double headroom)
 {
   if (self->followed.width > 0)
     {
@@ -158,6 +158,8 @@ cf_canvas_follow (CfCanvas *self, const char *id)
   if (!id || !cf_workflow_find (cf_editor_get_workflow (self->editor), id))
     return;
   self->followed = cf_rect_grow (cf_scene_get_card (cf_canvas_get_scene (self), id), CF_GRID);
+  self->followed.y -= headroom;
+  self->followed.height += headroom;
   cf_canvas_keep_view (self);
 }
 

@@ -3,6 +3,8 @@
 
 #include "app/text.h"
 
+#define PAST_HEADROOM 56 /* for the pill that says so */
+
 static char *
 describe_place (CfRunner *runner, const CfPosition *position)
 {
@@ -72,5 +74,5 @@ cf_pause_show (CfWindow *window)
       cf_canvas_reveal (window->canvas, id);
       cf_inspector_show_settings (window->inspector);
     }
-  cf_canvas_follow (window->canvas, id);
+  cf_canvas_follow (window->canvas, id, past ? PAST_HEADROOM : 0);
 }
