@@ -267,7 +267,7 @@ cf_glimpse_free (CfGlimpse *self)
 static void
 expect (CfOutline *root, const char *path, const char *help, const CfOutputField *fields)
 {
-  CfOutline *row = cf_outline_expect (root, path, path, _ (help));
+  CfOutline *row = cf_outline_expect (root, path, path, help);
 
   for (; fields && fields->name; fields++)
     {
@@ -290,16 +290,16 @@ cf_glimpse_outline (CfGlimpse *self, const CfWorkflow *workflow)
     if (self->roots[i].type != CF_VALUE_OBJECT || self->roots[i].length > 0)
       cf_outline_add (root, names[i], names[i], cf_value_ref (self->roots[i]));
   if (self->in_loop && self->basis != CF_BASIS_VISIT)
-    expect (root, "$item", N_ ("The Loop’s present item"), NULL);
+    expect (root, "$item", _ ("The Loop’s present item"), NULL);
   if (self->after_failure && self->roots[CF_ROOT_ERROR].type == CF_VALUE_UNDEFINED)
-    expect (root, "$error", N_ ("The error being handled"), cf_error_fields);
+    expect (root, "$error", _ ("The error being handled"), cf_error_fields);
   for (guint i = 0; i < self->earlier->len; i++)
     {
       const CfNode *node = cf_workflow_find (workflow, self->earlier->pdata[i]);
       g_autofree char *path = g_strconcat ("$output.", self->earlier->pdata[i], NULL);
 
       if (node && cf_object_get (self->roots[CF_ROOT_OUTPUT], node->id).type == CF_VALUE_UNDEFINED)
-        expect (root, path, node->type->output_help, node->type->outputs);
+        expect (root, path, cf_node_get_name (node), node->type->outputs);
     }
   cf_outline_add (root, "$ctx", "$ctx", cf_value_ref (self->roots[CF_ROOT_CTX]));
   return root;
