@@ -142,6 +142,29 @@ test_preview (Driver *driver)
 }
 
 static void
+test_letters (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >send\nsend HttpRequest");
+  diagram_select (driver, "send");
+  gtk_widget_grab_focus (driver_find (driver->window->inspector, GTK_TYPE_DROP_DOWN, "Method"));
+  driver_press ("p");
+  g_assert_cmpstr (get_setting (driver, "send", "method"), ==, "POST");
+  driver_press ("shift+p q alt+g");
+  g_assert_cmpstr (get_setting (driver, "send", "method"), ==, "PUT");
+}
+
+static void
+test_named_outputs (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >get\nget HttpRequest >say\nsay Log");
+  diagram_select (driver, "get");
+  driver_fill (driver, "Name", "Fetch order");
+  diagram_select (driver, "say");
+  driver_fill (driver, "Message", "Got ");
+  desktop_expect ("Value List", "^\\$output.get\nFetch order$");
+}
+
+static void
 test_insertion (Driver *driver)
 {
   open_at (driver, "say");
@@ -186,5 +209,7 @@ main (int argc, char **argv)
   driver_add_test ("/fields/one-line", test_one_line);
   driver_add_test ("/fields/preview", test_preview);
   driver_add_test ("/fields/insertion", test_insertion);
+  driver_add_test ("/fields/named-outputs", test_named_outputs);
+  driver_add_test ("/fields/letters", test_letters);
   return driver_run_tests ();
 }

@@ -117,15 +117,42 @@ add_switch (CfFormField *self)
   g_signal_connect_swapped (self->picker, "notify::active", G_CALLBACK (on_picked), self);
 }
 
+/* A letter picks the next option that begins with it, which GTK's drop-down does not do. */
+static gboolean
+on_letter_pressed (GtkDropDown *picker, guint key, guint code, GdkModifierType state)
+{
+  GListModel *options = gtk_drop_down_get_model (picker);
+  guint count = g_list_model_get_n_items (options);
+
+  if (state & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+    return FALSE;
+  for (guint step = 1; step <= count; step++)
+    {
+      guint position = (gtk_drop_down_get_selected (picker) + step) % count;
+      const char *option = gtk_string_list_get_string (GTK_STRING_LIST (options), position);
+
+      if (g_unichar_tolower (g_utf8_get_char (option))
+          == g_unichar_tolower (gdk_keyval_to_unicode (key)))
+        {
+          gtk_drop_down_set_selected (picker, position);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
 static void
 add_drop_down (CfFormField *self)
 {
   GtkStringList *options =
       gtk_string_list_new (self->setting.fallback ? NULL : CF_NAMES (_ ("Not set")));
+  GtkEventController *keys = gtk_event_controller_key_new ();
 
   for (const char *const *choice = self->setting.choices; *choice; choice++)
     gtk_string_list_append (options, *choice);
   self->picker = gtk_drop_down_new (G_LIST_MODEL (options), NULL);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_letter_pressed), self->picker);
+  gtk_widget_add_controller (self->picker, keys);
   gtk_box_append (self->controls, self->picker);
   g_signal_connect_swapped (self->picker, "notify::selected", G_CALLBACK (on_picked), self);
 }
