@@ -188,28 +188,40 @@ add_section (GMenu *menu, GtkBuilder *builder, const char *name)
   g_menu_append_section (menu, NULL, G_MENU_MODEL (gtk_builder_get_object (builder, name)));
 }
 
-void
-cf_window_add_reshaping (CfWindow *self)
+static void
+add_keys (GtkWidget *widget)
 {
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (CF_RESOURCE ("reshaping.ui"));
-  g_autoptr (GMenu) edit = g_menu_new ();
   GtkEventController *keys = gtk_shortcut_controller_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     {
-      g_autoptr (GSimpleAction) action = g_simple_action_new (commands[i].name, NULL);
       g_autofree char *name = g_strconcat ("win.", commands[i].name, NULL);
 
-      g_object_set_data (G_OBJECT (action), "command", GUINT_TO_POINTER (i));
-      g_signal_connect (action, "activate", G_CALLBACK (on_activated), self);
-      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
       if (commands[i].keys)
         gtk_shortcut_controller_add_shortcut (
             GTK_SHORTCUT_CONTROLLER (keys),
             gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands[i].keys),
                               gtk_named_action_new (name)));
     }
-  gtk_widget_add_controller (GTK_WIDGET (self->canvas), keys);
+  gtk_widget_add_controller (widget, keys);
+}
+
+void
+cf_window_add_reshaping (CfWindow *self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (CF_RESOURCE ("reshaping.ui"));
+  g_autoptr (GMenu) edit = g_menu_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (commands[i].name, NULL);
+
+      g_object_set_data (G_OBJECT (action), "command", GUINT_TO_POINTER (i));
+      g_signal_connect (action, "activate", G_CALLBACK (on_activated), self);
+      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+    }
+  add_keys (GTK_WIDGET (self->canvas));
+  add_keys (gtk_stack_get_child_by_name (self->panels, "outline"));
 
   /* A single card's menu is long as it is. */
   add_section (edit, builder, "clipboard");

@@ -282,9 +282,9 @@ cf_window_init (CfWindow *self)
   cf_window_add_file_actions (self);
   cf_window_add_secret_actions (self);
   cf_window_add_run_actions (self);
+  cf_window_add_keyboard (self); /* first, as the outline takes the keys of reshaping */
   cf_window_add_reshaping (self);
   cf_controls_init (self);
-  cf_window_add_keyboard (self);
   cf_panels_init (self);
   cf_window_add_compare (self);
   cf_window_add_fixes (self);

@@ -145,6 +145,34 @@ test_selection (Driver *driver)
 }
 
 static void
+test_wrap_branch (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >if\nif IfCondition condition=true true>a false>c\n"
+                              "a Log message=1 >b\nb Log message=2 >end\nc Log message=3 >end\n"
+                              "end Log message=4");
+  diagram_select (driver, "a");
+  driver_press ("F7 shift+Down shift+Down shift+Down ctrl+t");
+  g_assert_cmpstr (driver_get_target (driver, "try", "success"), ==, "a");
+  g_assert_cmpstr (driver_get_target (driver, "a", "success"), ==, "b");
+  g_assert_cmpstr (driver_get_target (driver, "try", "after"), ==, "end");
+}
+
+static void
+test_opens_at_selection (Driver *driver)
+{
+  g_autoptr (GString) sketch = g_string_new ("start Start\n");
+
+  for (guint i = 0; i < 12; i++)
+    g_string_append_printf (sketch, "n%02u Log message=x\n", i);
+  driver_open_sketch (driver, sketch->str);
+  cf_canvas_reveal (driver->window->canvas, "n11");
+  driver_press ("F7");
+
+  GtkScrollable *list = GTK_SCROLLABLE (driver_find (driver->window, GTK_TYPE_LIST_VIEW, OUTLINE));
+  AWAIT (gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (list)) > 0);
+}
+
+static void
 test_many_nodes (Driver *driver)
 {
   g_autoptr (GString) sketch = g_string_new ("start Start >n0\n");
@@ -195,6 +223,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   driver_add_test ("/window/keyboard/wires", test_wires);
   driver_add_test ("/window/keyboard/selection", test_selection);
+  driver_add_test ("/window/keyboard/wrap-branch", test_wrap_branch);
+  driver_add_test ("/window/keyboard/opens-at-selection", test_opens_at_selection);
   driver_add_test ("/window/keyboard/spare-continue", test_spare_continue);
   driver_add_test ("/window/keyboard/after-submenu", test_keys_after_submenu);
   driver_add_test ("/window/keyboard/many-nodes", test_many_nodes);

@@ -116,6 +116,48 @@ push_scopes (GPtrArray *stack, const GPtrArray *scopes)
     }
 }
 
+static const CfNode *
+find_target (const CfNesting *nesting, const CfPort *port)
+{
+  const char *id = cf_node_get_target (port->node, port->exit);
+
+  return id ? cf_workflow_find (nesting->workflow, id) : NULL;
+}
+
+/* By node index. */
+static guint *
+count_ways_in (const CfNesting *nesting)
+{
+  guint *ways_in = g_new0 (guint, nesting->workflow->nodes->len);
+
+  for (guint i = 0; i < nesting->ports->len; i++)
+    {
+      const CfNode *target = find_target (nesting, &g_array_index (nesting->ports, CfPort, i));
+      if (target)
+        ways_in[target->index]++;
+    }
+  return ways_in;
+}
+
+/* A path is followed until it joins another, so that its steps can be selected as a range. */
+static void
+push_followers (CfOutlineView *self, GPtrArray *stack, const CfNode *node, const guint *ways_in)
+{
+  const CfStructure *structure = cf_editor_get_structure (self->canvas->editor);
+  guint count = 0;
+  const CfPort *ports = cf_nesting_get_ports (get_nesting (self), node, &count);
+
+  while (count-- > 0)
+    {
+      const CfNode *target = find_target (get_nesting (self), &ports[count]);
+
+      if (target && ways_in[target->index] == 1
+          && cf_structure_get_scope (structure, target) == cf_structure_get_scope (structure, node)
+          && cf_node_get_role (target) != CF_ROLE_HANDLER)
+        g_ptr_array_add (stack, (gpointer) target);
+    }
+}
+
 static void
 list_rows (CfOutlineView *self)
 {
@@ -123,6 +165,7 @@ list_rows (CfOutlineView *self)
   const CfStructure *structure = cf_editor_get_structure (self->canvas->editor);
   g_autoptr (GPtrArray) stack = g_ptr_array_new ();
   g_autofree gboolean *listed = g_new0 (gboolean, workflow->nodes->len);
+  g_autofree guint *ways_in = count_ways_in (get_nesting (self));
 
   g_array_set_size (self->rows, 0);
   g_string_chunk_clear (self->names);
@@ -136,6 +179,7 @@ list_rows (CfOutlineView *self)
         continue;
       listed[node->index] = TRUE;
       add_node (self, node, cf_structure_get_scope (structure, node));
+      push_followers (self, stack, node, ways_in);
       push_scopes (stack, cf_structure_get_opened (structure, node));
     }
   for (guint i = 0; i < workflow->notes->len; i++)
@@ -306,6 +350,26 @@ delete_pressed (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
+/* A list cannot scroll until it has a height. */
+static gboolean
+scroll_when_sized (GtkWidget *outline, GdkFrameClock *clock, gpointer data)
+{
+  CfOutlineView *self = CF_OUTLINE_VIEW (outline);
+
+  if (gtk_widget_get_mapped (outline) && gtk_widget_get_height (outline) == 0)
+    return G_SOURCE_CONTINUE;
+  if (self->cursor != NO_ROW)
+    cf_row_list_scroll_to (self->list, self->cursor, gtk_widget_get_focus_child (outline) != NULL);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_map (CfOutlineView *self)
+{
+  queue_refresh (self);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_when_sized, NULL, NULL);
+}
+
 void
 cf_outline_view_focus (CfOutlineView *self)
 {
@@ -364,7 +428,7 @@ cf_outline_view_init (CfOutlineView *self)
   gtk_box_append (GTK_BOX (self),
                   g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hexpand", TRUE,
                                 "hscrollbar-policy", GTK_POLICY_EXTERNAL, NULL));
-  g_signal_connect (self, "map", G_CALLBACK (queue_refresh), NULL);
+  g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
   g_signal_connect_swapped (self->list, "activate", G_CALLBACK (on_row_activated), self);
   g_signal_connect_object (gtk_list_view_get_model (self->list), "selection-changed",
                            G_CALLBACK (on_rows_selected), self, G_CONNECT_SWAPPED);
