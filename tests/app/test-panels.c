@@ -126,6 +126,13 @@ test_landmarks (Driver *driver)
   gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
   driver_run (driver);
   driver_click (driver->window, "Details");
+  turn_to (driver, "Scopes");
+
+  GtkWidget *hint = driver_find (driver->window, GTK_TYPE_LABEL,
+                                 "No scope is open. Pause a run or step back to see them.");
+  g_assert_cmpint (gtk_widget_get_height (hint), ==,
+                   gtk_widget_get_height (gtk_widget_get_parent (hint)));
+
   turn_to (driver, "Errors");
   driver_click (driver->window, "Raised at say");
   desktop_expect (RUN_BAR, "^Earlier: .*say");

@@ -14,7 +14,9 @@ cf_list_frame_new (GtkListView *view, const char *label, const char *placeholder
   GtkWidget *frame = g_object_new (GTK_TYPE_OVERLAY, "child", scroller, "vexpand", TRUE, NULL);
   GtkWidget *hint = cf_label_new (placeholder, "dim-label");
 
-  g_object_set (hint, "xalign", 0.5, "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE, NULL);
+  /* An overlay would give wrapping text the height of its narrowest shape, and so push it away. */
+  g_object_set (hint, "xalign", 0.5, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, "can-target",
+                FALSE, NULL);
   gtk_overlay_add_overlay (GTK_OVERLAY (frame), hint);
   cf_widget_set_label (frame, label);
   g_signal_connect_object (gtk_list_view_get_model (view), "items-changed",
