@@ -167,7 +167,8 @@ suggest_file_name (CfWindow *self)
 }
 
 static void
-choose_file (CfWindow *self, GtkFileChooserAction action, const char *title, GCallback chosen)
+choose_file (CfWindow *self, GtkFileChooserAction action, gboolean runs_too, const char *title,
+             GCallback chosen)
 {
   gboolean saving = action == GTK_FILE_CHOOSER_ACTION_SAVE;
 
@@ -176,7 +177,7 @@ choose_file (CfWindow *self, GtkFileChooserAction action, const char *title, GCa
   self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
-  if (saving)
+  if (!runs_too)
     add_filter (chooser, _ ("Workflows"), CF_NAMES ("*" SUFFIX));
   else
     add_filter (chooser, _ ("Workflows and Runs"), CF_NAMES ("*" SUFFIX, "*" CF_RUN_FILE_SUFFIX));
@@ -201,13 +202,13 @@ choose_file (CfWindow *self, GtkFileChooserAction action, const char *title, GCa
 void
 cf_window_choose_workflow (CfWindow *self, const char *title, GCallback chosen)
 {
-  choose_file (self, GTK_FILE_CHOOSER_ACTION_OPEN, title, chosen);
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_OPEN, FALSE, title, chosen);
 }
 
 static void
 save_elsewhere (CfWindow *self, gboolean then_close)
 {
-  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("Save Workflow"),
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_SAVE, FALSE, _ ("Save Workflow"),
                then_close ? G_CALLBACK (on_last_save_chosen) : G_CALLBACK (on_save_chosen));
 }
 
@@ -299,7 +300,8 @@ cf_window_ask_to_save (CfWindow *self)
 static void
 open_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cf_window_choose_workflow (self, _ ("Open Workflow"), G_CALLBACK (on_open_chosen));
+  choose_file (self, GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, _ ("Open Workflow"),
+               G_CALLBACK (on_open_chosen));
 }
 
 static void

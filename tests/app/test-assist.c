@@ -1,6 +1,7 @@
 /* Comparing, fixes, renaming a variable and pasting a curl command. */
 #include "app/diagram.h"
 #include "app/secrets/keeper.h"
+#include "app/window-private.h"
 #include "model/edits.h"
 #include "support/keyring.h"
 
@@ -115,6 +116,20 @@ test_curl (Driver *driver)
   g_assert_false (cf_editor_can_undo (driver_get_editor (driver)));
 }
 
+static void
+test_compare_chooser (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start");
+  driver_check_leaks_now (); /* GTK's file chooser leaks */
+  gtk_widget_activate_action (GTK_WIDGET (driver->window), "win.compare", NULL);
+  driver_await_dialog ("Compare With");
+
+  GtkFileFilter *filter = gtk_file_chooser_get_filter (GTK_FILE_CHOOSER (driver->window->chooser));
+  g_assert_cmpstr (gtk_file_filter_get_name (filter), ==, "Workflows");
+  driver_press ("Escape");
+  AWAIT (!driver->window->chooser);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -124,5 +139,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/fix-by-keyboard", test_fix_by_keyboard);
   driver_add_test ("/window/rename-variable", test_rename);
   driver_add_test ("/window/curl", test_curl);
+  driver_add_test ("/window/compare-chooser", test_compare_chooser);
   return driver_run_tests ();
 }
