@@ -40,10 +40,16 @@ cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,
 }
 
 void
+cf_export_take (CfExport *self, const char *name, GBytes *bytes)
+{
+  CfExportFile file = { g_strdup (name), bytes };
+  g_array_append_val (self->files, file);
+}
+
+void
 cf_export_add (CfExport *self, const char *name, const char *text)
 {
-  CfExportFile file = { g_strdup (name), g_bytes_new (text, strlen (text)) };
-  g_array_append_val (self->files, file);
+  cf_export_take (self, name, g_bytes_new (text, strlen (text)));
 }
 
 gboolean

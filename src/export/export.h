@@ -1,6 +1,7 @@
 /* A workflow in another form: made in memory first, so that it can be looked at, then written. */
 #pragma once
 
+#include "debug/picture.h"
 #include "model/workflow.h"
 
 typedef struct
@@ -20,15 +21,19 @@ typedef struct
 {
   const char *environment; /* NULL for the default */
   const char *schedule;    /* a systemd calendar event, or NULL */
-
+  CfPicture *picture;      /* for a picture: the run to highlight, or NULL */
+  gboolean dark;           /* for a picture */
 } CfExportOptions;
 
 typedef struct
 {
   const char *name;
-  const char *help;
+  const char *help; /* to be translated */
   gboolean (*make) (CfExport *export, const CfWorkflow *workflow, CfExportOptions options,
                     GError **error);
+  const char *title;     /* to be translated */
+  const char *extension; /* of its one file, without the dot; NULL for a folder */
+  gboolean is_picture;
 } CfTarget;
 
 extern const CfTarget cf_json_target;
@@ -47,6 +52,7 @@ gboolean cf_export_write (const CfExport *self, const char *output, GError **err
 
 /* For targets. */
 void cf_export_add (CfExport *self, const char *name, const char *text);
+void cf_export_take (CfExport *self, const char *name, GBytes *bytes);
 void cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,
                      const char *sentence);
 gboolean cf_export_refuse (GError **error, const CfWorkflow *workflow, const CfNode *node,

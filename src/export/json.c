@@ -12,4 +12,4 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
 }
 
 const CfTarget cf_json_target = { "json", N_ ("The definition as JSON, which Catchflow also reads"),
-                                  make };
+                                  make, N_ ("JSON"), "json" };

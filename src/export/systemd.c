@@ -126,4 +126,4 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
 
 const CfTarget cf_systemd_target = { "systemd",
                                      N_ ("A folder with a service and a timer, for one server"),
-                                     make };
+                                     make, N_ ("systemd Service") };

@@ -91,5 +91,6 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
 }
 
 const CfTarget cf_temporal_target = {
-  "temporal", N_ ("A folder with a Temporal worker, for work that outgrows one machine"), make
+  "temporal", N_ ("A folder with a Temporal worker, for work that outgrows one machine"), make,
+  N_ ("Temporal Worker")
 };
