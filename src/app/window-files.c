@@ -178,9 +178,10 @@ choose_file (CfWindow *self, GtkFileChooserAction action, gboolean runs_too, con
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
   if (!runs_too)
-    add_filter (chooser, _ ("Workflows"), CF_NAMES ("*" SUFFIX));
+    add_filter (chooser, _ ("Workflows"), CF_NAMES ("*" SUFFIX, "*.json"));
   else
-    add_filter (chooser, _ ("Workflows and Runs"), CF_NAMES ("*" SUFFIX, "*" CF_RUN_FILE_SUFFIX));
+    add_filter (chooser, _ ("Workflows and Runs"),
+                CF_NAMES ("*" SUFFIX, "*.json", "*" CF_RUN_FILE_SUFFIX));
   add_filter (chooser, _ ("All Files"), CF_NAMES ("*"));
   if (get_path (self))
     {

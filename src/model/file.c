@@ -59,9 +59,7 @@ gboolean
 cf_workflow_save (const CfWorkflow *self, const char *path, GError **error)
 {
   const char *action = _ ("cannot be saved");
-  const char *extension = strrchr (path, '.');
-  gboolean as_json = extension && g_ascii_strcasecmp (extension, ".json") == 0;
-  g_autofree char *text = as_json ? cf_workflow_print_json (self) : cf_workflow_print (self);
+  g_autofree char *text = cf_workflow_print_for (self, path);
 
   if (strlen (text) > CF_MAX_FILE_BYTES || self->nodes->len > CF_MAX_NODES)
     return fail (error, path, EFBIG, action,

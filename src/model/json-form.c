@@ -1,7 +1,6 @@
 #include "model/json-form.h"
 
 #include "model/file.h"
-#include "model/xml.h"
 #include "value/json.h"
 
 #include <json-glib/json-glib.h>
@@ -10,6 +9,8 @@
 #define BEFORE "xmlBefore"
 #define INSIDE "xmlInside"
 #define AFTER "xmlAfter"
+/* An attribute that carries an object's line through the XML parser. */
+#define LINE "catchflow-json-line"
 
 typedef struct
 {
@@ -164,6 +165,16 @@ cf_workflow_print_json (const CfWorkflow *workflow)
   return g_strconcat (json, "\n", NULL);
 }
 
+char *
+cf_workflow_print_for (const CfWorkflow *workflow, const char *path)
+{
+  const char *extension = strrchr (path, '.');
+
+  return extension != NULL && g_ascii_strcasecmp (extension, ".json") == 0
+             ? cf_workflow_print_json (workflow)
+             : cf_workflow_print (workflow);
+}
+
 gboolean
 cf_json_form_recognize (const char *text, gsize length)
 {
@@ -174,39 +185,126 @@ cf_json_form_recognize (const char *text, gsize length)
   return first < length && text[first] == '{';
 }
 
-static gboolean append_element (GString *xml, const char *name, gboolean holds_elements,
-                                CfValue object, char **fault);
+typedef struct
+{
+  int line;
+  guint keys;
+} Place;
+
+typedef struct
+{
+  const char *path;
+  GHashTable *lines; /* by the members of each object that has any */
+  GError **error;
+} Reader;
+
+/* Each object of valid JSON, in the order in which they open. */
+static GArray *
+list_places (const char *json, gsize length)
+{
+  GArray *places = g_array_new (FALSE, FALSE, sizeof (Place));
+  guint open[CF_JSON_MAX_NESTING] = { 0 };
+  guint depth = 0;
+  gboolean quoted = FALSE;
+  Place next = { .line = 1 };
+
+  for (gsize i = 0; i < length; i++)
+    if (json[i] == '"')
+      quoted = !quoted;
+    else if (quoted)
+      i += json[i] == '\\';
+    else if (json[i] == '\n')
+      next.line++;
+    else if (json[i] == '{')
+      open[depth++] = g_array_append_val (places, next)->len - 1;
+    else if (json[i] == ':' && depth > 0)
+      g_array_index (places, Place, open[depth - 1]).keys++;
+    else if (json[i] == '}')
+      depth--;
+  return places;
+}
 
 static gboolean
-append_children (GString *xml, const Member *member, CfValue value, char **fault)
+find_lines (Reader *self, CfValue value, const Place **next)
+{
+  if (value.type == CF_VALUE_OBJECT)
+    {
+      const Place *place = (*next)++;
+      if (place->keys != value.length)
+        return cf_xml_fail (self->error, self->path, place->line,
+                            _ ("this object has the same key twice; remove one"));
+      if (value.length > 0)
+        g_hash_table_insert (self->lines, (gpointer) value.members, GINT_TO_POINTER (place->line));
+    }
+  for (guint i = 0; cf_value_is_container (value) && i < value.length; i++)
+    if (!find_lines (self, value.type == CF_VALUE_LIST ? value.items[i] : value.members[i].value,
+                     next))
+      return FALSE;
+  return TRUE;
+}
+
+static int
+get_line (const Reader *self, CfValue value, int otherwise)
+{
+  return value.type == CF_VALUE_OBJECT && value.length > 0
+             ? GPOINTER_TO_INT (g_hash_table_lookup (self->lines, value.members))
+             : otherwise;
+}
+
+/* Tried alone, as a fault in the whole could not be traced to its line. */
+static gboolean
+append_kept (Reader *self, GString *xml, CfValue object, const char *key, int line)
+{
+  CfValue value = cf_object_get (object, key);
+  if (value.type == CF_VALUE_UNDEFINED)
+    return TRUE;
+
+  g_autofree char *markup = cf_value_dup_text (value);
+  g_autofree char *wrapped = g_strconcat ("<kept>", markup, "</kept>", NULL);
+  g_autoptr (xmlDoc) document = cf_xml_parse (wrapped, strlen (wrapped), NULL, NULL);
+
+  g_string_append (xml, markup);
+  return document != NULL
+         || cf_xml_fail (self->error, self->path, line, _ ("“%s” is not well-formed XML"), key);
+}
+
+static gboolean append_element (Reader *self, GString *xml, const char *name,
+                                gboolean holds_elements, CfValue object, int line);
+
+static gboolean
+append_children (Reader *self, GString *xml, const Member *member, CfValue value, int outer_line)
 {
   if (!member->single && value.type != CF_VALUE_LIST)
-    *fault = g_strdup_printf (_ ("“%s” must be a list"), member->key);
-  for (guint i = 0; *fault == NULL && i < (member->single ? 1 : value.length); i++)
+    return cf_xml_fail (self->error, self->path, get_line (self, value, outer_line),
+                        _ ("“%s” must be a list"), member->key);
+  for (guint i = 0; i < (member->single ? 1 : value.length); i++)
     {
       CfValue child = member->single ? value : value.items[i];
+      int line = get_line (self, child, outer_line);
       g_autofree char *name = member->element != NULL
                                   ? g_strdup (member->element)
                                   : cf_value_dup_text (cf_object_get (child, "kind"));
 
       if (child.type != CF_VALUE_OBJECT || xmlValidateName (BAD_CAST name, 0) != 0)
-        *fault = g_strdup_printf (
-            _ ("“%s” holds something that is not an object of the right form"), member->key);
-      else
-        append_element (xml, name, member->element != NULL, child, fault);
+        return cf_xml_fail (self->error, self->path, line,
+                            _ ("“%s” holds something that is not an object of the right form"),
+                            member->key);
+      if (!append_element (self, xml, name, member->element != NULL, child, line))
+        return FALSE;
     }
-  return *fault == NULL;
+  return TRUE;
 }
 
 static gboolean
-append_element (GString *xml, const char *name, gboolean holds_elements, CfValue object,
-                char **fault)
+append_element (Reader *self, GString *xml, const char *name, gboolean holds_elements,
+                CfValue object, int line)
 {
   g_autoptr (GString) inside = g_string_new (NULL);
 
-  cf_value_append_text (cf_object_get (object, BEFORE), xml);
-  g_string_append_printf (xml, "<%s", name);
-  for (guint i = 0; *fault == NULL && i < object.length; i++)
+  if (!append_kept (self, xml, object, BEFORE, line))
+    return FALSE;
+  g_string_append_printf (xml, "<%s " LINE "='%d'", name, line);
+  for (guint i = 0; i < object.length; i++)
     {
       CfValue value = object.members[i].value;
       g_autofree char *key = cf_value_dup_text (object.members[i].key);
@@ -214,40 +312,68 @@ append_element (GString *xml, const char *name, gboolean holds_elements, CfValue
       g_autofree char *text = member == NULL ? cf_value_dup_text (value) : NULL;
 
       if (member != NULL)
-        append_children (inside, member, value, fault);
+        {
+          if (!append_children (self, inside, member, value, line))
+            return FALSE;
+        }
       else if (g_str_equal (key, "text"))
         cf_xml_append_text (inside, text, strlen (text));
       else if (g_strv_contains (CF_NAMES ("$schema", "kind", BEFORE, INSIDE, AFTER), key))
         continue;
       else if (cf_value_is_container (value)
                || xmlValidateName (BAD_CAST key + (*key == '@'), 0) != 0)
-        *fault = g_strdup_printf (_ ("a %s has no “%s” of that form"), name, key);
+        return cf_xml_fail (self->error, self->path, line, _ ("a %s has no “%s” of that form"),
+                            name, key);
       else
         cf_xml_append_attribute (xml, key + (*key == '@'), text);
     }
-  cf_value_append_text (cf_object_get (object, INSIDE), inside);
+  if (!append_kept (self, inside, object, INSIDE, line))
+    return FALSE;
   g_string_append_printf (xml, ">%s</%s>", inside->str, name);
-  cf_value_append_text (cf_object_get (object, AFTER), xml);
-  return *fault == NULL;
+  return append_kept (self, xml, object, AFTER, line);
+}
+
+static void
+take_lines (xmlNode *element, int line)
+{
+  const char *own = cf_xml_get (element, LINE);
+
+  if (own != NULL)
+    line = (int) g_ascii_strtoll (own, NULL, 10);
+  xmlUnsetProp (element, BAD_CAST LINE);
+  cf_xml_set_line (element, line);
+  for (xmlNode *child = xmlFirstElementChild (element); child != NULL;
+       child = xmlNextElementSibling (child))
+    take_lines (child, line);
 }
 
 /* People edit these by hand, so it is read as their data is: strictly, with every digit kept. */
-char *
-cf_json_form_to_xml (const char *json, gsize length, const char *path, GError **error)
+xmlDoc *
+cf_json_form_parse (const char *json, gsize length, const char *path, GError **error)
 {
   g_auto (CfValue) object = CF_UNDEFINED;
-  g_autoptr (GString) xml = g_string_new (NULL);
-  g_autofree char *fault = NULL;
-
   if (!cf_json_parse (json, (gssize) length, &object, error))
     {
       g_prefix_error (error, "%s: ", path != NULL ? path : _ ("Untitled"));
       return NULL;
     }
   if (cf_object_get (object, "version").type == CF_VALUE_UNDEFINED)
-    fault = g_strdup (_ ("this JSON is not a workflow: it has no “version”"));
-  else if (append_element (xml, "workflow", TRUE, object, &fault))
-    return g_string_free (g_steal_pointer (&xml), FALSE);
-  cf_xml_fail (error, path, 1, "%s", fault);
-  return NULL;
+    {
+      cf_xml_fail (error, path, 1, _ ("this JSON is not a workflow: it has no “version”"));
+      return NULL;
+    }
+
+  g_autoptr (GArray) places = list_places (json, length);
+  g_autoptr (GHashTable) lines = g_hash_table_new (NULL, NULL);
+  g_autoptr (GString) xml = g_string_new (NULL);
+  const Place *next = &g_array_index (places, Place, 0);
+  Reader reader = { path, lines, error };
+  if (!find_lines (&reader, object, &next)
+      || !append_element (&reader, xml, "workflow", TRUE, object, get_line (&reader, object, 1)))
+    return NULL;
+
+  xmlDoc *document = cf_xml_parse (xml->str, xml->len, path, error);
+  if (document != NULL)
+    take_lines (xmlDocGetRootElement (document), 1);
+  return document;
 }

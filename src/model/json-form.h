@@ -3,9 +3,12 @@
 #pragma once
 
 #include "model/workflow.h"
+#include "model/xml.h"
 
 char *cf_workflow_print_json (const CfWorkflow *workflow);
+/* In the form that a file of that name has. */
+char *cf_workflow_print_for (const CfWorkflow *workflow, const char *path);
 
 gboolean cf_json_form_recognize (const char *text, gsize length);
-/* A message reads "FILE:LINE: cause". */
-char *cf_json_form_to_xml (const char *json, gsize length, const char *path, GError **error);
+/* An element's line is that on which its object opens. A message reads "FILE:LINE: cause". */
+xmlDoc *cf_json_form_parse (const char *json, gsize length, const char *path, GError **error);

@@ -399,10 +399,14 @@ read_workflow (CfWorkflow *workflow, xmlNode *root, GError **error)
   return TRUE;
 }
 
-static CfWorkflow *
-parse_xml (const char *xml, gsize length, const char *path, CfRegistry registry, GError **error)
+CfWorkflow *
+cf_workflow_parse (const char *xml, gssize length, const char *path, CfRegistry registry,
+                   GError **error)
 {
-  g_autoptr (xmlDoc) document = cf_xml_parse (xml, length, path, error);
+  gsize size = length < 0 ? strlen (xml) : (gsize) length;
+  g_autoptr (xmlDoc) document = size <= CF_MAX_FILE_BYTES && cf_json_form_recognize (xml, size)
+                                    ? cf_json_form_parse (xml, size, path, error)
+                                    : cf_xml_parse (xml, size, path, error);
   if (!document)
     return NULL;
 
@@ -412,17 +416,4 @@ parse_xml (const char *xml, gsize length, const char *path, CfRegistry registry,
   if (!check_root (root, path, error) || !read_workflow (workflow, root, error))
     return NULL;
   return g_steal_pointer (&workflow);
-}
-
-CfWorkflow *
-cf_workflow_parse (const char *xml, gssize length, const char *path, CfRegistry registry,
-                   GError **error)
-{
-  gsize size = length < 0 ? strlen (xml) : (gsize) length;
-  if (size <= CF_MAX_FILE_BYTES && cf_json_form_recognize (xml, size))
-    {
-      g_autofree char *converted = cf_json_form_to_xml (xml, size, path, error);
-      return converted ? parse_xml (converted, strlen (converted), path, registry, error) : NULL;
-    }
-  return parse_xml (xml, size, path, registry, error);
 }

@@ -92,7 +92,7 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
                          default_count, attributes);
   /* An element's own line field stops at 65535. */
   if (parser->node)
-    parser->node->_private = GINT_TO_POINTER (line);
+    cf_xml_set_line (parser->node, line);
 }
 
 static void
@@ -164,6 +164,12 @@ int
 cf_xml_get_line (const xmlNode *element)
 {
   return GPOINTER_TO_INT (element->_private);
+}
+
+void
+cf_xml_set_line (xmlNode *element, int line)
+{
+  element->_private = GINT_TO_POINTER (line);
 }
 
 gboolean

@@ -9,6 +9,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (xmlDoc, xmlFreeDoc)
 xmlDoc *cf_xml_parse (const char *text, gsize length, const char *path, GError **error);
 
 int cf_xml_get_line (const xmlNode *element);
+void cf_xml_set_line (xmlNode *element, int line);
 /* Whether it is an element with this name and no prefix. */
 gboolean cf_xml_is (const xmlNode *node, const char *name);
 const char *cf_xml_get_value (const xmlAttr *attribute);
