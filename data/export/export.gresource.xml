@@ -6,6 +6,8 @@
     <file>systemd/main.timer</file>
     <file>systemd/resume.service</file>
     <file>systemd/service.part</file>
+    <file>systemd/timer.part</file>
+    <file>systemd/no-timer.part</file>
     <file>temporal/README.md</file>
     <file>temporal/eslint.config.mjs</file>
     <file>temporal/package.json</file>

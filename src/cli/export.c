@@ -41,7 +41,7 @@ run (char **arguments)
     return cf_complain ("%s", error->message);
 
   for (guint i = 0; i < export->notes->len; i++)
-    cf_print (stderr, "%s\n", (const char *) export->notes->pdata[i]);
+    cf_print (stderr, "%s\n", ((const CfExportNote *) export->notes->pdata[i])->message);
   cf_print (stdout, _ ("Wrote “%s”.\n"), output);
   if (export->next_steps != NULL)
     cf_print (stdout, "%s\n", export->next_steps);

@@ -313,8 +313,8 @@ check (const CfWorkflow *workflow, const CfStructure *structure, const char *con
   return TRUE;
 }
 
-static gboolean
-check_environment (const CfWorkflow *workflow, CfProgramOptions options, GError **error)
+gboolean
+cf_program_check_environment (const CfWorkflow *workflow, CfProgramOptions options, GError **error)
 {
   const GPtrArray *known = workflow->environments;
   if (options.environment == NULL || cf_environments_find (known, options.environment) != NULL
@@ -344,7 +344,7 @@ compile (const CfWorkflow *workflow, CfProgramOptions options, CfValue variables
 {
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   if (!check (workflow, structure, options.overrides, error)
-      || !check_environment (workflow, options, error))
+      || !cf_program_check_environment (workflow, options, error))
     return NULL;
 
   CfProgram *program = g_rc_box_new0 (CfProgram);

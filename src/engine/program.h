@@ -124,6 +124,9 @@ typedef struct
   gboolean keeps_outputs; /* of every node, read or not, for a debugger to watch */
 } CfProgramOptions;
 
+/* Whether the workflow has the environment that the options name. */
+gboolean cf_program_check_environment (const CfWorkflow *workflow, CfProgramOptions options,
+                                       GError **error);
 /* Fails with the first error that the checks find. */
 CfProgram *cf_program_new (const CfWorkflow *workflow, CfProgramOptions options, GError **error);
 /* With the options of `older`, and with its slots for the variables that it has. */

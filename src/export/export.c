@@ -3,25 +3,68 @@
 #include "engine/program.h"
 #include "model/check.h"
 
-#include <gio/gio.h>
-
 const CfTarget *const cf_targets[] = { &cf_json_target, &cf_systemd_target, &cf_temporal_target,
                                        NULL };
 
-static char *
-locate (const CfWorkflow *workflow, int line, const char *name, const char *sentence)
+typedef CfExportNote CfRefusalPrivate;
+
+static CfExportNote
+make_note (const CfWorkflow *workflow, int line, const char *node, const char *sentence)
 {
-  return g_strdup_printf ("%s:%d: %s%s%s", workflow->path != NULL ? workflow->path : _ ("Untitled"),
-                          line, name != NULL ? name : "", name != NULL ? ": " : "", sentence);
+  return (CfExportNote){
+    g_strdup (workflow->path), g_strdup (node), g_strdup (sentence),
+    g_strdup_printf ("%s:%d: %s%s%s", workflow->path != NULL ? workflow->path : _ ("Untitled"),
+                     line, node != NULL ? node : "", node != NULL ? ": " : "", sentence)
+  };
+}
+
+static void
+cf_refusal_private_init (CfExportNote *note)
+{
+  *note = (CfExportNote){ NULL };
+}
+
+static void
+cf_refusal_private_copy (const CfExportNote *note, CfExportNote *copy)
+{
+  *copy = (CfExportNote){ g_strdup (note->path), g_strdup (note->node), g_strdup (note->sentence),
+                          g_strdup (note->message) };
+}
+
+static void
+cf_refusal_private_clear (CfExportNote *note)
+{
+  g_free (note->path);
+  g_free (note->node);
+  g_free (note->sentence);
+  g_free (note->message);
+}
+
+GQuark cf_refusal_quark (void);
+G_DEFINE_EXTENDED_ERROR (CfRefusal, cf_refusal)
+
+const CfExportNote *
+cf_export_error_get_note (const GError *error)
+{
+  return error->domain == cf_refusal_quark () ? cf_refusal_get_private (error) : NULL;
+}
+
+static void
+free_note (gpointer note)
+{
+  cf_refusal_private_clear (note);
+  g_free (note);
 }
 
 static gboolean
-refuse_at (GError **error, const CfWorkflow *workflow, int line, const char *name,
+refuse_at (GError **error, const CfWorkflow *workflow, int line, const char *node,
            const char *sentence)
 {
-  g_autofree char *message = locate (workflow, line, name, sentence);
+  CfExportNote note = make_note (workflow, line, node, sentence);
+  GError *refusal = g_error_new_literal (cf_refusal_quark (), 0, note.message);
 
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, message);
+  *cf_refusal_get_private (refusal) = note;
+  g_propagate_error (error, refusal);
   return FALSE;
 }
 
@@ -36,7 +79,8 @@ void
 cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,
                 const char *sentence)
 {
-  g_ptr_array_add (self->notes, locate (workflow, node->line, node->id, sentence));
+  CfExportNote note = make_note (workflow, node->line, node->id, sentence);
+  g_ptr_array_add (self->notes, g_memdup2 (&note, sizeof note));
 }
 
 void
@@ -56,20 +100,16 @@ gboolean
 cf_export_check (const CfWorkflow *workflow, const char *environment, gboolean is_callee,
                  GError **error)
 {
-  g_autoptr (CfProgram) program = cf_program_new (
-      workflow, (CfProgramOptions){ .environment = environment, .inherited = is_callee }, error);
-  if (program == NULL)
-    return FALSE;
-
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   g_autoptr (GPtrArray) problems = cf_workflow_check (workflow, structure);
   for (guint i = 0; i < problems->len; i++)
     {
       const CfProblem *problem = problems->pdata[i];
-      if (g_str_equal (problem->code, "WARN_CREDENTIAL"))
+      if (problem->severity == CF_SEVERITY_ERROR || g_str_equal (problem->code, "WARN_CREDENTIAL"))
         return refuse_at (error, workflow, problem->line, problem->node, problem->message);
     }
-  return TRUE;
+  return cf_program_check_environment (
+      workflow, (CfProgramOptions){ .environment = environment, .inherited = is_callee }, error);
 }
 
 static void
@@ -88,7 +128,7 @@ cf_export_new (const CfTarget *target, const CfWorkflow *workflow, CfExportOptio
   g_autoptr (CfExport) self = g_new0 (CfExport, 1);
 
   self->files = g_array_new (FALSE, FALSE, sizeof (CfExportFile));
-  self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->notes = g_ptr_array_new_with_free_func (free_note);
   g_array_set_clear_func (self->files, clear_file);
   if (!cf_export_check (workflow, options.environment, FALSE, error)
       || !target->make (self, workflow, options, error))

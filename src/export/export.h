@@ -10,10 +10,19 @@ typedef struct
   GBytes *bytes;
 } CfExportFile;
 
+/* What a target says of a node. */
+typedef struct
+{
+  char *path; /* of its workflow, or NULL if that has none */
+  char *node; /* its id, or NULL for the whole workflow */
+  char *sentence;
+  char *message; /* all of these, with the line */
+} CfExportNote;
+
 typedef struct
 {
   GArray *files;    /* CfExportFile */
-  GPtrArray *notes; /* sentences, each naming a node, on what the target does differently */
+  GPtrArray *notes; /* CfExportNote, on what the target does differently */
   char *next_steps; /* or NULL */
 } CfExport;
 
@@ -47,7 +56,11 @@ CfExport *cf_export_new (const CfTarget *target, const CfWorkflow *workflow,
 void cf_export_free (CfExport *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfExport, cf_export_free)
 
-/* Writes nothing if a file is in the way that no export wrote, or that has been changed since. */
+/* NULL for an error that is about no place in a workflow. */
+const CfExportNote *cf_export_error_get_note (const GError *error);
+
+/* Writes nothing if a file is in the way that no export wrote, or that has been changed since.
+ * In a folder, it removes what the export before wrote and this one does not. */
 gboolean cf_export_write (const CfExport *self, const char *output, GError **error);
 
 /* For targets. */

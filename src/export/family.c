@@ -1,7 +1,9 @@
 #include "export/family.h"
 
 #include "model/callees.h"
+#include "model/environments.h"
 #include "model/file.h"
+#include "model/json-form.h"
 
 #include <gio/gio.h>
 
@@ -9,26 +11,17 @@
 #define LONGEST_NAME 60
 
 static CfWorkflow *
-copy_for_server (const CfWorkflow *workflow, const char *path, GError **error)
+copy_for_server (const CfWorkflow *workflow)
 {
-  g_autofree char *xml = cf_workflow_print (workflow);
-  CfWorkflow *copy = cf_workflow_parse (xml, -1, path, workflow->registry, error);
+  CfWorkflow *copy = cf_workflow_copy (workflow);
 
-  if (copy == NULL)
-    return NULL;
   g_clear_pointer (&copy->input, g_free);
   g_ptr_array_set_size (copy->tests, 0);
-  /* So that a message names the line in the user's file. */
-  for (guint i = 0; i < copy->nodes->len; i++)
-    {
-      CfNode *node = copy->nodes->pdata[i];
-      node->line = cf_workflow_find (workflow, node->id)->line;
-    }
   return copy;
 }
 
 static gboolean
-check_calls (CfExport *export, const CfWorkflow *workflow, GError **error)
+check_calls (CfExport *export, const CfWorkflow *workflow, GHashTable *loaded, GError **error)
 {
   for (guint i = 0; i < workflow->nodes->len; i++)
     {
@@ -37,12 +30,17 @@ check_calls (CfExport *export, const CfWorkflow *workflow, GError **error)
         continue;
 
       g_autofree char *path = cf_node_dup_callee_path (node, workflow);
-      g_autoptr (GError) fault = NULL;
-      g_autoptr (CfWorkflow) callee =
-          path != NULL ? cf_workflow_load (path, workflow->registry, &fault) : NULL;
-      if (fault != NULL)
-        return cf_export_refuse (error, workflow, node, fault->message);
-      if (callee == NULL
+      if (path != NULL && !g_hash_table_contains (loaded, path))
+        {
+          g_autoptr (GError) fault = NULL;
+          g_autoptr (CfWorkflow) retried = g_file_test (path, G_FILE_TEST_IS_REGULAR)
+                                               ? cf_workflow_load (path, workflow->registry, &fault)
+                                               : NULL;
+          g_autofree char *missing = g_strdup_printf (_ ("There is no workflow file “%s”."), path);
+          return cf_export_refuse (error, workflow, node,
+                                   retried == NULL && fault != NULL ? fault->message : missing);
+        }
+      if (path == NULL
           || g_path_is_absolute (cf_node_get_setting (node, node->type->callee_setting)))
         cf_export_note (export, workflow, node,
                         _ ("An expression or an absolute path names this sub-workflow, so put its "
@@ -51,15 +49,15 @@ check_calls (CfExport *export, const CfWorkflow *workflow, GError **error)
   return TRUE;
 }
 
-/* How many bytes of each member's path are the folder that they all share. */
+/* How many bytes of each path are the folder that they all share. */
 static gsize
-measure_common_folder (const GPtrArray *members)
+measure_common_folder (const GPtrArray *paths)
 {
-  const char *first = ((const CfWorkflow *) members->pdata[0])->path;
+  const char *first = paths->pdata[0];
   gsize common = strlen (first);
 
-  for (guint i = 1; i < members->len; i++)
-    while (strncmp (first, ((const CfWorkflow *) members->pdata[i])->path, common) != 0)
+  for (guint i = 1; i < paths->len; i++)
+    while (strncmp (first, paths->pdata[i], common) != 0)
       common--;
   while (first[common - 1] != G_DIR_SEPARATOR)
     common--;
@@ -67,17 +65,16 @@ measure_common_folder (const GPtrArray *members)
 }
 
 static void
-add_files (CfFamily *self, CfExport *export, const char *environment)
+add_files (CfFamily *self, CfExport *export, const GPtrArray *paths, const char *environment)
 {
-  gsize common = measure_common_folder (self->members);
+  gsize common = measure_common_folder (paths);
   g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
 
   g_checksum_update (digest, (const guchar *) (environment != NULL ? environment : ""), -1);
   for (guint i = 0; i < self->members->len; i++)
     {
-      const CfWorkflow *member = self->members->pdata[i];
-      g_autofree char *name = g_build_filename (FOLDER, member->path + common, NULL);
-      g_autofree char *text = cf_workflow_print (member);
+      g_autofree char *name = g_build_filename (FOLDER, (char *) paths->pdata[i] + common, NULL);
+      g_autofree char *text = cf_workflow_print_for (self->members->pdata[i], name);
 
       cf_export_add (export, name, text);
       g_checksum_update (digest, (const guchar *) text, -1);
@@ -93,27 +90,31 @@ cf_family_export (CfExport *export, const CfWorkflow *workflow, const char *envi
 {
   g_autoptr (CfFamily) self = g_new0 (CfFamily, 1);
   g_autoptr (GPtrArray) callees = cf_workflow_load_callees (workflow);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) loaded = g_hash_table_new (g_str_hash, g_str_equal);
 
   self->members = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_workflow_free);
   for (guint i = 0; i <= callees->len; i++)
     {
       const CfWorkflow *member = i == 0 ? workflow : callees->pdata[i - 1];
-      g_autofree char *path =
+      char *path =
           g_canonicalize_filename (member->path != NULL ? member->path : "main.catchflow", NULL);
-      if (!cf_export_check (member, environment, i > 0, error)
-          || !check_calls (export, member, error))
-        return NULL;
 
-      CfWorkflow *copy = copy_for_server (member, path, error);
-      if (copy == NULL)
-        return NULL;
-      g_ptr_array_add (self->members, copy);
+      g_ptr_array_add (paths, path);
+      g_hash_table_add (loaded, path);
+      g_ptr_array_add (self->members, copy_for_server (member));
     }
+  /* cf_export_new() has checked the caller. */
+  for (guint i = 0; i <= callees->len; i++)
+    if ((i > 0 && !cf_export_check (callees->pdata[i - 1], environment, TRUE, error))
+        || !check_calls (export, self->members->pdata[i], loaded, error))
+      return NULL;
 
+  self->secrets = cf_workflow_list_secrets_with (workflow, callees, environment);
   self->name = g_strndup (workflow->id != NULL && *workflow->id != '\0' ? workflow->id : "workflow",
                           LONGEST_NAME);
   g_strcanon (self->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
-  add_files (self, export, environment);
+  add_files (self, export, paths, environment);
   return g_steal_pointer (&self);
 }
 
@@ -121,6 +122,7 @@ void
 cf_family_free (CfFamily *self)
 {
   g_ptr_array_unref (self->members);
+  g_strfreev (self->secrets);
   g_free (self->entry);
   g_free (self->name);
   g_free (self->digest);

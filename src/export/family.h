@@ -6,6 +6,7 @@
 typedef struct
 {
   GPtrArray *members; /* CfWorkflow: copies with no tests or sample input, the caller first */
+  GStrv secrets;      /* the names of those that a run reads */
   char *entry;        /* the caller's file, relative to the export */
   char *name;         /* its id, in letters that any system takes */
   char *digest;       /* of all that a run depends on */

@@ -1,6 +1,5 @@
 #include "export/family.h"
 
-#include "model/environments.h"
 #include "model/policy.h"
 
 #include <gio/gio.h>
@@ -37,12 +36,11 @@ make_title (const CfWorkflow *workflow, const CfFamily *family)
 }
 
 static gboolean
-list_secrets (const CfWorkflow *workflow, const char *environment, const char *name,
-              GString *credentials, GString *commands, GError **error)
+list_secrets (const CfFamily *family, GString *credentials, GString *commands, GError **error)
 {
-  g_auto (GStrv) secrets = cf_workflow_list_secrets (workflow, environment);
+  const char *name = family->name;
 
-  for (GStrv secret = secrets; *secret != NULL; secret++)
+  for (GStrv secret = family->secrets; *secret != NULL; secret++)
     {
       if (!cf_id_is_valid (*secret))
         {
@@ -86,8 +84,7 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
   g_autoptr (CfFamily) family = cf_family_export (export, workflow, options.environment, error);
   g_autoptr (GString) credentials = g_string_new (NULL);
   g_autoptr (GString) commands = g_string_new (NULL);
-  if (family == NULL
-      || !list_secrets (workflow, options.environment, family->name, credentials, commands, error))
+  if (family == NULL || !list_secrets (family, credentials, commands, error))
     return FALSE;
 
   gint64 timeout;
@@ -105,12 +102,12 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
   g_autofree char *file = quote ("\"", family->entry);
   g_autofree char *environment =
       options.environment != NULL ? quote (" \"--env=", options.environment) : g_strdup ("");
-  g_autofree char *start = g_strdup_printf (
-      schedule != NULL ? "systemctl enable --now %s.timer" : "systemctl start %s.service", unit);
+  g_autofree char *timer = cf_export_fill (
+      schedule != NULL ? "systemd/timer.part" : "systemd/no-timer.part", CF_NAMES ("@UNIT@", unit));
   const char *const *pairs =
       CF_NAMES ("@NAME@", family->name, "@UNIT@", unit, "@TITLE@", title, "@FILE@", file,
                 "@ENVIRONMENT@", environment, "@SERVICE@", service, "@SCHEDULE@", schedule,
-                "@SECRETS@", commands->str, "@START@", start);
+                "@SECRETS@", commands->str, "@TIMER@", timer);
 
   add (export, unit, ".service", "systemd/main.service", pairs);
   add (export, unit, "-resume.service", "systemd/resume.service", pairs);
@@ -120,7 +117,8 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
   cf_family_note_local_paths (family, export,
                               _ ("It uses a local file, which is not exported. A relative path "
                                  "begins in the folder “workflow”."));
-  export->next_steps = g_strdup (_ ("Copy that folder to the server, and follow its README.md."));
+  export->next_steps = g_strdup (
+      _ ("Copy that folder to the server, and run the commands of its README.md there, as root."));
   return TRUE;
 }
 

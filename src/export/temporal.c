@@ -1,7 +1,6 @@
 /* The worker is the same for every workflow: only definition.json and workflow/ differ. */
 #include "export/family.h"
 
-#include "model/environments.h"
 #include "value/json.h"
 
 static const char *const worker_files[] = {
@@ -67,8 +66,7 @@ static gboolean
 make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GError **error)
 {
   g_autoptr (CfFamily) family = cf_family_export (export, workflow, options.environment, error);
-  g_auto (GStrv) secrets = cf_workflow_list_secrets (workflow, options.environment);
-  gboolean needs_key = secrets[0] != NULL;
+  gboolean needs_key = family != NULL && family->secrets[0] != NULL;
   if (family == NULL || !survey (family, &needs_key, error))
     return FALSE;
 

@@ -138,8 +138,15 @@ gather_workflow_secrets (GHashTable *names, const CfWorkflow *workflow, const ch
 GStrv
 cf_workflow_list_secrets (const CfWorkflow *self, const char *environment)
 {
-  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) callees = cf_workflow_load_callees (self);
+  return cf_workflow_list_secrets_with (self, callees, environment);
+}
+
+GStrv
+cf_workflow_list_secrets_with (const CfWorkflow *self, const GPtrArray *callees,
+                               const char *environment)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   guint count = 0;
 
   gather_workflow_secrets (names, self, environment);

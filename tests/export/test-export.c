@@ -11,8 +11,9 @@
 
 #define PLAIN "start Start >a\na StopWorkflow result=«{{ $json.n + 1 }}»"
 
+/* And leaves the JSON in `exports`. */
 static void
-assert_round_trip (const CfWorkflow *workflow)
+assert_round_trip (const CfWorkflow *workflow, Folder *exports)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *wanted = cf_workflow_print (workflow);
@@ -22,6 +23,68 @@ assert_round_trip (const CfWorkflow *workflow)
   g_assert_no_error (error);
   g_autofree char *got = cf_workflow_print (back);
   g_assert_cmpstr (got, ==, wanted);
+
+  g_autofree char *name = g_strdup_printf ("%u.json", g_str_hash (json));
+  folder_write (exports, name, json);
+}
+
+static gboolean
+run_script (Folder *folder, const char *script, const char *argument, char **complaints)
+{
+  int status;
+
+  g_assert_true (g_spawn_sync (folder->path, (char **) CF_NAMES ("sh", "-c", script, argument),
+                               NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, complaints, &status,
+                               NULL));
+  return status == 0;
+}
+
+static void
+assert_schema (Folder *exports, const char *complaint)
+{
+  g_autofree char *given = g_test_build_filename (G_TEST_DIST, "data/catchflow.schema.json", NULL);
+  g_autofree char *schema = g_canonicalize_filename (given, NULL);
+  g_autofree char *complaints = NULL;
+
+  if (!server_require ("jsonschema"))
+    return;
+  gboolean valid =
+      run_script (exports, "jsonschema $(printf -- '-i %s ' *.json) \"$0\"", schema, &complaints);
+  g_test_message ("%s", complaints);
+  g_assert_cmpint (valid, ==, complaint == NULL);
+  g_assert_true (valid || strstr (complaints, complaint) != NULL);
+}
+
+static void
+test_json_schema_refuses (void)
+{
+  g_autoptr (Folder) exports = folder_new ();
+
+  folder_write (exports, "a.json", "{\"version\": 1, \"id\": \"w\", \"nodes\": [{\"id\": \"a\"}]}");
+  assert_schema (exports, "'type' is a required property");
+}
+
+static void
+test_json_lines (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  folder_write (
+      folder, "a.json",
+      "{\"version\": 1, \"id\": \"w\", \"name\": \"{:\\\"\\n\\n\\n\\n\\n\\n\\\\\", \"nodes\": [\n"
+      "{\"id\": \"s\", \"type\": \"Start\", \"xmlBefore\": \"<!--\\n\\n\\n-->\", \"exits\": [\n"
+      "  {\"name\": \"success\", \"to\": \"t\"}]},\n"
+      "{\"id\": \"t\", \"type\": \"TryBlock\"},\n"
+      "{\"id\": \"a\", \"type\": \"Log\", \"params\": [{\"name\": \"message\", \"text\": \"m\"},\n"
+      "  {\"name\": \"level\", \"text\": \"inof\"}]}]}");
+  folder_write (folder, "typeless.json", "{\"version\": 1, \"nodes\": [\n\n{\"id\": \"a\"}]}");
+  folder_write (folder, "twice.json", "{\"version\": 1, \"nodes\": [\n{\"id\": {}, \"id\": 2}]}");
+  folder_write (folder, "kept.json", "{\"version\": 1, \"nodes\": [\n{\"xmlInside\": \"<a>\"}]}");
+
+  assert_catchflow (folder, "run a.json",
+                    "{'exit': 2, 'err': '/(?s)(?=.*a.json:4:)(?=.*a.json:6:)/'}");
+  assert_catchflow (folder, "check typeless.json", "{'err': '/typeless.json:3: .*no type/'}");
+  assert_catchflow (folder, "check twice.json", "{'err': '/twice.json:2: .*same key twice/'}");
+  assert_catchflow (folder, "check kept.json", "{'err': '/kept.json:2: .*xmlInside/'}");
 }
 
 static void
@@ -29,6 +92,7 @@ test_json_round_trips (void)
 {
   const char *examples = g_test_get_filename (G_TEST_DIST, "data/examples", NULL);
   g_autoptr (GDir) folder = g_dir_open (examples, 0, NULL);
+  g_autoptr (Folder) exports = folder_new ();
   guint count = 0;
 
   for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
@@ -36,7 +100,7 @@ test_json_round_trips (void)
       {
         g_autofree char *path = g_build_filename (examples, name, NULL);
         g_autoptr (CfWorkflow) example = cf_workflow_load (path, cf_nodes_get_registry (), NULL);
-        assert_round_trip (example);
+        assert_round_trip (example, exports);
         count++;
       }
   g_assert_cmpuint (count, >, 10);
@@ -45,8 +109,9 @@ test_json_round_trips (void)
     {
       g_autofree char *sketch = generate_sketch (seed);
       g_autoptr (CfWorkflow) generated = sketch_load (sketch);
-      assert_round_trip (generated);
+      assert_round_trip (generated, exports);
     }
+  assert_schema (exports, NULL);
 }
 
 static void
@@ -62,8 +127,10 @@ test_json_keeps_what_it_does_not_know (void)
       "<test name='t'><output node='a'>1</output><status>failed</status></test>"
       "<layout><at node='s' x='1' y='2'/><shade/></layout></workflow><!-- end -->",
       -1, NULL, cf_nodes_get_registry (), NULL);
+  g_autoptr (Folder) exports = folder_new ();
 
-  assert_round_trip (odd);
+  assert_round_trip (odd, exports);
+  assert_schema (exports, NULL);
 }
 
 static void
@@ -144,6 +211,64 @@ test_only_its_own_files_are_replaced (void)
   assert_catchflow (folder, "check two/workflow/a.catchflow", "{'out': '/no problems/'}");
 }
 
+static gboolean
+exists (Folder *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder->path, name, NULL);
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static void
+test_nothing_lingers (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  const char *scheduled = "export a.catchflow --to systemd --output out --schedule daily";
+  const char *unscheduled = "export a.catchflow --to systemd --output out";
+  const char *head = "<workflow version='1' id='w'><node id='s' type='Start'>";
+  g_autofree char *calling =
+      g_strconcat (head,
+                   "<exit name='success' to='a'/></node><node id='a' type='SubWorkflow'>"
+                   "<param name='path'>parts/b.json</param></node></workflow>",
+                   NULL);
+  g_autofree char *alone = g_strconcat (head, "</node></workflow>", NULL);
+
+  folder_write (folder, "a.catchflow", alone);
+  assert_catchflow (folder, "export a.catchflow --to json --output parts/b.json", "{'exit': 0}");
+  assert_catchflow (folder, "export a.catchflow --to json --output out/a.json", "{'exit': 0}");
+  folder_write (folder, "a.catchflow", calling);
+  assert_catchflow (folder, scheduled, "{'exit': 0}");
+  g_autofree char *callee = folder_read (folder, "out/workflow/parts/b.json");
+  g_assert_true (g_str_has_prefix (callee, "{"));
+
+  folder_write (folder, "a.catchflow", alone);
+  folder_write (folder, "out/notes.txt", "Mine");
+  assert_catchflow (folder, unscheduled, "{'exit': 0}");
+  g_assert_false (exists (folder, "out/catchflow-w.timer"));
+  g_assert_false (exists (folder, "out/workflow/parts"));
+  g_assert_true (exists (folder, "out/notes.txt") && exists (folder, "out/a.json"));
+  g_autofree char *readme = folder_read (folder, "out/README.md");
+  g_assert_nonnull (strstr (readme, "systemctl disable --now catchflow-w.timer"));
+
+  assert_catchflow (folder, scheduled, "{'exit': 0}");
+  folder_write (folder, "out/catchflow-w.timer", "Changed");
+  assert_catchflow (folder, unscheduled, "{'exit': 2, 'err': '/timer.* in the way/'}");
+}
+
+static void
+test_a_twin_stays_the_users (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  folder_write_sketch (folder, "a.catchflow", PLAIN);
+  assert_catchflow (folder, "export a.catchflow --to json --output a.json", "{'exit': 0}");
+
+  g_autofree char *json = folder_read (folder, "a.json");
+  folder_write (folder, "mine.json", json);
+  assert_catchflow (folder, "export a.catchflow --to json --output mine.json", "{'exit': 0}");
+  folder_write_sketch (folder, "a.catchflow", "start Start");
+  assert_catchflow (folder, "export a.catchflow --to json --output mine.json",
+                    "{'exit': 2, 'err': '/in the way/'}");
+}
+
 /* The words of ExecStart after the program, as systemd would split them. */
 static char *
 read_arguments (Folder *folder, const char *name)
@@ -159,13 +284,9 @@ static void
 assert_verified (Folder *folder)
 {
   g_autofree char *complaints = NULL;
-  int status;
 
-  g_assert_true (g_spawn_sync (
-      folder->path,
-      (char **) CF_NAMES ("sh", "-c", "systemd-analyze verify --man=no ./catchflow-*"), NULL,
-      G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &complaints, &status, NULL));
-  g_assert_cmpint (status, ==, 0);
+  g_assert_true (
+      run_script (folder, "systemd-analyze verify --man=no ./catchflow-*", NULL, &complaints));
   g_assert_null (strstr (complaints, "catchflow-"));
 }
 
@@ -227,6 +348,10 @@ main (int argc, char **argv)
   g_test_add_func ("/export/json/keeps-what-it-does-not-know",
                    test_json_keeps_what_it_does_not_know);
   g_test_add_func ("/export/json/is-read-and-saved", test_json_is_read_and_saved);
+  g_test_add_func ("/export/json/schema-refuses", test_json_schema_refuses);
+  g_test_add_func ("/export/json/lines", test_json_lines);
+  g_test_add_func ("/export/nothing-lingers", test_nothing_lingers);
+  g_test_add_func ("/export/a-twin-stays-the-users", test_a_twin_stays_the_users);
   g_test_add_func ("/export/refusals", test_refusals);
   g_test_add_func ("/export/only-its-own-files-are-replaced", test_only_its_own_files_are_replaced);
   g_test_add_func ("/export/systemd", test_systemd);
