@@ -10,6 +10,7 @@ product_packages=(
   libmongoc-dev
   libsecret-1-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   libsqlite3-dev libpq-dev
+  libcairo2-dev libpango1.0-dev librsvg2-dev
   desktop-file-utils shared-mime-info gtk-update-icon-cache
   ca-certificates fonts-cantarell adwaita-icon-theme librsvg2-common
 )

@@ -10,6 +10,9 @@ _catchflow() {
   elif [[ $word == -* ]]; then
     words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
       sed -En 's/^  (-., )?(--[a-z-]+).*/\2/p')
+  elif [[ "${COMP_WORDS[*]:1:COMP_CWORD-1}" =~ ^export.*\ --to(\ =)?$ ]]; then
+    words=$("$program" export --help 2>/dev/null | sed -En '3,$s/^  ([a-z]+) .*/\1/p')
+    word=${word#=}
   else
     return 0
   fi

@@ -23,6 +23,7 @@ typedef struct
   guint most;
   const GOptionEntry *options;
   int (*run) (char **arguments);
+  char *(*describe) (void); /* what --help says after the options, or NULL */
 } CfCommand;
 
 extern const CfCommand cf_check_command;

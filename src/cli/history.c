@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/console.h"
-#include "debug/censor.h"
+#include "cli/load.h"
 #include "debug/history.h"
 #include "debug/run-file.h"
 #include "engine/report.h"
@@ -134,16 +134,12 @@ show (const char *name)
   if (error != NULL)
     return cf_complain ("%s", error->message);
 
-  CfRecording *recording =
-      (is_file ? cf_run_file_load : cf_history_load) (name, cf_nodes_get_registry (), &error);
   CfSessionOptions options = { { as_json ? NULL : gather_log, .data = log }, .trace = trace };
-  g_autoptr (CfSession) session =
-      recording != NULL ? cf_session_open (recording, options, &error) : NULL;
+  g_autoptr (CfSession) session = cf_load_past_run (name, options, &error);
   if (session == NULL)
     return cf_complain ("%s", error->message);
 
   CfRun *run = cf_session_get_run (session);
-  cf_censor_learn (recording, CF_UNDEFINED, cf_run_get_redactor (run));
   if (as_json)
     print_report (past, run);
   else

@@ -1,6 +1,9 @@
 #include "cli/load.h"
 
 #include "cli/command.h"
+#include "debug/censor.h"
+#include "debug/history.h"
+#include "debug/run-file.h"
 #include "model/environments.h"
 #include "model/file.h"
 #include "nodes/registry.h"
@@ -85,4 +88,17 @@ cf_load_input (const char *file, CfValue *input)
     return TRUE;
   cf_complain ("%s: %s", name, fault != 0 ? g_strerror (fault) : error->message);
   return FALSE;
+}
+
+CfSession *
+cf_load_past_run (const char *name, CfSessionOptions options, GError **error)
+{
+  gboolean is_file = g_file_test (name, G_FILE_TEST_EXISTS);
+  CfRecording *recording =
+      (is_file ? cf_run_file_load : cf_history_load) (name, cf_nodes_get_registry (), error);
+  CfSession *session = recording != NULL ? cf_session_open (recording, options, error) : NULL;
+
+  if (session != NULL)
+    cf_censor_learn (recording, CF_UNDEFINED, cf_run_get_redactor (cf_session_get_run (session)));
+  return session;
 }

@@ -1,6 +1,7 @@
 /* Reads the files that a command is given. On failure each has said why on standard error. */
 #pragma once
 
+#include "debug/session.h"
 #include "engine/program.h"
 #include "engine/secrets.h"
 
@@ -11,3 +12,7 @@ CfProgram *cf_load_program (const char *file, CfProgramOptions options, CfSecret
                             CfWorkflow **workflow);
 /* JSON from a file, or from standard input for "-". With no file, the input stays undefined. */
 gboolean cf_load_input (const char *file, CfValue *input);
+
+/* Replays a run file, or else the run with that id in the history, and teaches its redactor the
+ * credentials in it. This one only sets `error`. */
+CfSession *cf_load_past_run (const char *name, CfSessionOptions options, GError **error);

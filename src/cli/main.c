@@ -26,11 +26,13 @@ run_command (const CfCommand *command, char **argv)
 {
   g_autofree char *name = g_strconcat ("catchflow ", command->name, NULL);
   g_autoptr (GOptionContext) context = g_option_context_new (_ (command->arguments));
+  g_autofree char *description = command->describe != NULL ? command->describe () : NULL;
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_autoptr (GError) error = NULL;
 
   g_set_prgname (name);
   g_option_context_set_summary (context, _ (command->summary));
+  g_option_context_set_description (context, description);
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &arguments, &error))

@@ -3,8 +3,15 @@
 #include "engine/program.h"
 #include "model/check.h"
 
-const CfTarget *const cf_targets[] = { &cf_json_target, &cf_systemd_target, &cf_temporal_target,
-                                       NULL };
+const CfTarget *const cf_targets[] = {
+  &cf_json_target,
+  &cf_systemd_target,
+  &cf_temporal_target,
+  &cf_svg_target,
+  &cf_png_target,
+  &cf_pdf_target,
+  NULL,
+};
 
 typedef CfExportNote CfRefusalPrivate;
 
@@ -79,7 +86,8 @@ void
 cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,
                 const char *sentence)
 {
-  CfExportNote note = make_note (workflow, node->line, node->id, sentence);
+  CfExportNote note = node != NULL ? make_note (workflow, node->line, node->id, sentence)
+                                   : make_note (workflow, workflow->line, NULL, sentence);
   g_ptr_array_add (self->notes, g_memdup2 (&note, sizeof note));
 }
 

@@ -48,6 +48,9 @@ typedef struct
 extern const CfTarget cf_json_target;
 extern const CfTarget cf_systemd_target;
 extern const CfTarget cf_temporal_target;
+extern const CfTarget cf_svg_target;
+extern const CfTarget cf_png_target;
+extern const CfTarget cf_pdf_target;
 extern const CfTarget *const cf_targets[]; /* ending with NULL */
 
 /* Refuses a workflow that is invalid or has a credential written out in it. */
@@ -63,7 +66,7 @@ const CfExportNote *cf_export_error_get_note (const GError *error);
  * In a folder, it removes what the export before wrote and this one does not. */
 gboolean cf_export_write (const CfExport *self, const char *output, GError **error);
 
-/* For targets. */
+/* For targets. A note's node may be NULL. */
 void cf_export_add (CfExport *self, const char *name, const char *text);
 void cf_export_take (CfExport *self, const char *name, GBytes *bytes);
 void cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,

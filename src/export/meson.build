@@ -4,11 +4,14 @@ core_sources += [
     'export.c',
     'family.c',
     'json.c',
+    'pictures.c',
     'relay/parcel.c',
     'relay/server.c',
     'relay/turns.c',
+    'sheet.c',
     'systemd.c',
     'temporal.c',
     'write.c',
   ),
 ]
+subdir('paint')

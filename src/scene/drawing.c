@@ -3,6 +3,28 @@
 /* More than any shape has room for. */
 #define MAX_CHARACTERS 300
 #define SPECK 12 /* pixels, below which one more or less stands out */
+#define FULL_DETAIL_ZOOM 0.55
+#define NAMES_ZOOM 0.35
+#define SHAPES_ZOOM 0.2
+
+CfDetail
+cf_detail_for_zoom (double zoom)
+{
+  if (zoom >= FULL_DETAIL_ZOOM)
+    return CF_DETAIL_FULL;
+  if (zoom >= NAMES_ZOOM)
+    return CF_DETAIL_NAMES;
+  return zoom >= SHAPES_ZOOM ? CF_DETAIL_SHAPES : CF_DETAIL_BLOCKS;
+}
+
+CfBend
+cf_bend_round (CfPoint before, CfPoint corner, CfPoint after, double radius)
+{
+  radius = fmin (radius,
+                 fmin (cf_point_distance (before, corner), cf_point_distance (corner, after)) / 2);
+  return (CfBend){ cf_point_advance (corner, before, radius), corner,
+                   cf_point_advance (corner, after, radius), radius };
+}
 
 static void
 clear_shape (gpointer shape)

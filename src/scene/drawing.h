@@ -57,6 +57,20 @@ typedef enum
   CF_DETAIL_FULL,
 } CfDetail;
 
+CfDetail cf_detail_for_zoom (double zoom);
+
+/* A quarter of a circle, around the inside of `corner`. */
+typedef struct
+{
+  CfPoint from;
+  CfPoint corner;
+  CfPoint to;
+  double radius;
+} CfBend;
+
+/* It takes at most half of the run on either side. */
+CfBend cf_bend_round (CfPoint before, CfPoint corner, CfPoint after, double radius);
+
 typedef struct
 {
   CfPoint origin; /* shapes are measured from here, so a thing that moves keeps its shapes */

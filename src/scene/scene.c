@@ -374,6 +374,16 @@ cf_scene_query (const CfScene *self, CfRect area)
   return found;
 }
 
+gboolean
+cf_items_is_covered (const GPtrArray *items, guint index)
+{
+  const CfItem *item = items->pdata[index];
+  const CfItem *upper = index + 1 < items->len ? items->pdata[index + 1] : NULL;
+
+  return upper && item->kind == CF_ITEM_CARD && upper->kind == CF_ITEM_CARD
+         && cf_rect_encloses (upper->rect, item->rect);
+}
+
 CfDrawing *
 cf_scene_draw (const CfScene *self, const CfItem *item, CfRect area, CfDetail detail)
 {

@@ -55,6 +55,8 @@ CfRoute cf_scene_route (const CfScene *self, const CfPort *port, const CfNode *t
 
 /* The CfItem that may show in an area, from back to front. */
 GPtrArray *cf_scene_query (const CfScene *self, CfRect area);
+/* Whether one of those is a card that the next lies right over, and so is not drawn. */
+gboolean cf_items_is_covered (const GPtrArray *items, guint index);
 CfDrawing *cf_scene_draw (const CfScene *self, const CfItem *item, CfRect area, CfDetail detail);
 
 const GPtrArray *cf_scene_get_problems (const CfScene *self, const CfNode *node);  /* or NULL */

@@ -33,6 +33,9 @@ test_completion (void)
     { "fmt -", "--help" },
     { "test a --ju", "--junit" },
     { "run a", "" }, /* which leaves files to the shell */
+    { "export a --to p", "png pdf" },
+    { "export --to = sv", "svg" },
+    { "export --to svg p", "" },
     { "unknown -", "" },
   };
 
@@ -53,6 +56,7 @@ test_manual (void)
   g_assert_nonnull (strstr (page, ".SH COMMANDS\n.SS catchflow run [OPTION...] FILE\n"
                                   "\\&Run a workflow.\n.TP\n.B \\-\\-input=FILE\n\\&Read $json"));
   g_assert_nonnull (strstr (page, ".SS catchflow nodes "));
+  g_assert_nonnull (strstr (page, ".TP\n.B \\-\\-to svg\n\\&The diagram "));
   g_assert_nonnull (strstr (page, ".SH EXIT STATUS\n"));
 }
 

@@ -19,3 +19,4 @@ canvas_sources = files(
   'tools.c',
   'view.c',
 )
+canvas_sources += paint_sources

@@ -1,12 +1,13 @@
 /* Only plain colours, borders, textures and glyphs, which every renderer draws directly. */
 #include "app/canvas/painter.h"
 
+#include "export/paint/lettering.h"
+#include "export/paint/tracing.h"
+
 #include <adwaita.h>
-#include <pango/pangocairo.h>
 
 /* Past this, what was kept is dropped, and made again as it comes into view. */
 #define MAX_KEPT 8192
-#define SHRINK 0.86
 
 struct CfPainter
 {
@@ -29,7 +30,6 @@ CfPainter *
 cf_painter_new (GtkWidget *widget, gboolean dark, int density)
 {
   CfPainter *self = g_new0 (CfPainter, 1);
-  cairo_font_options_t *options = cairo_font_options_create ();
 
   self->theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (widget));
   self->dark = dark;
@@ -40,14 +40,8 @@ cf_painter_new (GtkWidget *widget, gboolean dark, int density)
       g_hash_table_new_full (cf_drawing_hash, cf_drawing_equal, (GDestroyNotify) cf_drawing_free,
                              (GDestroyNotify) gsk_render_node_unref);
 
-  /* Unhinted text takes the same room at every zoom, so it does not flow differently. */
   self->context = gtk_widget_create_pango_context (widget);
-  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
-  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_NONE);
-  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
-  pango_cairo_context_set_font_options (self->context, options);
-  pango_context_set_round_glyph_positions (self->context, FALSE);
-  cairo_font_options_destroy (options);
+  cf_lettering_prepare (self->context);
   return self;
 }
 
@@ -171,16 +165,12 @@ paint_line (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
 
   for (guint i = 1; i + 1 < shape->path.length; i++)
     {
-      double radius = fmin (shape->radius, fmin (cf_point_distance (points[i - 1], points[i]),
-                                                 cf_point_distance (points[i], points[i + 1]))
-                                               / 2);
-      CfPoint before = cf_point_advance (points[i], points[i - 1], radius);
-      CfPoint after = cf_point_advance (points[i], points[i + 1], radius);
+      CfBend bend = cf_bend_round (points[i - 1], points[i], points[i + 1], shape->radius);
 
-      paint_run (snapshot, shape, from, before, color);
-      if (radius > 0)
-        paint_bend (snapshot, before, points[i], after, shape->width, color);
-      from = after;
+      paint_run (snapshot, shape, from, bend.from, color);
+      if (bend.radius > 0)
+        paint_bend (snapshot, bend.from, bend.corner, bend.to, shape->width, color);
+      from = bend.to;
     }
   paint_run (snapshot, shape, from, points[shape->path.length - 1], color);
 }
@@ -195,83 +185,22 @@ paint_figure (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
   graphene_rect_round_extents (&bounds, &bounds);
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
 
-  for (guint i = 0; i < shape->path.length; i++)
-    cairo_line_to (cr, shape->path.points[i].x, shape->path.points[i].y);
   gdk_cairo_set_source_rgba (cr, &color);
-  if (shape->fill.color)
-    {
-      cairo_close_path (cr);
-      cairo_fill_preserve (cr);
-    }
-  cairo_set_line_width (cr, shape->width);
-  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
-  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
-  cairo_stroke (cr);
+  cf_shape_trace (shape, cr, cf_coat_apply, NULL);
   cairo_destroy (cr);
-}
-
-static PangoLayout *
-lay_out (CfPainter *self, const CfShape *shape, double width, double size)
-{
-  PangoLayout *layout = pango_layout_new (self->context);
-  PangoFontDescription *font = pango_font_description_new ();
-
-  pango_font_description_set_absolute_size (font, size * PANGO_SCALE);
-  pango_font_description_set_weight (font, shape->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-  pango_layout_set_font_description (layout, font);
-  pango_font_description_free (font);
-
-  pango_layout_set_text (layout, shape->text, -1);
-  pango_layout_set_width (layout, pango_units_from_double (CLAMP (width, 1, 4000)));
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
-  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
-  if (shape->prose)
-    {
-      g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-      pango_attr_list_insert (attributes, pango_attr_line_height_new_absolute (
-                                              pango_units_from_double (size * CF_PROSE_LEADING)));
-      pango_layout_set_attributes (layout, attributes);
-    }
-  if (shape->wraps || shape->prose)
-    pango_layout_set_height (layout, pango_units_from_double (shape->rect.height));
-  if (shape->align == CF_ALIGN_CENTER)
-    pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
-  if (!(shape->bold || shape->prose) || size < shape->size || !pango_layout_is_ellipsized (layout))
-    return layout;
-
-  g_object_unref (layout);
-  return lay_out (self, shape, width, size * SHRINK);
 }
 
 static void
 paint_text (CfPainter *self, GtkSnapshot *snapshot, const CfShape *shape)
 {
-  double padding = shape->fill.color ? round (CF_TEXT_PADDING * shape->size) : 0;
-  g_autoptr (PangoLayout) layout =
-      lay_out (self, shape, shape->rect.width - 2 * padding, shape->size);
+  g_auto (CfLettering) lettering = cf_lettering_fit (self->context, shape);
   GdkRGBA color = cf_painter_get_color (self, shape->ink);
-  double baseline = pango_units_to_double (pango_layout_get_baseline (layout));
-  CfShape plate = *shape;
-  PangoRectangle extents;
 
-  pango_layout_get_pixel_extents (layout, NULL, &extents);
-  plate.rect.width = extents.width + 2 * padding;
-  plate.rect.x += round ((shape->rect.width - plate.rect.width) * shape->align / CF_ALIGN_END);
-  if (shape->wraps)
-    {
-      plate.rect.height = extents.height + round (padding * 1.5);
-      plate.rect.y += round ((shape->rect.height - plate.rect.height) / 2);
-    }
-  if (shape->prose)
-    plate.rect.height = extents.height;
-  if (shape->fill.color)
-    paint_rect (self, snapshot, &plate);
-
-  double top = round (cf_rect_center (plate.rect).y - extents.height / 2.0 + baseline) - baseline;
+  paint_rect (self, snapshot, &lettering.plate);
   gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (
-      snapshot, &GRAPHENE_POINT_INIT ((float) (plate.rect.x + padding - extents.x), (float) top));
-  gtk_snapshot_append_layout (snapshot, layout, &color);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT ((float) lettering.at.x, (float) lettering.at.y));
+  gtk_snapshot_append_layout (snapshot, lettering.layout, &color);
   gtk_snapshot_restore (snapshot);
 }
 

@@ -4,9 +4,6 @@
 
 #include <adwaita.h>
 
-#define FULL_DETAIL_ZOOM 0.55
-#define NAMES_ZOOM 0.35
-#define SHAPES_ZOOM 0.2
 #define DOT_SPACING (4.0 * CF_GRID)
 #define MIN_DOT_PIXELS 28.0
 #define MIN_SURROUND (2.0 * CF_CARD_WIDTH) /* around the view, so that no card in it is cut */
@@ -45,16 +42,6 @@ cf_canvas_repaint (CfCanvas *self, CfRect area)
     cf_tiles_forget (self->tiles, scale (area, self->painted_zoom));
   g_clear_pointer (&self->painted, g_array_unref);
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-static CfDetail
-get_detail (double zoom)
-{
-  if (zoom >= FULL_DETAIL_ZOOM)
-    return CF_DETAIL_FULL;
-  if (zoom >= NAMES_ZOOM)
-    return CF_DETAIL_NAMES;
-  return zoom >= SHAPES_ZOOM ? CF_DETAIL_SHAPES : CF_DETAIL_BLOCKS;
 }
 
 static void
@@ -127,7 +114,8 @@ get_painted (CfCanvas *self, const CfItem *item)
 
   if (!painted->node)
     {
-      CfDrawing *drawing = cf_scene_draw (self->scene, item, self->area, get_detail (self->zoom));
+      CfDrawing *drawing =
+          cf_scene_draw (self->scene, item, self->area, cf_detail_for_zoom (self->zoom));
 
       cf_drawing_fit_to_pixels (drawing, self->zoom);
       painted->origin = drawing->origin;
@@ -142,13 +130,6 @@ append_painted (CfCanvas *self, GtkSnapshot *snapshot, const Painted *painted)
   CfPoint zero = cf_canvas_to_widget (self, (CfPoint){ 0, 0 });
   cf_snapshot_append_at (snapshot, painted->node,
                          (CfPoint){ zero.x + painted->origin.x, zero.y + painted->origin.y });
-}
-
-static gboolean
-hides (const CfItem *upper, const CfItem *item)
-{
-  return item->kind == CF_ITEM_CARD && upper->kind == CF_ITEM_CARD
-         && cf_rect_encloses (upper->rect, item->rect);
 }
 
 static void
@@ -188,7 +169,7 @@ paint_items (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
   for (guint i = 0; i < items->len; i++)
     {
       const CfItem *item = items->pdata[i];
-      if (i + 1 < items->len && hides (items->pdata[i + 1], item))
+      if (cf_items_is_covered (items, i))
         continue;
 
       const Painted *painted = get_painted (self, item);
@@ -208,7 +189,7 @@ paint_overlay (CfCanvas *self, GtkSnapshot *snapshot, const GPtrArray *items)
 {
   CfRect view = cf_canvas_get_view (self);
   g_autoptr (CfDrawing) drawing =
-      cf_drawing_new (cf_rect_center (view), self->area, get_detail (self->zoom));
+      cf_drawing_new (cf_rect_center (view), self->area, cf_detail_for_zoom (self->zoom));
   GtkSnapshot *overlay = gtk_snapshot_new ();
 
   cf_canvas_draw_overlay (self, drawing, items);
@@ -246,7 +227,7 @@ cf_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   g_autoptr (GPtrArray) items = cf_scene_query (self->scene, cf_canvas_get_view (self));
   /* Tiles cannot leave out a wire that is being redrawn. */
-  if (get_detail (self->zoom) == CF_DETAIL_BLOCKS && !self->drag.port)
+  if (cf_detail_for_zoom (self->zoom) == CF_DETAIL_BLOCKS && !self->drag.port)
     paint_tiles (self, snapshot);
   else
     paint_items (self, snapshot, items);
