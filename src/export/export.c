@@ -4,13 +4,8 @@
 #include "model/check.h"
 
 const CfTarget *const cf_targets[] = {
-  &cf_json_target,
-  &cf_systemd_target,
-  &cf_temporal_target,
-  &cf_svg_target,
-  &cf_png_target,
-  &cf_pdf_target,
-  NULL,
+  &cf_json_target, &cf_systemd_target, &cf_temporal_target, &cf_bpmn_target,
+  &cf_svg_target,  &cf_png_target,     &cf_pdf_target,      NULL,
 };
 
 typedef CfExportNote CfRefusalPrivate;

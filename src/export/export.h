@@ -45,6 +45,7 @@ typedef struct
   gboolean is_picture;
 } CfTarget;
 
+extern const CfTarget cf_bpmn_target;
 extern const CfTarget cf_json_target;
 extern const CfTarget cf_systemd_target;
 extern const CfTarget cf_temporal_target;

@@ -1,6 +1,13 @@
 core_sources += [
   export_resources,
   files(
+    'bpmn/blocks.c',
+    'bpmn/diagram.c',
+    'bpmn/layout.c',
+    'bpmn/map.c',
+    'bpmn/print.c',
+    'bpmn/target.c',
+    'bpmn/ways.c',
     'export.c',
     'family.c',
     'json.c',
