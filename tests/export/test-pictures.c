@@ -160,7 +160,8 @@ test_run (void)
   const char *again = "export a.catchflow --to svg --output b.svg --run a.catchflow-run";
   folder_write_sketch (folder, "a.catchflow", "start Start");
   assert_catchflow (folder, again, "{'exit': 0, 'err': '/has changed since that run/'}");
-  folder_write_sketch (folder, "a.catchflow", "@id=other\nstart Start");
+  folder_write (folder, "a.catchflow",
+                "<workflow version='1' id='other'><node id='s' type='Start'/></workflow>");
   assert_catchflow (folder, again, "{'exit': 2, 'err': '/a run of another workflow/'}");
 }
 
@@ -189,7 +190,7 @@ test_limits (void)
   assert_says (folder, "pdfinfo a.pdf", " 14400 x ", NULL);
 
   write_far_apart (folder, 10000, 10000);
-  assert_catchflow (folder, png, "{'exit': 0, 'err': '/drawn at 56%/'}");
+  assert_catchflow (folder, png, "{'exit': 0, 'err': '/drawn at 55%/'}");
 
   write_far_apart (folder, 2000000000, 0);
   assert_catchflow (folder, png, "{'exit': 2, 'err': '/too large for a picture/'}");

@@ -38,15 +38,37 @@ apply_coat (cairo_t *cr, CfCoat coat, gpointer self)
   cf_coat_apply (cr, coat, NULL);
 }
 
+/* An ellipsis goes without its text, which is all that was cut off: a PDF would keep that unseen.
+ */
+static void
+print_run (Printer *self, CfPoint at, PangoLayoutIter *iter)
+{
+  PangoGlyphItem *run = pango_layout_iter_get_run_readonly (iter);
+  PangoRectangle extents;
+
+  if (run == NULL)
+    return;
+  pango_layout_iter_get_run_extents (iter, NULL, &extents);
+  cairo_move_to (self->cr, at.x + pango_units_to_double (extents.x),
+                 at.y + pango_units_to_double (pango_layout_iter_get_run_baseline (iter)));
+  if (run->item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
+    pango_cairo_show_glyph_string (self->cr, run->item->analysis.font, run->glyphs);
+  else
+    pango_cairo_show_glyph_item (self->cr,
+                                 pango_layout_get_text (pango_layout_iter_get_layout (iter)), run);
+}
+
 static void
 print_text (Printer *self, const CfShape *shape)
 {
   g_auto (CfLettering) lettering = cf_lettering_fit (self->context, shape);
+  g_autoptr (PangoLayoutIter) iter = pango_layout_get_iter (lettering.layout);
 
   cf_shape_trace (&lettering.plate, self->cr, apply_coat, self);
   set_ink (self, shape->ink);
-  cairo_move_to (self->cr, lettering.at.x, lettering.at.y);
-  pango_cairo_show_layout (self->cr, lettering.layout);
+  do
+    print_run (self, lettering.at, iter);
+  while (pango_layout_iter_next_run (iter));
 }
 
 static cairo_surface_t *
