@@ -5,7 +5,7 @@
 
 #include <gio/gio.h>
 
-#define MARGIN 24.0
+#define MARGIN 40.0
 #define REACH (2.0 * CF_CARD_WIDTH) /* further than any label lies from its item */
 #define REPLACEMENT 0xfffd
 
@@ -20,7 +20,7 @@ draw (const CfSheet *self, guint index, CfDetail detail)
 static CfRect
 measure (const CfSheet *self)
 {
-  CfRect whole = self->rect;
+  CfRect whole = ((const CfItem *) self->items->pdata[0])->rect;
 
   for (guint i = 0; i < self->items->len; i++)
     {
@@ -29,12 +29,11 @@ measure (const CfSheet *self)
       for (guint j = 0; j < drawing->shapes->len; j++)
         {
           const CfShape *shape = &g_array_index (drawing->shapes, CfShape, j);
-          CfRect rect = shape->rect;
+          CfRect rect = shape->path.length > 0 ? cf_route_get_bounds (&shape->path) : shape->rect;
 
           rect.x += drawing->origin.x;
           rect.y += drawing->origin.y;
-          if (shape->kind == CF_SHAPE_TEXT)
-            whole = cf_rect_union (whole, rect);
+          whole = cf_rect_union (whole, rect);
         }
     }
   whole = cf_rect_grow (whole, MARGIN);
@@ -84,7 +83,8 @@ cf_sheet_free (CfSheet *self)
   g_free (self);
 }
 
-/* XML has no control characters, and neither it nor Cairo takes Unicode's noncharacters. */
+/* XML has no control characters, and neither it nor Cairo takes Unicode's noncharacters.
+ * SVG has no tab stops. */
 static char *
 make_printable (const char *text)
 {
@@ -93,10 +93,13 @@ make_printable (const char *text)
   for (; *text != '\0'; text = g_utf8_next_char (text))
     {
       gunichar c = g_utf8_get_char (text);
-      gboolean is_control = g_unichar_iscntrl (c) && c != '\n' && c != '\t' && c != '\r';
+      gboolean is_control = g_unichar_iscntrl (c) && c != '\n' && c != '\r';
       gboolean is_noncharacter = (c & 0xfffe) == 0xfffe || (c >= 0xfdd0 && c <= 0xfdef);
 
-      g_string_append_unichar (printable, is_control || is_noncharacter ? REPLACEMENT : c);
+      if (c == '\t')
+        g_string_append (printable, "    ");
+      else
+        g_string_append_unichar (printable, is_control || is_noncharacter ? REPLACEMENT : c);
     }
   return g_string_free (printable, FALSE);
 }

@@ -124,12 +124,12 @@ test_text_stays_text (void)
       "to='a'/></node>"
       "<node id='a' type='Log' name='A name that goes on for far too long to fit, UNSEEN'>"
       "<param name='message'>a<char code='27'/>b&#xfdd0;c</param></node>"
-      "<layout><note x='0' y='-200' width='300'>one\nשלום עולם</note></layout></workflow>");
+      "<layout><note x='0' y='-200' width='300'>one\ttwo\nשלום עולם</note></layout></workflow>");
   export_all (folder, "a", "");
   assert_says (folder, "xmllint --nonet --xpath \"string(//*[local-name()='title'])\" a.svg",
                "</title> #1 &", NULL);
   assert_says (folder, SVG_TEXT "a.svg", "&lt;b&gt;]]&gt; &amp; \"%s\" #\n", NULL);
-  assert_says (folder, SVG_TEXT "a.svg", "one\nשלום עולם\n", NULL);
+  assert_says (folder, SVG_TEXT "a.svg", "one    two\nשלום עולם\n", NULL);
   assert_says (folder, SVG_TEXT "a.svg", "a�b�c\n", NULL);
   assert_says (folder, SVG_TEXT "a.svg | grep '^A name'", "…\n", "UNSEEN");
   assert_says (folder, "pdftotext a.pdf -", "<b>]]> & \"%s\" #", "UNSEEN");
@@ -192,7 +192,7 @@ test_limits (void)
   write_far_apart (folder, 10000, 10000);
   assert_catchflow (folder, png, "{'exit': 0, 'err': '/drawn at 55%/'}");
 
-  write_far_apart (folder, 2000000000, 0);
+  write_far_apart (folder, 5000000, 0);
   assert_catchflow (folder, png, "{'exit': 2, 'err': '/too large for a picture/'}");
 }
 

@@ -96,9 +96,13 @@ add_coat (cairo_t *cr, CfCoat coat, gpointer writer)
 static char *
 spell_line (PangoLayoutLine *line)
 {
+  const char *start = pango_layout_get_text (line->layout) + line->start_index;
   int length = line->length;
   const char *ending = "";
 
+  /* The space at which a line wraps takes no room. */
+  if (length > 0 && start[length - 1] == ' ' && strchr ("\r\n", start[length]) == NULL)
+    length--;
   for (const GSList *run = line->runs; run != NULL; run = run->next)
     {
       const PangoItem *item = ((const PangoGlyphItem *) run->data)->item;
@@ -113,9 +117,8 @@ spell_line (PangoLayoutLine *line)
         ending = "-";
     }
 
-  g_autofree char *text =
-      g_strndup (pango_layout_get_text (line->layout) + line->start_index, length);
-  return g_strchomp (g_markup_printf_escaped ("%s%s", text, ending));
+  g_autofree char *text = g_strndup (start, length);
+  return g_markup_printf_escaped ("%s%s", text, ending);
 }
 
 /* With its length, so that it keeps to its room where the reader has another font. */
@@ -137,9 +140,9 @@ add_line (Writer *self, const CfShape *shape, CfPoint at, PangoLayoutIter *iter)
        pango_units_to_double (pango_font_description_get_size (font)),
        pango_units_to_double (extents.width));
   add_ink (self, "fill", shape->ink);
-  g_string_append_printf (self->out, "%s%s lengthAdjust=\"spacingAndGlyphs\">%s</text>\n",
-                          shape->bold ? " font-weight=\"bold\"" : "",
-                          leftward ? " direction=\"rtl\"" : "", text);
+  g_string_append_printf (
+      self->out, "%s%s xml:space=\"preserve\" lengthAdjust=\"spacingAndGlyphs\">%s</text>\n",
+      shape->bold ? " font-weight=\"bold\"" : "", leftward ? " direction=\"rtl\"" : "", text);
 }
 
 static void
@@ -198,7 +201,7 @@ add_head (Writer *self)
        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\""
        " width=\"#\" height=\"#\" viewBox=\"0 0 # #\" font-family=\"" CF_PICTURE_FONTS "\""
-       " text-rendering=\"geometricPrecision\" xml:space=\"preserve\">\n",
+       " text-rendering=\"geometricPrecision\">\n",
        rect.width, rect.height, rect.width, rect.height);
   g_string_append (self->out, element);
   cf_shape_trace (
