@@ -3,3 +3,4 @@ tests += {'temporal': {'sources': files('test-temporal.c'), 'depends': cli, 'tim
 if get_option('pictures')
   tests += {'pictures': {'sources': files('test-pictures.c'), 'depends': cli}}
 endif
+tests += {'bpmn': {'sources': files('test-bpmn.c'), 'depends': cli, 'timeout': 300}}

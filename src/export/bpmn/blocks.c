@@ -39,7 +39,7 @@ enter (CfBpmn *bpmn, CfBpmnFlow *flow, const CfBpmnBlock *block, CfBpmnElement *
 {
   if (block->ways != 0)
     flow = cf_bpmn_leave (
-        bpmn, cf_bpmn_append_script (bpmn, flow, "Nothing is pending",
+        bpmn, cf_bpmn_append_script (bpmn, flow, "Reset the outcome",
                                      cf_bpmn_name_variable (bpmn, "pending", block->node), "null"));
   cf_bpmn_connect (flow, activity);
 }
@@ -76,9 +76,9 @@ come_out (CfBpmnScope *scope, CfBpmnFlow *flow, const CfBpmnBlock *block, const 
 
   if (block->ways != 0)
     {
-      CfBpmnElement *gateway = cf_bpmn_append (bpmn, flow, CF_BPMN_CHOICE, "Pending?");
+      CfBpmnElement *gateway = cf_bpmn_append (bpmn, flow, CF_BPMN_CHOICE, "Outcome?");
       flow = cf_bpmn_leave (bpmn, gateway);
-      flow->name = "nothing";
+      flow->name = "normal";
       for (CfBpmnWay way = 0; way < CF_BPMN_WAYS; way++)
         {
           if ((block->ways & CF_BPMN_BIT (way)) == 0)

@@ -44,7 +44,7 @@ size_label (const char *name)
   int length = measure (name);
   int lines = length > LABEL_WIDTH ? length / (LABEL_WIDTH - 2 * LETTER) + 1 : 1;
 
-  return (CfBpmnBox){ .width = MIN (length, LABEL_WIDTH),
+  return (CfBpmnBox){ .width = name != NULL ? MIN (length + 2 * LETTER, LABEL_WIDTH) : 0,
                       .height = name != NULL ? lines * LINE : 0 };
 }
 
@@ -128,8 +128,14 @@ place_across (Layout *self, CfBpmnElement *start, int floor)
   for (CfBpmnElement *element = start; element != NULL; element = g_queue_pop_head (&ready))
     {
       int overhang = MAX (element->label.width - element->box.width, 0) / 2;
+      int gap = GAP + overhang / 2;
       CfBpmnFlow *flow;
 
+      for (guint i = 0; (flow = get_way_out (element, i)) != NULL; i++)
+        {
+          flow->label = size_label (flow->name);
+          gap = MAX (gap, flow->label.width + GAP / 2);
+        }
       element->box.x = MAX (element->box.x, floor);
       if (element->kind == CF_BPMN_MERGE)
         {
@@ -143,11 +149,9 @@ place_across (Layout *self, CfBpmnElement *start, int floor)
 
       for (guint i = 0; (flow = get_way_out (element, i)) != NULL; i++)
         {
-          flow->label = size_label (flow->name);
           if (flow->goes_back)
             continue;
 
-          int gap = MAX (GAP + overhang / 2, flow->label.width + GAP / 2);
           flow->to->box.x = MAX (flow->to->box.x, right_of (flow->from) + gap);
           if (--self->marks[flow->to->serial].awaited > 0)
             continue;
@@ -211,7 +215,7 @@ route (Layout *self, CfBpmnFlow *flow, int y)
   if (turns_off (flow))
     add_point (flow, x, bottom_of (from));
   add_point (flow, x, y);
-  flow->label.x = x + 8;
+  flow->label.x = x + 4;
   flow->label.y = y - flow->label.height - 4;
   if (flow->goes_back && !turns_off (flow))
     {
@@ -246,7 +250,7 @@ place_in_row (Layout *self, CfBpmnElement *element, int y)
     {
       CfBpmnElement *event = element->boundaries->pdata[i];
       event->box.y = bottom_of (element) - EVENT / 2;
-      event->label.x = centre (event) + 8;
+      event->label.x = centre (event) + 4;
       event->label.y = bottom_of (event);
       take_room (self, event->box.x, event->label.x + event->label.width, bottom_of (event) + LINE);
     }
@@ -344,6 +348,7 @@ cf_bpmn_lay_out (CfBpmn *self)
 {
   g_autofree Mark *marks = g_new0 (Mark, self->elements->len);
   int y = 80;
+  int width = 0;
 
   for (guint i = 0; i < self->processes->len; i++)
     {
@@ -353,5 +358,8 @@ cf_bpmn_lay_out (CfBpmn *self)
       process->box.x = 160; /* clear of a modeler's palette */
       process->box.y = y;
       y += process->box.height + GAP;
+      width = MAX (width, process->box.width);
     }
+  for (guint i = 0; i < self->processes->len; i++)
+    ((CfBpmnElement *) self->processes->pdata[i])->box.width = width;
 }

@@ -63,7 +63,8 @@ cf_bpmn_leave_if (CfBpmn *bpmn, CfBpmnElement *gateway, const CfBpmnBlock *block
   return flow;
 }
 
-/* A task raises the error again, as an end event alone would replace it with its own. */
+/* A task raises the error again, as an end event alone would replace it with its own, and
+ * bpmn-engine hands that to every boundary event in the process. */
 static CfBpmnElement *
 rethrow (CfBpmnScope *scope, CfBpmnFlow *flow)
 {
@@ -99,9 +100,7 @@ cf_bpmn_jump (CfBpmnScope *scope, CfBpmnFlow *flow, CfBpmnWay way, const CfNode 
     way = MAX (way, scope->at_end);
   if (ends_here (scope, way))
     element = cf_bpmn_append (bpmn, flow, CF_BPMN_END, way == CF_BPMN_WAY_END ? "Done" : "Ended");
-  else if (role == CF_ROLE_START && scope->block == NULL)
-    element = cf_bpmn_append (bpmn, flow, CF_BPMN_ERROR_END, "Failed");
-  else if (way == CF_BPMN_WAY_ERROR && !keeps_errors)
+  else if (scope->block == NULL || (way == CF_BPMN_WAY_ERROR && !keeps_errors))
     element = rethrow (scope, flow);
   else
     {
