@@ -24,18 +24,19 @@ lint_shell() {
     .ci build-aux data tests | xargs -0 shellcheck --external-sources
 }
 
-install_javascript_linters() {
-  [[ build-aux/node_modules/.package-lock.json -nt build-aux/package-lock.json ]] ||
-    npm ci --prefix build-aux --ignore-scripts --no-audit --no-fund
+# Installs what the lock file in FOLDER names, unless that is done already.
+install_npm_packages() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
+    npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund
 }
 
 lint_javascript() {
-  install_javascript_linters &&
+  install_npm_packages build-aux &&
     build-aux/node_modules/.bin/eslint --config build-aux/eslint.config.mjs --max-warnings 0 .
 }
 
 lint_javascript_types() {
-  install_javascript_linters && build-aux/node_modules/.bin/tsc --project build-aux
+  install_npm_packages build-aux && build-aux/node_modules/.bin/tsc --project build-aux
 }
 
 lint_layers() {

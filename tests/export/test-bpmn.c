@@ -18,13 +18,13 @@
 #define TRY(body, catch, finally)                                                                  \
   "t TryBlock " body " catch>c after>next\n"                                                       \
   "c CatchBlock " catch " finally>f\n"                                                             \
-  "f FinallyBlock " finally "\n"                                                                   \
-  "next Log message=a\n"
+                        "f FinallyBlock " finally "\n"                                             \
+                        "next Log message=a\n"
 #define INNER(body, catch, finally)                                                                \
   "u TryBlock " body " catch>uc after>then\n"                                                      \
   "uc CatchBlock " catch " finally>uf\n"                                                           \
-  "uf FinallyBlock " finally "\n"                                                                  \
-  "then Log message=a\n"
+                         "uf FinallyBlock " finally "\n"                                           \
+                         "then Log message=a\n"
 #define NESTED(body, catch, finally) START TRY (">u", "", "") INNER (body, catch, finally)
 #define LOOP                                                                                       \
   "start Start >each\neach Loop items=$range(3) body>t done>last\nlast Log message=a\n"            \
@@ -63,8 +63,10 @@ static const char *const cases[] = {
   "start Start >t exception>h\nh WorkflowException\nx Throw\n" TRY (">x", "behavior=stop", ""),
   "start Start >t exception>h\nh WorkflowException\nx Throw\n" TRY (">x", "behavior=rethrow", ""),
   "start Start >x exception>h\nh WorkflowException\nx Throw exception>h",
-  START TRY (">p", "", "") "p Parallel one>a two>x done>b\na Log message=a\nx Throw\nb Log message=a",
-  START TRY (">p", "", "") "p Parallel one>a two>b done>x\na Log message=a\nx StopWorkflow\nb Log message=a",
+  START TRY (">p", "",
+             "") "p Parallel one>a two>x done>b\na Log message=a\nx Throw\nb Log message=a",
+  START TRY (">p", "",
+             "") "p Parallel one>a two>b done>x\na Log message=a\nx StopWorkflow\nb Log message=a",
   "start Start >s\ns Switch expression=2 cases[1]=one cases[2]=«a\"b\\c» one>b default>a\n"
   "a Log message=a\nb Log message=a >a",
 };
@@ -169,8 +171,8 @@ batch_finish (Batch *self)
 static CfWorkflow *
 load_awkward (void)
 {
-  CfWorkflow *workflow = sketch_load (
-      "$key=«{{ $secret.key }}»\nstart Start >a\na Log message=a >b\nb Log message=a");
+  CfWorkflow *workflow =
+      sketch_load ("$key=«{{ $secret.key }}»\nstart Start >a\na Log message=a >b\nb Log message=a");
   CfNode *a = cf_workflow_find (workflow, "a");
   CfNode *b = cf_workflow_find (workflow, "b");
 
@@ -266,8 +268,8 @@ test_paths (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases) + RUN_SEEDS; i++)
     {
       g_autofree char *name = g_strdup_printf ("sketch-%u", i);
-      g_ptr_array_add (sketches,
-                       i < G_N_ELEMENTS (cases) ? g_strdup (cases[i]) : generate_comparable (&seed));
+      g_ptr_array_add (sketches, i < G_N_ELEMENTS (cases) ? g_strdup (cases[i])
+                                                          : generate_comparable (&seed));
       batch_add_sketch (&batch, name, sketches->pdata[i]);
     }
 
@@ -282,7 +284,7 @@ test_paths (void)
 
       if (!g_str_equal (got, wanted))
         g_test_message ("%s", (char *) sketches->pdata[i]);
- g_assert_cmpstr (got, ==, wanted);
+      g_assert_cmpstr (got, ==, wanted);
     }
 }
 

@@ -120,6 +120,15 @@ find_cycles (Layout *self, CfBpmnElement *start)
     }
 }
 
+/* On a task it keeps to the corners, clear of the name. */
+static int
+offset_boundary (const CfBpmnElement *host, guint index)
+{
+  if (host->kind == CF_BPMN_SUBPROCESS)
+    return PADDING + (int) index * 2 * EVENT;
+  return index + 1 < host->boundaries->len ? 0 : host->box.width - EVENT;
+}
+
 static void
 place_across (Layout *self, CfBpmnElement *start, int floor)
 {
@@ -145,7 +154,7 @@ place_across (Layout *self, CfBpmnElement *start, int floor)
       self->right = MAX (self->right, right_of (element) + overhang);
       for (guint i = 0; i < element->boundaries->len; i++)
         ((CfBpmnElement *) element->boundaries->pdata[i])->box.x =
-            element->box.x + (element->boundaries->len > 1 ? 2 + (int) i * 76 : 40);
+            element->box.x + offset_boundary (element, i);
 
       for (guint i = 0; (flow = get_way_out (element, i)) != NULL; i++)
         {
@@ -334,7 +343,7 @@ give_size (Mark *marks, CfBpmnElement *element)
   if (element->children->len > 0)
     arrange (marks, element);
   else if (element->kind < CF_BPMN_CHOICE)
-    element->box = (CfBpmnBox){ .width = MAX (TASK_WIDTH, measure (element->name) / 6 * 2),
+    element->box = (CfBpmnBox){ .width = MAX (TASK_WIDTH, measure (element->name) / 4 * 2),
                                 .height = TASK_HEIGHT };
   else
     {

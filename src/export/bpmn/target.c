@@ -47,7 +47,9 @@ note_blocks (Subject subject)
 
   note_if (subject, role == CF_ROLE_START && !cf_text_is_blank (subject.workflow->timeout),
            _ ("The workflow’s timeout is kept only as text, so nothing ends a run that is late."));
-  note_if (subject, role == CF_ROLE_START && subject.workflow->variables->len + subject.workflow->environments->len > 0,
+  note_if (subject,
+           role == CF_ROLE_START
+               && subject.workflow->variables->len + subject.workflow->environments->len > 0,
            _ ("The workflow’s variables are kept only as text. Give them to the process when you "
               "start it."));
   note_if (subject, role == CF_ROLE_TRY && has_own (node, "transaction", "false"),
