@@ -47,6 +47,7 @@ designer_sources = files(
   'faults/explore.c',
   'faults/faults.c',
   'faults/marking.c',
+  'faults/opening.c',
   'faults/output-dialog.c',
   'faults/results.c',
   'faults/test-dialog.c',

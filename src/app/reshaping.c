@@ -171,15 +171,25 @@ on_activated (GAction *action, GVariant *parameter, CfWindow *self)
     commands[i].on_window (self);
 }
 
+/* Of several nodes, it is the edit that tells. */
+static gboolean
+can_unwrap (CfWindow *self, const CfNode *node)
+{
+  return !node || cf_editor_find_try (self->editor, node);
+}
+
 static void
 update_actions (CfWindow *self)
 {
-  gboolean selected = cf_canvas_has_selection (self->canvas);
+  const CfNode *node = self->exhibit ? NULL : cf_canvas_get_selected_node (self->canvas);
+  gboolean selected =
+      node ? cf_node_get_role (node) != CF_ROLE_START : cf_canvas_has_selection (self->canvas);
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     cf_window_enable (self, commands[i].name,
                       (!self->exhibit || commands[i].on_canvas == cf_canvas_copy)
-                          && (selected || !commands[i].needs_selection));
+                          && (selected || !commands[i].needs_selection)
+                          && (commands[i].on_window != unwrap || can_unwrap (self, node)));
 }
 
 static void
@@ -232,6 +242,8 @@ cf_window_add_reshaping (CfWindow *self)
   add_section (cf_canvas_get_ground_menu (self->canvas), builder, "ground");
 
   g_signal_connect_object (self->canvas, "selection-changed", G_CALLBACK (update_actions), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->canvas, "content-changed", G_CALLBACK (update_actions), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect (self, "diagram-changed", G_CALLBACK (update_actions), NULL);
   update_actions (self);

@@ -133,3 +133,15 @@ cf_row_list_scroll_to (GtkListView *self, guint position, gboolean focus)
         return;
       }
 }
+
+guint
+cf_row_list_get_focus (GtkListView *self)
+{
+  GtkWidget *row = gtk_widget_get_focus_child (GTK_WIDGET (self));
+  g_autoptr (GList) items = g_hash_table_get_keys (get_rows (self)->bound);
+
+  for (GList *link = items; link; link = link->next)
+    if (gtk_widget_get_parent (gtk_list_item_get_child (link->data)) == row)
+      return gtk_list_item_get_position (link->data);
+  return GTK_INVALID_LIST_POSITION;
+}

@@ -23,3 +23,4 @@ GtkListView *cf_row_list_new (const char *label, gboolean many, CfDescribeRowFun
 void cf_row_list_refill (GtkListView *self, guint count);
 void cf_row_list_select (GtkListView *self, guint position); /* alone; Shift extends from it */
 void cf_row_list_scroll_to (GtkListView *self, guint position, gboolean focus);
+guint cf_row_list_get_focus (GtkListView *self); /* or GTK_INVALID_LIST_POSITION */

@@ -105,12 +105,6 @@ on_node_activated (CfWindow *self)
   cf_inspector_edit (self->inspector);
 }
 
-static void
-on_renamed (CfWindow *self, const char *id)
-{
-  cf_canvas_reveal (self->canvas, id);
-}
-
 void
 cf_window_show_diagram (CfWindow *self)
 {
@@ -251,7 +245,6 @@ cf_window_class_init (CfWindowClass *class)
   gtk_widget_class_bind_template_callback (widget_class, cf_window_notify);
   gtk_widget_class_bind_template_callback (widget_class, on_node_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_problem_activated);
-  gtk_widget_class_bind_template_callback (widget_class, on_renamed);
   gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
 }
 

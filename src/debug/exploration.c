@@ -95,7 +95,7 @@ adopt_givens (CfTest *test, const CfTest *from)
 CfExploration *
 cf_exploration_new (const CfWorkflow *workflow, CfExplorationOptions options)
 {
-  CfExploration *self = g_new (CfExploration, 1);
+  CfExploration *self = g_atomic_rc_box_new (CfExploration);
   CfTest *test = cf_test_new (NULL, options.environment);
 
   *self =
@@ -114,14 +114,27 @@ cf_exploration_new (const CfWorkflow *workflow, CfExplorationOptions options)
   return self;
 }
 
-void
-cf_exploration_free (CfExploration *self)
+static void
+clear (gpointer data)
 {
+  CfExploration *self = data;
+
   g_free (self->path);
   g_free (self->xml);
   cf_test_free (self->test);
   g_ptr_array_unref (self->results);
-  g_free (self);
+}
+
+CfExploration *
+cf_exploration_ref (CfExploration *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+cf_exploration_unref (CfExploration *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
 }
 
 typedef struct

@@ -32,8 +32,9 @@ typedef struct CfExploration CfExploration;
 
 /* It copies what it needs, as plain text, so it may then go to another thread and come back. */
 CfExploration *cf_exploration_new (const CfWorkflow *workflow, CfExplorationOptions options);
-void cf_exploration_free (CfExploration *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfExploration, cf_exploration_free)
+CfExploration *cf_exploration_ref (CfExploration *self); /* once it has run, it never changes */
+void cf_exploration_unref (CfExploration *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfExploration, cf_exploration_unref)
 
 /* Fails if the workflow or an option is invalid, or if it is cancelled. */
 gboolean cf_exploration_run (CfExploration *self, GCancellable *cancellable, GError **error);

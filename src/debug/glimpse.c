@@ -3,6 +3,7 @@
 #include "engine/insight.h"
 #include "engine/step.h"
 #include "model/environments.h"
+#include "model/piece.h"
 #include "value/json.h"
 #include "value/time.h"
 
@@ -10,6 +11,7 @@
 /* Finding a visit replays the run. Of a longer one, the values at its end have to do. */
 #define MOST_REPLAYED_MOMENTS 50000
 #define MOST_EARLIER_NODES 20
+#define MOST_EARLIER_VARIABLES 100
 
 const CfOutputField cf_error_fields[] = {
   { "message", N_ ("What went wrong") },
@@ -131,6 +133,23 @@ typedef struct
 } Arrival;
 
 static void
+note_variables (CfGlimpse *self, const CfNode *node)
+{
+  for (guint i = 0; i < node->params->len && self->assigned->len / 2 < MOST_EARLIER_VARIABLES; i++)
+    {
+      const CfParam *row = &g_array_index (node->params, CfParam, i);
+      gboolean is_new = cf_param_sets_variable (node, row) && !cf_text_is_blank (row->key);
+
+      for (guint k = 0; is_new && k < self->assigned->len; k += 2)
+        is_new = !g_str_equal (self->assigned->pdata[k], row->key);
+      if (!is_new)
+        continue;
+      g_ptr_array_add (self->assigned, g_strdup (row->key));
+      g_ptr_array_add (self->assigned, g_strdup (cf_node_get_name (node)));
+    }
+}
+
+static void
 note_arrival (CfGlimpse *self, const Arrival *arrival, gboolean is_new)
 {
   const CfNode *from = arrival->from;
@@ -139,6 +158,8 @@ note_arrival (CfGlimpse *self, const Arrival *arrival, gboolean is_new)
 
   self->after_failure |= failed || role == CF_ROLE_CATCH || role == CF_ROLE_FINALLY;
   self->in_loop |= role == CF_ROLE_LOOP && g_str_equal (arrival->exit, "body");
+  if (is_new)
+    note_variables (self, from);
   if (is_new && !failed && from->type && from->type->output_help
       && self->earlier->len < MOST_EARLIER_NODES)
     g_ptr_array_add (self->earlier, g_strdup (from->id));
@@ -239,6 +260,7 @@ cf_glimpse_new (const CfWorkflow *workflow, const char *id, const char *environm
   self->environment = (CfEnvironment){ read_root, read_slot, draw_random, is_late };
   self->redactor = cf_redactor_new ();
   self->earlier = g_ptr_array_new_with_free_func (g_free);
+  self->assigned = g_ptr_array_new_with_free_func (g_free);
   if (node)
     look_back (self, workflow, node);
   if (node && session
@@ -261,6 +283,7 @@ cf_glimpse_free (CfGlimpse *self)
     cf_value_unref (self->roots[i]);
   cf_redactor_free (self->redactor);
   g_ptr_array_unref (self->earlier);
+  g_ptr_array_unref (self->assigned);
   g_free (self);
 }
 
@@ -276,6 +299,17 @@ expect (CfOutline *root, const char *path, const char *help, const CfOutputField
     }
 }
 
+static void
+expect_variable (CfOutline *root, const char *name, const char *setter)
+{
+  g_autofree char *quoted = cf_json_print (cf_string_new_static (name), 0);
+  g_autofree char *path = cf_id_is_valid (name) ? g_strconcat ("$var.", name, NULL)
+                                                : g_strdup_printf ("$var[%s]", quoted);
+  g_autofree char *help = g_strdup_printf (_ ("Set by “%s”"), setter);
+
+  expect (root, path, help, NULL);
+}
+
 CfOutline *
 cf_glimpse_outline (CfGlimpse *self, const CfWorkflow *workflow)
 {
@@ -289,6 +323,10 @@ cf_glimpse_outline (CfGlimpse *self, const CfWorkflow *workflow)
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     if (self->roots[i].type != CF_VALUE_OBJECT || self->roots[i].length > 0)
       cf_outline_add (root, names[i], names[i], cf_value_ref (self->roots[i]));
+  for (guint i = 0; i < self->assigned->len; i += 2)
+    if (cf_object_get (self->roots[CF_ROOT_VAR], self->assigned->pdata[i]).type
+        == CF_VALUE_UNDEFINED)
+      expect_variable (root, self->assigned->pdata[i], self->assigned->pdata[i + 1]);
   if (self->in_loop && self->basis != CF_BASIS_VISIT)
     expect (root, "$item", _ ("The Loop’s present item"), NULL);
   if (self->after_failure && self->roots[CF_ROOT_ERROR].type == CF_VALUE_UNDEFINED)

@@ -13,7 +13,8 @@ typedef struct
   CfTrialBasis basis;
   CfValue roots[CF_ROOT_PAGE + 1]; /* undefined where unknown; not redacted */
   CfRedactor *redactor;
-  GPtrArray *earlier; /* the ids of the nearest nodes before it that have an output */
+  GPtrArray *earlier;  /* the ids of the nearest nodes before it that have an output */
+  GPtrArray *assigned; /* the nearest variables that earlier nodes set: name, setter, name… */
   gboolean in_loop;
   gboolean after_failure;
 

@@ -26,7 +26,7 @@ dup_field (const CfRun *run, CfValue error, const char *key)
 static CfMark
 choose_mark (const CfTally *tally)
 {
-  if (tally->failures > 0)
+  if (tally->failures > MIN (tally->retried, tally->handled))
     return tally->failures > tally->handled ? CF_MARK_FAILED : CF_MARK_HANDLED;
   return tally->interrupted ? CF_MARK_INTERRUPTED : CF_MARK_DONE;
 }
@@ -55,6 +55,7 @@ add_node (CfPicture *self, const CfRun *run, const CfOp *op)
     .mark = choose_mark (tally),
     .visits = tally->visits,
     .failures = tally->failures,
+    .error_is_past = tally->error_is_past,
     .message = dup_field (run, tally->error, "message"),
     .exits = list_taken_exits (run, op),
   };
@@ -205,4 +206,16 @@ cf_picture_describe_paths (const CfNodePicture *node)
       g_string_append (text, cf_execution_path_get_name (path));
     }
   return g_string_free (text, FALSE);
+}
+
+char *
+cf_picture_describe_recovery (const CfNodePicture *node)
+{
+  gulong count = node->failures;
+
+  if (node->mark != CF_MARK_DONE || count == 0)
+    return NULL;
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Succeeded after %lu failure",
+                                       "Succeeded after %lu failures", count),
+                          count);
 }

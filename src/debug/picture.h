@@ -6,7 +6,7 @@
 
 typedef enum
 {
-  CF_MARK_DONE,
+  CF_MARK_DONE, /* any failures were made good by a Retry */
   CF_MARK_RUNNING,
   CF_MARK_HANDLED,     /* it failed, and a Catch or an Exception exit dealt with each failure */
   CF_MARK_FAILED,      /* it failed, and nothing has dealt with that */
@@ -21,6 +21,7 @@ typedef struct
   guint64 visits;
   guint64 failures;
   char *message;           /* of its latest error, or NULL */
+  gboolean error_is_past;  /* that is not of its latest visit */
   GStrv exits;             /* those that were taken */
   guint64 paths[CF_PATHS]; /* for a Try: how often it was left each way */
 } CfNodePicture;
@@ -49,3 +50,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfPicture, cf_picture_unref)
 char *cf_picture_describe_status (const CfPicture *self);
 /* "catch_handled", or with counts for a Try left more than once: "9 try_success, 1 unhandled". */
 char *cf_picture_describe_paths (const CfNodePicture *node);
+/* "Succeeded after 1 failure", or NULL unless a Retry has made good each failure. */
+char *cf_picture_describe_recovery (const CfNodePicture *node);

@@ -130,6 +130,7 @@ adopt_errors (CfStrand *caller, const CfExecution *callee)
     }
   cf_value_replace (&tally->error,
                     cf_value_ref (callee->tallies[callee->last_handled->index].error));
+  tally->error_is_past = FALSE;
   caller->execution->last_handled = caller->op;
 }
 

@@ -87,6 +87,8 @@ cf_completion_raise (CfStrand *strand, CfWay way, CfValue fields)
   cf_list_append (&raised.blamed, CF_NUMBER (strand->op->index));
   cf_value_replace (&tally->error, cf_value_ref (raised.value));
   tally->failures++;
+  tally->failed_attempt = cf_strand_get_attempt (strand);
+  tally->error_is_past = FALSE;
   return raised;
 }
 

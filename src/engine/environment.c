@@ -100,12 +100,14 @@ list_outputs (CfStrand *self)
   return all;
 }
 
-static CfValue
-read_attempt_number (const CfFrame *frame)
+guint64
+cf_strand_get_attempt (const CfStrand *self)
 {
+  const CfFrame *frame = self->top;
+
   while (frame != NULL && !cf_frame_is_try (frame))
     frame = frame->parent;
-  return CF_NUMBER (frame != NULL ? frame->attempt : 1);
+  return frame != NULL ? frame->attempt : 1;
 }
 
 static CfValue
@@ -113,7 +115,7 @@ describe_context (CfStrand *self)
 {
   return CF_OBJECT ({ CF_LITERAL ("workflowId"), cf_value_ref (self->execution->program->id) },
                     { CF_LITERAL ("executionId"), cf_value_ref (self->execution->id) },
-                    { CF_LITERAL ("attemptNumber"), read_attempt_number (self->top) });
+                    { CF_LITERAL ("attemptNumber"), CF_NUMBER (cf_strand_get_attempt (self)) });
 }
 
 CfValue

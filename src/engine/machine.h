@@ -297,6 +297,7 @@ cf_frame_is_pass (const CfFrame *frame)
 /* environment.c */
 extern const CfEnvironment cf_strand_environment;
 CfValue cf_strand_describe_failure (CfStrand *self, CfValue error); /* {error, context} */
+guint64 cf_strand_get_attempt (const CfStrand *self); /* of the innermost Try, from 1 */
 CfValue cf_strand_list_variables (CfStrand *self);
 CfValue *cf_strand_locate_visible (CfStrand *self, guint slot);
 CfValue cf_error_get_variable (CfValue error, guint which); /* borrowed */

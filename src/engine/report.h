@@ -23,8 +23,11 @@ typedef struct
   guint64 handled;
   guint64 paths[CF_PATHS];
   gboolean interrupted;
-  CfValue error;  /* the latest */
-  CfValue output; /* of the latest visit, with `inspect`; undefined if it failed */
+  guint64 retried;        /* failures that another attempt at the node followed */
+  guint64 failed_attempt; /* the number of the attempt, if the latest visit failed; else 0 */
+  gboolean error_is_past; /* the node has been visited since */
+  CfValue error;          /* the latest */
+  CfValue output;         /* of the latest visit, with `inspect`; undefined if it failed */
 } CfTally;
 
 const CfTally *cf_run_get_tally (const CfRun *self, const CfOp *op);

@@ -53,6 +53,15 @@ forget_last_visit (CfExecution *execution, const CfOp *op)
 }
 
 static void
+revisit_after_failure (const CfStrand *strand, CfTally *tally)
+{
+  tally->retried +=
+      tally->failed_attempt > 0 && cf_strand_get_attempt (strand) > tally->failed_attempt;
+  tally->failed_attempt = 0;
+  tally->error_is_past = TRUE;
+}
+
+static void
 begin_node (CfStrand *strand)
 {
   CfExecution *execution = strand->execution;
@@ -62,6 +71,8 @@ begin_node (CfStrand *strand)
   strand->state = CF_STRAND_RUN;
   execution->steps++;
   strand->visit = ++execution->tallies[op->index].visits;
+  if (execution->tallies[op->index].failures > 0)
+    revisit_after_failure (strand, &execution->tallies[op->index]);
   if (execution->path != NULL)
     g_array_append_val (execution->path, op->index);
   if (execution->notes != NULL)

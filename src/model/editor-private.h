@@ -22,6 +22,9 @@ void cf_edit_set_target (CfEditor *editor, const char *from, const char *exit, c
 /* Makes all that names one variable (CF_ROOT_VAR) or node (CF_ROOT_OUTPUT) name another. */
 void cf_edit_respell (CfEdit *edit, CfRoot root, const char *name, const char *new_name);
 
+/* "Import text" gives importText, and "E-Mail Out" emailOut. It may be empty. */
+char *cf_make_id_stem (const char *title);
+
 /* These are to be changed through swaps only. */
 CfWorkflow *cf_editor_peek (CfEditor *editor);
 CfNode *cf_editor_find (CfEditor *editor, const char *id);

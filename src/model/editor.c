@@ -30,6 +30,8 @@ struct _CfEditor
   CfChange change; /* these two are yet to be announced */
   GHashTable *ids;
   GPtrArray *announced_ids;
+  char *former_id; /* of a node that this change gave `latest_id` */
+  char *latest_id;
 };
 
 G_DEFINE_FINAL_TYPE (CfEditor, cf_editor, G_TYPE_OBJECT)
@@ -60,6 +62,8 @@ cf_editor_finalize (GObject *object)
   g_free (self->merge_key);
   g_free (self->last_merge_key);
   g_free (self->field_key);
+  g_free (self->former_id);
+  g_free (self->latest_id);
   G_OBJECT_CLASS (cf_editor_parent_class)->finalize (object);
 }
 
@@ -148,6 +152,14 @@ cf_editor_get_changed_ids (CfEditor *self)
   return self->announced_ids;
 }
 
+const char *
+cf_editor_get_new_id (CfEditor *self, const char *id)
+{
+  return g_strcmp0 (id, self->former_id) == 0 && cf_editor_find (self, self->latest_id)
+             ? self->latest_id
+             : NULL;
+}
+
 static void
 announce (CfEditor *self)
 {
@@ -167,6 +179,7 @@ announce (CfEditor *self)
   g_object_ref (self);
   g_signal_emit (self, changed_signal, 0, change);
   self->announced_ids = outer;
+  g_clear_pointer (&self->former_id, g_free);
   g_object_unref (self);
 }
 
@@ -199,10 +212,17 @@ apply (CfEditor *self, CfSwap *swap)
   /* Even equal notes are new ones to those who borrow them. */
   CfChange change =
       cf_swap_get_part (swap) == &self->workflow->notes ? CF_CHANGE_LAYOUT : cf_swap_compare (swap);
+  const CfNode *renamed = cf_swap_get_part (swap) ? NULL : cf_swap_get_node (swap);
 
   outdate (self, swap, change);
   self->change |= change;
+  if (renamed && !self->former_id)
+    self->former_id = g_strdup (renamed->id);
   cf_swap_apply (swap, self->workflow, self->ids);
+  if (!renamed)
+    return;
+  g_free (self->latest_id);
+  self->latest_id = g_strdup (renamed->id);
 }
 
 static void

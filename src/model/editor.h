@@ -27,6 +27,8 @@ const CfStructure *cf_editor_get_structure (CfEditor *self);
 const GPtrArray *cf_editor_get_problems (CfEditor *self);
 /* During "changed": the ids of the nodes that were changed, added or removed. */
 const GPtrArray *cf_editor_get_changed_ids (CfEditor *self);
+/* During "changed": the id that a node has now, if it was just given another; else NULL. */
+const char *cf_editor_get_new_id (CfEditor *self, const char *id);
 
 gboolean cf_editor_is_modified (CfEditor *self);
 void cf_editor_mark_unsaved (CfEditor *self); /* no file holds this, however much is undone */

@@ -74,6 +74,25 @@ cf_edit_wrap (CfEditor *editor, const char *const *ids, int column, int lane_hei
   return try->id;
 }
 
+static const CfNode *
+find_try_around (const CfStructure *structure, const CfScope *scope)
+{
+  const CfNode *found = NULL;
+
+  for (; !found && scope && scope->opener; scope = scope->parent)
+    found = cf_structure_get_block (structure, scope->opener, CF_ROLE_TRY);
+  return found;
+}
+
+const CfNode *
+cf_editor_find_try (CfEditor *editor, const CfNode *node)
+{
+  const CfStructure *structure = cf_editor_get_structure (editor);
+  const CfNode *own = cf_structure_get_block (structure, node, CF_ROLE_TRY);
+
+  return own ? own : find_try_around (structure, cf_structure_get_scope (structure, node));
+}
+
 /* The outermost selected Try, or else the innermost around the selection. */
 static const CfNode *
 find_try (CfEditor *editor, const char *const *ids, GError **error)
@@ -99,8 +118,8 @@ find_try (CfEditor *editor, const char *const *ids, GError **error)
         }
       found = node;
     }
-  for (; !found && around && around->opener; around = around->parent)
-    found = cf_structure_get_block (piece->structure, around->opener, CF_ROLE_TRY);
+  if (!found)
+    found = find_try_around (piece->structure, around);
   if (!found)
     cf_edit_refuse (error, _ ("Select a Try, or a step inside one."));
   return found;

@@ -17,6 +17,13 @@ replace_text (char **field, const char *text)
   *field = g_strdup (text);
 }
 
+static CfEdit *
+open_node_text (CfEditor *editor, const CfNode *node, gsize offset)
+{
+  g_autofree char *field = g_strdup_printf ("+%" G_GSIZE_FORMAT, offset);
+  return cf_edit_open (editor, node, field);
+}
+
 static void
 set_node_text (CfEditor *editor, const char *id, gsize offset, const char *text)
 {
@@ -24,8 +31,7 @@ set_node_text (CfEditor *editor, const char *id, gsize offset, const char *text)
   if (!node)
     return;
 
-  g_autofree char *field = g_strdup_printf ("+%" G_GSIZE_FORMAT, offset);
-  g_autoptr (CfEdit) edit = cf_edit_open (editor, node, field);
+  g_autoptr (CfEdit) edit = open_node_text (editor, node, offset);
   CfNode *draft = cf_node_copy (node);
   replace_text (G_STRUCT_MEMBER_P (draft, offset), null_if_empty (text));
   for (guint i = 0; i < CF_RETRY_FIELDS; i++)
@@ -37,6 +43,40 @@ void
 cf_edit_set_name (CfEditor *editor, const char *id, const char *name)
 {
   set_node_text (editor, id, offsetof (CfNode, name), name);
+}
+
+/* Whether the id is the title's stem, with or without a number. */
+static gboolean
+stems_from (const char *id, const char *title)
+{
+  g_autofree char *stem = cf_make_id_stem (title);
+
+  if (!*stem || !g_str_has_prefix (id, stem))
+    return FALSE;
+  id += strlen (stem);
+  return id[strspn (id, "0123456789")] == '\0';
+}
+
+const char *
+cf_edit_match_id_to_name (CfEditor *editor, const char *id, const char *former_name)
+{
+  const CfNode *node = cf_editor_find (editor, id);
+  if (!node)
+    return NULL;
+
+  g_autofree char *stem = cf_make_id_stem (node->name);
+  gboolean was_given = (node->type && stems_from (node->id, node->type->title))
+                       || stems_from (node->id, former_name);
+  if (!was_given || !*stem || g_strcmp0 (node->name, former_name) == 0)
+    return node->id;
+
+  g_autoptr (GString) fresh = g_string_new (stem);
+  for (guint n = 2; cf_editor_find (editor, fresh->str) && !g_str_equal (fresh->str, node->id); n++)
+    g_string_printf (fresh, "%s%u", stem, n);
+
+  g_autoptr (CfEdit) edit = open_node_text (editor, node, offsetof (CfNode, name));
+  cf_edit_set_id (edit, node->id, fresh->str, NULL);
+  return node->id;
 }
 
 void

@@ -4,15 +4,23 @@
 #include "model/editor-private.h"
 #include "model/wiring.h"
 
-/* "Import text" gives importText, and "E-Mail Out" emailOut. */
-static char *
-make_id_stem (const char *title)
+#define LONGEST_STEM 40
+
+char *
+cf_make_id_stem (const char *title)
 {
+  g_autofree char *plain = g_str_to_ascii (title ? title : "", "C");
   GString *stem = g_string_new (NULL);
-  for (const char *p = title; *p; p++)
-    if (g_ascii_isalnum (*p))
-      g_string_append_c (stem,
-                         p > title && p[-1] == ' ' ? g_ascii_toupper (*p) : g_ascii_tolower (*p));
+  gboolean begins_word = FALSE;
+
+  for (const char *p = plain; *p && stem->len < LONGEST_STEM; p++)
+    {
+      if (g_ascii_isalnum (*p))
+        g_string_append_c (stem, begins_word ? g_ascii_toupper (*p) : g_ascii_tolower (*p));
+      begins_word = stem->len > 0 && !g_ascii_isalnum (*p) && (begins_word || *p == ' ');
+    }
+  if (g_ascii_isdigit (*stem->str))
+    g_string_prepend_c (stem, '_');
   return g_string_free (stem, FALSE);
 }
 
@@ -23,7 +31,7 @@ make_fresh_node (const CfWorkflow *workflow, const CfNodeType *type)
   for (guint i = 0; i < workflow->nodes->len; i++)
     g_hash_table_add (names, (char *) cf_node_get_name (workflow->nodes->pdata[i]));
 
-  g_autofree char *stem = make_id_stem (type->title);
+  g_autofree char *stem = cf_make_id_stem (type->title);
   const char *title = _ (type->title);
   for (guint n = 1;; n++)
     {

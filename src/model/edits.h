@@ -33,6 +33,10 @@ void cf_edit_unwire (CfEditor *editor, const char *from, const char *exit);
 
 /* Empty or NULL text removes a value. Repeated edits of one field join into one step. */
 void cf_edit_set_name (CfEditor *editor, const char *id, const char *name);
+/* For when a name is complete: "Ship order" gives shipOrder, in the step that set the name. An id
+ * that comes from neither the type nor `former_name` was chosen, and stays. Returns it, borrowed.
+ */
+const char *cf_edit_match_id_to_name (CfEditor *editor, const char *id, const char *former_name);
 gboolean cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **error);
 /* Expressions that read the branch from the Parallel's $output follow it. */
 gboolean cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit,

@@ -64,9 +64,11 @@ typedef struct
   const char *fallback; /* the default, as a file would spell it */
   const char *example;  /* shown in an empty field */
   const char *const *choices;
-  const char *one_of;    /* settings that share this word exclude each other */
-  const char *code;      /* the problem code for a bad value, if not VAL_SETTING */
-  const char *key_title; /* column titles of a table */
+  const char *chooser;           /* a choice setting, if this one applies only to… */
+  const char *const *applies_to; /* …these of its choices */
+  const char *one_of;            /* settings that share this word exclude each other */
+  const char *code;              /* the problem code for a bad value, if not VAL_SETTING */
+  const char *key_title;         /* column titles of a table */
   const char *value_title;
   CfRowKeys rows;
   CfEffectKind effect;

@@ -135,6 +135,21 @@ cf_node_setting_is (const CfNode *node, const char *name, const char *word)
   return text && g_ascii_strcasecmp (g_strstrip (text), word) == 0;
 }
 
+gboolean
+cf_node_uses_setting (const CfNode *self, const CfSetting *setting)
+{
+  if (!setting->chooser)
+    return TRUE;
+
+  const CfSetting *chooser = cf_node_type_find_setting (self->type, setting->chooser);
+  if (!cf_node_get_setting (self, chooser->name))
+    return !chooser->fallback || g_strv_contains (setting->applies_to, chooser->fallback);
+  for (const char *const *choice = chooser->choices; *choice; choice++)
+    if (cf_node_setting_is (self, chooser->name, *choice))
+      return g_strv_contains (setting->applies_to, *choice);
+  return TRUE;
+}
+
 void
 cf_node_set_setting (CfNode *self, const char *name, const char *text)
 {

@@ -12,6 +12,8 @@ void cf_edit_lift (CfEditor *editor, const char *id);
 /* Returns the id of the new Try, borrowed, or NULL. Its Catch rethrows, so no failure is lost. */
 const char *cf_edit_wrap (CfEditor *editor, const char *const *ids, int column, int lane_height,
                           GError **error);
+/* The Try that a node belongs to or lies in, or NULL. */
+const CfNode *cf_editor_find_try (CfEditor *editor, const CfNode *node);
 /* Removes the selected Try, or else the one around the selection, and puts its body in its place.
  * The steps of its Catch and Finally stay, unwired, and `stranded` says whether there are any. */
 gboolean cf_edit_unwrap (CfEditor *editor, const char *const *ids, gboolean *stranded,

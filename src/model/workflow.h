@@ -107,6 +107,8 @@ CfRole cf_node_get_role (const CfNode *self);      /* CF_ROLE_STEP for an unknow
 const char *cf_node_get_setting (const CfNode *self, const char *name);
 /* Whether a setting is plainly this word, spaces and letter case aside. */
 gboolean cf_node_setting_is (const CfNode *node, const char *name, const char *word);
+/* FALSE only if what the node has chosen leaves the setting without effect. */
+gboolean cf_node_uses_setting (const CfNode *self, const CfSetting *setting);
 void cf_node_set_setting (CfNode *self, const char *name, const char *text); /* NULL removes */
 void cf_node_add_row (CfNode *self, const char *name, const char *key, const char *text);
 

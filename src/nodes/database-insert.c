@@ -65,7 +65,7 @@ static const CfSetting settings[] = {
   { "keys", N_ ("Key columns"), CF_SETTING_TEXT,
     N_ ("The columns of a primary key or a unique index, with commas between them. Updating needs "
         "them."),
-    .example = "id" },
+    .example = "id", .chooser = "onConflict", .applies_to = CF_NAMES ("skip", "update") },
   { NULL },
 };
 

@@ -260,12 +260,15 @@ static const CfSetting settings[] = {
   { "to", N_ ("To"), CF_SETTING_PATH,
     N_ ("The new path of what is copied or moved. End it with a slash to keep the name and go "
         "inside that folder."),
-    .example = "archive/", .effect = CF_EFFECT_WRITE },
+    .example = "archive/", .effect = CF_EFFECT_WRITE, .chooser = "operation",
+    .applies_to = CF_NAMES ("copy", "move") },
   { "overwrite", N_ ("Overwrite"), CF_SETTING_BOOLEAN,
-    N_ ("Whether a copy or a move may replace files that exist."), .fallback = "false" },
+    N_ ("Whether a copy or a move may replace files that exist."), .fallback = "false",
+    .chooser = "operation", .applies_to = CF_NAMES ("copy", "move") },
   { "recursive", N_ ("Include contents"), CF_SETTING_BOOLEAN,
     N_ ("Whether to copy, delete or list all that a folder holds, at every depth."),
-    .fallback = "false" },
+    .fallback = "false", .chooser = "operation",
+    .applies_to = CF_NAMES ("copy", "move", "delete", "list") },
   { NULL },
 };
 

@@ -170,10 +170,10 @@ static const CfSetting settings[] = {
   { "delimiter", N_ ("Delimiter"), CF_SETTING_TEXT,
     N_ ("The character between CSV cells, or “tab”. Unless this is set, it is the comma, "
         "semicolon, tab or bar that the header uses."),
-    .example = ";", .advanced = TRUE },
+    .example = ";", .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
   { "header", N_ ("Has a header"), CF_SETTING_BOOLEAN,
     N_ ("Whether a CSV file names its columns. If not, they are column1, column2 and so on."),
-    .fallback = "true", .advanced = TRUE },
+    .fallback = "true", .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
   { NULL },
 };
 

@@ -52,15 +52,18 @@ static const CfSetting settings[] = {
   { "filter", N_ ("Filter"), CF_SETTING_FILTER,
     N_ ("Which documents to find, count, update or delete. An inserted value only matches itself, "
         "and is never an operator."),
-    .example = "{ orderId: {{ $json.orderId }} }", .multiline = TRUE },
+    .example = "{ orderId: {{ $json.orderId }} }", .multiline = TRUE, .chooser = "operation",
+    .applies_to = CF_NAMES ("find", "update", "delete", "count") },
   { "document", N_ ("Document"), CF_SETTING_JSON,
     N_ ("The document to insert, or a list of them. For an update, the fields to set."),
-    .example = "{ status: \"paid\", at: {{ $mongoDate($now) }} }", .multiline = TRUE },
+    .example = "{ status: \"paid\", at: {{ $mongoDate($now) }} }", .multiline = TRUE,
+    .chooser = "operation", .applies_to = CF_NAMES ("insert", "update") },
   { "many", N_ ("Change every match"), CF_SETTING_BOOLEAN,
     N_ ("Updates or deletes all the documents that match, and not only the first."),
-    .fallback = "false" },
+    .fallback = "false", .chooser = "operation", .applies_to = CF_NAMES ("update", "delete") },
   { "upsert", N_ ("Insert if missing"), CF_SETTING_BOOLEAN,
-    N_ ("An update that matches nothing inserts a document."), .fallback = "false" },
+    N_ ("An update that matches nothing inserts a document."), .fallback = "false",
+    .chooser = "operation", .applies_to = CF_NAMES ("update") },
   { NULL },
 };
 

@@ -112,6 +112,8 @@ describe_mark (const CfNodePicture *visit)
     [CF_MARK_INTERRUPTED] = _ ("Interrupted"),
   };
 
+  if (visit->mark == CF_MARK_DONE && visit->failures > 0)
+    return cf_picture_describe_recovery (visit);
   if (count <= 1 || visit->mark == CF_MARK_RUNNING || visit->mark == CF_MARK_INTERRUPTED)
     return g_strdup (words[visit->mark]);
   if (visit->mark == CF_MARK_DONE)
@@ -124,7 +126,8 @@ draw_mark (CfDrawing *drawing, CfRect card, const CfNode *node, const CfNodePict
 {
   g_autofree char *text = describe_mark (visit);
   CfInk ink = { get_mark_color (visit->mark), 1 };
-  gboolean hollow = visit->mark == CF_MARK_HANDLED;
+  gboolean hollow =
+      visit->mark == CF_MARK_HANDLED || (visit->mark == CF_MARK_DONE && visit->failures > 0);
   CfPoint at = { cf_rect_right (card) - INSET - CF_BADGE_RADIUS, card.y };
   CfRoute tick = { { { at.x - 4, at.y }, { at.x - 1.2, at.y + 3 }, { at.x + 4, at.y - 3 } },
                    .length = 3 };

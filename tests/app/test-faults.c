@@ -223,6 +223,10 @@ test_explore (Driver *driver)
   desktop_expect (FAILURES, "^Out of date");
   g_assert_cmpuint (hash_card (driver, "read"), ==, plain);
 
+  /* The window's thread is this test's, so a run shown at once would have been simulated on it. */
+  gtk_widget_activate_action (GTK_WIDGET (driver->window), "win.open-failure", "i", 0);
+  g_assert_null (driver->window->run.runner);
+  AWAIT (driver->window->run.runner);
   driver_click (driver->window, "Open in the Debugger");
   desktop_expect (RUN_BAR, "^Execution path of t: catch_handled$");
   g_assert_false (remove_written (driver));

@@ -156,12 +156,15 @@ test_letters (Driver *driver)
 static void
 test_named_outputs (Driver *driver)
 {
-  driver_open_sketch (driver, "start Start >get\nget HttpRequest >say\nsay Log");
+  driver_open_sketch (driver, "start Start >get\nget HttpRequest >set\n"
+                              "set VariableAssignment set[total]=1 >say\nsay Log");
   diagram_select (driver, "get");
   driver_fill (driver, "Name", "Fetch order");
   diagram_select (driver, "say");
   driver_fill (driver, "Message", "Got ");
   desktop_expect ("Value List", "^\\$output.get\nFetch order$");
+  desktop_expect ("Value List", "^\\$var.total\nSet by “set”$");
+  desktop_photograph ("fields-earlier");
 }
 
 static void

@@ -138,7 +138,7 @@ test_selection (Driver *driver)
   diagram_select (driver, "a");
   driver_press ("F7 F9");
   AWAIT (focus_says (driver, "a: Log, breakpoint"));
-  driver_press ("shift+Down shift+Down shift+Down");
+  driver_press ("shift+Down");
   diagram_assert_selection (driver, "a b");
   driver_press ("Home");
   diagram_assert_selection (driver, "start");
@@ -151,7 +151,7 @@ test_wrap_branch (Driver *driver)
                               "a Log message=1 >b\nb Log message=2 >end\nc Log message=3 >end\n"
                               "end Log message=4");
   diagram_select (driver, "a");
-  driver_press ("F7 shift+Down shift+Down shift+Down ctrl+t");
+  driver_press ("F7 shift+Down ctrl+t");
   g_assert_cmpstr (driver_get_target (driver, "try", "success"), ==, "a");
   g_assert_cmpstr (driver_get_target (driver, "a", "success"), ==, "b");
   g_assert_cmpstr (driver_get_target (driver, "try", "after"), ==, "end");

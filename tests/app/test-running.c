@@ -107,6 +107,36 @@ test_inspection (Driver *driver)
 }
 
 static void
+test_timeline_while_running (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >wait\nwait Delay duration=1h");
+  driver_press ("F5");
+  driver_find (driver->window, GTK_TYPE_LABEL, "Pause to look back");
+  g_assert_false (gtk_widget_get_mapped (cf_controls_get (driver->window, "back")));
+  driver_press ("shift+F5");
+  driver_find (driver->window, GTK_TYPE_SCALE, "Timeline");
+}
+
+static void
+test_retried (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >t\nt TryBlock >flaky catch>c after>each\n"
+                              "flaky Delay duration=«{{ $ctx.attemptNumber > 1 ? 1 : 'soon' }}»\n"
+                              "c CatchBlock >again\nagain Retry attempts=2\n"
+                              "each Loop items=«['soon', 1]» body>wait\n"
+                              "wait Delay duration={{$item}} exception>skip\nskip Log message=x");
+  driver_run (driver);
+  diagram_select (driver, "flaky");
+  desktop_expect (INSPECTOR, "(?s)^Succeeded after 1 failure$.*^Earlier error$");
+  g_assert_cmpint (diagram_get_look (driver, "flaky"), !=, LOOK_RED);
+  desktop_photograph_both ("retried");
+
+  /* The next item is no retry of the one that failed. */
+  diagram_select (driver, "wait");
+  desktop_expect (INSPECTOR, "(?s)^It failed earlier in the run.*^Earlier error$");
+}
+
+static void
 test_short_list (Driver *driver)
 {
   driver_open_sketch (
@@ -132,5 +162,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/try-in-loop", test_counts);
   driver_add_test ("/window/inspection", test_inspection);
   driver_add_test ("/window/running/short-list", test_short_list);
+  driver_add_test ("/window/running/retried", test_retried);
+  driver_add_test ("/window/running/timeline", test_timeline_while_running);
   return driver_run_tests ();
 }

@@ -118,7 +118,7 @@ check_command_line (Driver *driver)
   assert_matches (report,
                   "{'status': 'failed', 'error': {'message': '/503/'},"
                   " 'failedTaskName': 'Send orders', 'tries': [{'executionPath': 'unhandled'}],"
-                  " 'path': ['start', 'importText', 'condition', 'try', 'httpRequest', 'catch', "
+                  " 'path': ['start', 'importText', 'condition', 'try', 'sendOrders', 'catch', "
                   "'finally', 'log2',"
                   " 'workflowException', 'emailOut']}");
   desktop_expect (RUN_BAR, literal);
@@ -161,20 +161,20 @@ test_story (Driver *driver)
   desktop_expect (RUN_BAR, "orders\\.csv");
   assert_mail (mail, 1, "{'Subject': 'Import text failed', 'Text': '/orders.csv/'}");
   g_assert_cmpint (diagram_get_look (driver, "importText"), ==, LOOK_RED);
-  g_assert_cmpint (diagram_get_look (driver, "httpRequest"), ==, LOOK_FADED);
+  g_assert_cmpint (diagram_get_look (driver, "sendOrders"), ==, LOOK_FADED);
 
   g_assert_true (g_file_set_contents (orders, "id,item\n1,Kettle\n2,Teapot\n", -1, NULL));
   driver_run (driver);
   expect_failed_request ();
   assert_refused_by_service (web, mail, 2);
-  g_assert_cmpint (diagram_get_look (driver, "httpRequest"), ==, LOOK_RED);
+  g_assert_cmpint (diagram_get_look (driver, "sendOrders"), ==, LOOK_RED);
   g_assert_cmpint (diagram_get_look (driver, "log"), ==, LOOK_FADED);
   g_assert_cmpint (diagram_get_look (driver, "importText"), ==, LOOK_PLAIN);
   g_assert_cmpint (diagram_get_look (driver, "log2"), ==, LOOK_PLAIN);
   g_assert_cmpint (diagram_get_look (driver, "emailOut"), ==, LOOK_PLAIN);
 
   driver_click (driver_find (driver->window, GTK_TYPE_WIDGET, RUN_BAR), "Send orders");
-  diagram_assert_selection (driver, "httpRequest");
+  diagram_assert_selection (driver, "sendOrders");
   desktop_expect (INSPECTOR, "Teapot");
 
   check_command_line (driver);

@@ -30,8 +30,9 @@ append_visit (GString *text, const CfNodePicture *visit)
     [CF_MARK_INTERRUPTED] = { N_ ("interrupted"), CF_TONE_WARNING },
   };
   g_autofree char *paths = cf_picture_describe_paths (visit);
+  g_autofree char *recovery = cf_picture_describe_recovery (visit);
 
-  append (text, _ (marks[visit->mark].words));
+  append (text, recovery ? recovery : _ (marks[visit->mark].words));
   append (text, paths && *paths ? paths : NULL);
   append (text, visit->message);
   return marks[visit->mark].tone;

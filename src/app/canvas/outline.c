@@ -350,6 +350,27 @@ delete_pressed (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
+/* Shift with Up or Down goes node by node, as the exits between them add nothing. */
+static gboolean
+on_key_pressed (CfOutlineView *self, guint key, guint code, GdkModifierType state)
+{
+  guint position = cf_row_list_get_focus (self->list);
+
+  if ((state & gtk_accelerator_get_default_mod_mask ()) != GDK_SHIFT_MASK
+      || (key != GDK_KEY_Up && key != GDK_KEY_Down) || position >= self->rows->len)
+    return GDK_EVENT_PROPAGATE;
+  do
+    position = key == GDK_KEY_Down ? position + 1 : position - 1;
+  while (position < self->rows->len && g_array_index (self->rows, Row, position).exit);
+  if (position < self->rows->len)
+    {
+      gtk_widget_activate_action (GTK_WIDGET (self->list), "list.select-item", "(ubb)", position,
+                                  FALSE, TRUE);
+      cf_row_list_scroll_to (self->list, position, TRUE);
+    }
+  return GDK_EVENT_STOP;
+}
+
 /* A list cannot scroll until it has a height. */
 static gboolean
 scroll_when_sized (GtkWidget *outline, GdkFrameClock *clock, gpointer data)
@@ -421,6 +442,11 @@ cf_outline_view_class_init (CfOutlineViewClass *class)
 static void
 cf_outline_view_init (CfOutlineView *self)
 {
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   self->names = g_string_chunk_new (4096);
   self->cursor = NO_ROW;

@@ -188,16 +188,42 @@ cf_canvas_reveal (CfCanvas *self, const char *id)
   cf_canvas_select_node (self, id, FALSE);
 }
 
+/* The node in sight at the other end of a wire. An Exception wire is the last resort. */
+static const CfNode *
+follow_wire (const CfNesting *nesting, const CfNode *from, gboolean forward)
+{
+  const CfNode *found = NULL;
+
+  for (guint i = 0; i < nesting->ports->len; i++)
+    {
+      const CfPort *port = &g_array_index (nesting->ports, CfPort, i);
+      const char *id = cf_node_get_target (port->node, port->exit);
+
+      if (!id || (forward ? port->node != from : !g_str_equal (id, from->id)))
+        continue;
+
+      const CfNode *other = forward ? cf_workflow_find (nesting->workflow, id) : port->node;
+      if (!other || nesting->places[other->index].hidden)
+        continue;
+      if (!g_str_equal (port->exit, "exception"))
+        return other;
+      found = found ? found : other;
+    }
+  return found;
+}
+
 void
 cf_canvas_select_toward (CfCanvas *self, CfPoint direction)
 {
   const GPtrArray *nodes = cf_editor_get_workflow (self->editor)->nodes;
   const CfNode *from = cf_canvas_get_selected_node (self);
   const CfNesting *nesting = cf_scene_get_nesting (cf_canvas_get_scene (self));
-  const CfNode *best = NULL;
+  const CfNode *wired =
+      from && direction.x != 0 ? follow_wire (nesting, from, direction.x > 0) : NULL;
+  const CfNode *best = wired;
   double least = INFINITY;
 
-  for (guint i = 0; i < nodes->len; i++)
+  for (guint i = 0; !wired && i < nodes->len; i++)
     {
       const CfNode *node = nodes->pdata[i];
       CfPoint way = { node->x - (from ? from->x : 0), node->y - (from ? from->y : 0) };
@@ -242,7 +268,12 @@ void
 cf_canvas_prune_selection (CfCanvas *self)
 {
   gpointer workflow = (gpointer) cf_editor_get_workflow (self->editor);
+  g_auto (GStrv) ids =
+      g_hash_table_size (self->selected_nodes) == 1 ? dup_names (self->selected_nodes) : NULL;
+  const char *new_id = ids ? cf_editor_get_new_id (self->editor, ids[0]) : NULL;
 
+  if (new_id)
+    g_hash_table_add (self->selected_nodes, g_strdup (new_id));
   if (g_hash_table_foreach_remove (self->selected_nodes, node_is_gone, workflow)
           + g_hash_table_foreach_remove (self->selected_wires, wire_is_gone, workflow)
           + g_hash_table_foreach_remove (self->selected_notes, note_is_gone, workflow)

@@ -201,8 +201,9 @@ remove_breakpoints (CfWindow *window, gboolean all)
   GHashTableIter iter;
   char *id;
   CfBreakpoint *point;
+  CfBreakpoint *moved = NULL;
+  const char *new_id = NULL;
 
-  g_clear_pointer (&window->controls.orphan, cf_breakpoint_free);
   g_hash_table_iter_init (&iter, window->controls.breakpoints);
   while (g_hash_table_iter_next (&iter, (gpointer *) &id, (gpointer *) &point))
     {
@@ -210,11 +211,18 @@ remove_breakpoints (CfWindow *window, gboolean all)
         continue;
       if (get_stepper (window))
         cf_stepper_set_breakpoint (get_stepper (window), id, NULL);
+      if (all || !cf_editor_get_new_id (window->editor, id))
+        {
+          g_hash_table_iter_remove (&iter);
+          continue;
+        }
+      new_id = cf_editor_get_new_id (window->editor, id);
+      moved = point;
       g_hash_table_iter_steal (&iter);
-      g_clear_pointer (&window->controls.orphan, cf_breakpoint_free);
-      window->controls.orphan = point;
       g_free (id);
     }
+  if (moved)
+    set (window, new_id, moved);
   draw (window);
 }
 
@@ -230,13 +238,6 @@ void
 cf_breakpoints_follow_edit (CfWindow *window)
 {
   remove_breakpoints (window, FALSE);
-}
-
-static void
-on_renamed (CfWindow *window, const char *id)
-{
-  if (window->controls.orphan)
-    set (window, id, g_steal_pointer (&window->controls.orphan));
 }
 
 static void
@@ -282,7 +283,5 @@ cf_breakpoints_init (CfWindow *window)
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   g_signal_connect (window, "action-state-changed::pause-on", G_CALLBACK (apply_error_mode), NULL);
   g_signal_connect_object (window->canvas, "dot-clicked", G_CALLBACK (toggle), window,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (window->inspector, "renamed", G_CALLBACK (on_renamed), window,
                            G_CONNECT_SWAPPED);
 }

@@ -171,7 +171,6 @@ cf_controls_clear (CfWindow *window)
   g_clear_pointer (&self->breakpoints, g_hash_table_unref);
   g_clear_pointer (&self->inner_breakpoints, g_hash_table_unref);
   g_clear_pointer (&self->call_path, g_free);
-  g_clear_pointer (&self->orphan, cf_breakpoint_free);
   g_clear_pointer (&self->target, g_free);
   g_clear_pointer (&self->exhibit_xml, g_free);
 }

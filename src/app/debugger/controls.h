@@ -12,7 +12,6 @@ typedef struct
   GHashTable *breakpoints;       /* a node's id to its CfBreakpoint */
   GHashTable *inner_breakpoints; /* a sub-workflow's path to such a table */
   char *call_path;               /* of the sub-workflow on show, if it takes breakpoints */
-  CfBreakpoint *orphan;          /* of a node that the last edit removed, or only renamed */
   CfStride stride;               /* the last that was taken */
   char *target;                  /* of CF_STRIDE_TO_NODE */
   gboolean edited;               /* the document has changes that the run has not been given */

@@ -85,7 +85,9 @@ cf_timeline_update (CfWindow *window)
   cf_window_enable (window, "step-back", rewinds && get_moment (window) > 0);
   cf_window_enable (window, "step-forward", past);
   cf_window_enable (window, "present", past);
-  gtk_widget_set_sensitive (cf_controls_get (window, "timeline"), rewinds);
+  for (const char *const *part = CF_NAMES ("back", "timeline", "forward"); *part; part++)
+    gtk_widget_set_visible (cf_controls_get (window, *part), rewinds);
+  gtk_widget_set_hexpand (cf_controls_get (window, "moment"), !rewinds);
   gtk_widget_set_visible (cf_controls_get (window, "past"), past);
   cf_widget_set_style (cf_controls_get (window, "bar"), "past", past);
   if (rewinds)
@@ -93,7 +95,7 @@ cf_timeline_update (CfWindow *window)
                  cf_session_get_run (cf_runner_get_session (runner)));
   else
     gtk_label_set_text (cf_controls_get (window, "moment"),
-                        too_long ? _ ("Too large to look back in") : "");
+                        too_long ? _ ("Too large to look back in") : _ ("Pause to look back"));
 }
 
 void

@@ -153,7 +153,7 @@ done (gpointer data)
       cf_results_add (faults->failures, fates[get_fate (result)].tone, name, text, result->node,
                       result->reached ? (int) i : -1);
     }
-  g_clear_pointer (&faults->exploration, cf_exploration_free);
+  g_clear_pointer (&faults->exploration, cf_exploration_unref);
   faults->exploration = g_steal_pointer (&job->exploration);
   faults->outdated = FALSE;
   cf_results_show (faults->failures);
@@ -165,7 +165,7 @@ done (gpointer data)
 static void
 free_job (gpointer job)
 {
-  g_clear_pointer (&((Job *) job)->exploration, cf_exploration_free);
+  g_clear_pointer (&((Job *) job)->exploration, cf_exploration_unref);
   g_free (job);
 }
 
@@ -283,15 +283,8 @@ open_activated (GSimpleAction *action, GVariant *number, gpointer data)
   const CfExploration *exploration = window->faults.exploration;
   guint index = g_variant_get_int32 (number);
 
-  if (!exploration || index >= cf_exploration_get_results (exploration)->len)
-    return;
-
-  const CfExplored *result = cf_exploration_get_results (exploration)->pdata[index];
-  g_autoptr (GError) error = NULL;
-  CfRecording *recording = cf_exploration_record (exploration, result, &error);
-  g_autofree char *name = cf_faults_dup_name (window, result->node);
-  g_autofree char *origin = g_strdup_printf (_ ("Simulated run in which “%s” fails"), name);
-  cf_faults_open (window, recording, error, origin);
+  if (exploration && index < cf_exploration_get_results (exploration)->len)
+    cf_faults_open_failure (window, cf_exploration_get_results (exploration)->pdata[index]);
 }
 
 void

@@ -53,19 +53,6 @@ cf_faults_may_colour (CfWindow *window, CfResults *panel)
   return gtk_widget_get_mapped (GTK_WIDGET (panel)) && !window->run.runner;
 }
 
-void
-cf_faults_open (CfWindow *window, CfRecording *recording, const GError *error, const char *origin)
-{
-  g_autoptr (GError) fault = NULL;
-  g_autoptr (CfRunner) runner =
-      recording ? cf_runner_open (recording, (CfRunnerOptions){ NULL }, &fault) : NULL;
-
-  if (runner)
-    cf_window_show_runner (window, runner, origin);
-  else
-    cf_window_alert (window, _ ("Could Not Open the Run"), (fault ? fault : error)->message);
-}
-
 /* The dialog may outlive the window that it points to. */
 static void
 let_go (GtkWindow *dialog)
@@ -143,6 +130,6 @@ cf_faults_clear (CfWindow *window)
   g_clear_pointer (&faults->marked, g_hash_table_unref);
   g_clear_pointer (&faults->verdicts, g_ptr_array_unref);
   g_clear_pointer (&faults->coverage, cf_test_report_free);
-  g_clear_pointer (&faults->exploration, cf_exploration_free);
+  g_clear_pointer (&faults->exploration, cf_exploration_unref);
   g_clear_pointer (&faults->last_run, cf_test_free);
 }

@@ -42,9 +42,6 @@ void cf_faults_add_panel (CfWindow *window, const char *name, const char *title,
                           void (*draw) (CfWindow *window));
 /* Whether a panel may colour the diagram: it is open, and no run is shown. */
 gboolean cf_faults_may_colour (CfWindow *window, CfResults *panel);
-/* Opens a recording, which it takes, in the debugger. With none, it shows `error`. */
-void cf_faults_open (CfWindow *window, CfRecording *recording, const GError *error,
-                     const char *origin);
 /* A question with a Cancel button. `answered` gets the window, the response and the dialog. */
 AdwMessageDialog *cf_faults_ask (CfWindow *window, const char *heading, const char *body,
                                  GCallback answered);
@@ -54,6 +51,10 @@ void cf_marking_init (CfWindow *window);
 void cf_marking_update (CfWindow *window);
 void cf_marking_follow_nodes (CfWindow *window);
 void cf_marking_set_output (CfWindow *window, const char *id, const char *json);
+
+/* opening.c: each simulates a run on another thread, and then shows it in the debugger */
+void cf_faults_open_test (CfWindow *window, guint index);
+void cf_faults_open_failure (CfWindow *window, const CfExplored *result);
 
 /* output-dialog.c */
 void cf_output_dialog_show (CfWindow *window, const CfNode *task);

@@ -216,15 +216,9 @@ static void
 open_activated (GSimpleAction *action, GVariant *number, gpointer data)
 {
   CfWindow *window = data;
-  const CfTest *test = get_test (window, number);
-  if (!test || !cf_faults_check (window))
-    return;
 
-  g_autoptr (GError) error = NULL;
-  CfRecording *recording = cf_test_record (test, cf_editor_get_workflow (window->editor), &error);
-  g_autofree char *name = cf_text_clip (test->name, CF_LINE_LENGTH);
-  g_autofree char *origin = g_strdup_printf (_ ("Simulated run of the test “%s”"), name);
-  cf_faults_open (window, recording, error, origin);
+  if (get_test (window, number) && cf_faults_check (window))
+    cf_faults_open_test (window, g_variant_get_int32 (number));
 }
 
 static void

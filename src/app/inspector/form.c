@@ -22,6 +22,7 @@ struct _CfForm
   GArray *bindings;
   GtkLabel *problems; /* those that belong to no field */
   gboolean writing;
+  char *former_name; /* while another is being typed */
 };
 
 G_DEFINE_FINAL_TYPE (CfForm, cf_form, GTK_TYPE_BOX)
@@ -79,6 +80,21 @@ find_input_fault (CfForm *self)
   return g_strdup_printf (_ ("In %s"), error->message);
 }
 
+/* One that holds something stays in sight, since it is still evaluated. */
+static gboolean
+is_idle (CfForm *self, const Binding *binding, const char *text)
+{
+  const CfNode *node = binding->slot.kind == CF_SLOT_SETTING
+                           ? cf_workflow_find (cf_editor_get_workflow (self->editor), self->id)
+                           : NULL;
+  const CfSetting *setting =
+      node && node->type ? cf_node_type_find_setting (node->type, binding->slot.name) : NULL;
+
+  return setting && !cf_node_uses_setting (node, setting)
+         && (!text || g_strcmp0 (text, setting->fallback) == 0)
+         && !gtk_widget_get_focus_child (GTK_WIDGET (binding->field));
+}
+
 static void
 refresh (CfForm *self, const CfFormField *typed_in)
 {
@@ -99,6 +115,8 @@ refresh (CfForm *self, const CfFormField *typed_in)
       g_autofree char *problem =
           is_input ? find_input_fault (self) : gather_problems (self, binding, &tone);
       cf_form_field_set_problem (binding->field, tone, problem);
+      gtk_widget_set_visible (GTK_WIDGET (binding->field),
+                              problem || !is_idle (self, binding, cells[0]));
       if (binding->fold && (cells[0] || problem))
         gtk_expander_set_expanded (binding->fold, TRUE);
       if (binding->field != typed_in
@@ -113,6 +131,46 @@ void
 cf_form_refresh (CfForm *self)
 {
   refresh (self, NULL);
+}
+
+static void
+take_id (CfForm *self, const char *id)
+{
+  g_free (self->id);
+  self->id = g_strdup (id);
+}
+
+/* A new id touches the whole workflow, which is too much for each key. */
+void
+cf_form_commit_name (CfForm *self)
+{
+  g_autofree char *former = g_steal_pointer (&self->former_name);
+  if (!former)
+    return;
+
+  self->writing = TRUE;
+  const char *id = cf_edit_match_id_to_name (self->editor, self->id, former);
+  gboolean renamed = id && !g_str_equal (id, self->id);
+  if (renamed)
+    take_id (self, id);
+  self->writing = FALSE;
+  if (renamed)
+    cf_form_refresh (self);
+}
+
+void
+cf_form_retire (CfForm *self)
+{
+  g_clear_pointer (&self->former_name, g_free);
+}
+
+static void
+begin_naming (CfForm *self)
+{
+  const CfNode *node = cf_workflow_find (cf_editor_get_workflow (self->editor), self->id);
+
+  if (!self->former_name)
+    self->former_name = g_strdup (node->name ? node->name : "");
 }
 
 static void
@@ -131,14 +189,12 @@ on_edited (CfForm *self, CfFormField *field)
       return;
     }
 
+  if (binding->slot.kind == CF_SLOT_NAME)
+    begin_naming (self);
   self->writing = TRUE;
   if (cf_slot_write (&binding->slot, self->editor, self->id, (const char *const *) cells, &error)
       && binding->slot.kind == CF_SLOT_ID)
-    {
-      g_free (self->id);
-      self->id = g_strdup (cells[0]);
-      g_signal_emit_by_name (self, "renamed", self->id);
-    }
+    take_id (self, cells[0]);
   self->writing = FALSE;
 
   refresh (self, field);
@@ -179,12 +235,12 @@ on_secret_left (CfForm *self)
 }
 
 static void
-watch_secret (CfForm *self, CfFormField *field)
+watch_leaving (CfForm *self, CfFormField *field, void (*left) (CfForm *self))
 {
   GtkEventController *focus = gtk_event_controller_focus_new ();
 
-  g_signal_connect_object (focus, "leave", G_CALLBACK (on_secret_left), self, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (field, "entered", G_CALLBACK (on_secret_left), self);
+  g_signal_connect_object (focus, "leave", G_CALLBACK (left), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (field, "entered", G_CALLBACK (left), self);
   gtk_widget_add_controller (GTK_WIDGET (field), focus);
 }
 
@@ -228,7 +284,9 @@ cf_form_add (CfForm *self, GtkBox *box, const CfSetting *setting, CfSlotKind kin
   binding.secret = setting->secret && kind == CF_SLOT_SETTING;
   binding.needed = setting->required && !setting->fallback;
   if (binding.secret)
-    watch_secret (self, binding.field);
+    watch_leaving (self, binding.field, on_secret_left);
+  if (kind == CF_SLOT_NAME)
+    watch_leaving (self, binding.field, cf_form_commit_name);
   g_array_append_val (self->bindings, binding);
   g_signal_connect_swapped (binding.field, "edited", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (binding.field, "entered", G_CALLBACK (on_entered), self);
@@ -275,6 +333,7 @@ cf_form_finalize (GObject *object)
 
   g_object_unref (self->editor);
   g_free (self->id);
+  g_free (self->former_name);
   g_array_unref (self->bindings);
   G_OBJECT_CLASS (cf_form_parent_class)->finalize (object);
 }
@@ -284,8 +343,6 @@ cf_form_class_init (CfFormClass *class)
 {
   G_OBJECT_CLASS (class)->finalize = cf_form_finalize;
   g_signal_new ("refreshed", CF_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("renamed", CF_TYPE_FORM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_STRING);
 }
 
 static void

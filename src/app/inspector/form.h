@@ -1,6 +1,6 @@
 /* Fields that stay in step with one node, or with the workflow itself, and show its problems.
  *
- * Signals: "refreshed", once the fields have taken in a change; "renamed" (const char *id). */
+ * Signal: "refreshed", once the fields have taken in a change. */
 #pragma once
 
 #include "app/inspector/field.h"
@@ -21,6 +21,10 @@ void cf_form_put (GtkBox *box, GtkWidget *widget);
 
 /* Call it once all fields are added, and after each change that leaves the node in being. */
 void cf_form_refresh (CfForm *self);
+
+/* The id follows a name that has been typed. Enter and leaving the field do this too. */
+void cf_form_commit_name (CfForm *self);
+void cf_form_retire (CfForm *self); /* it is being replaced, and must edit nothing as it goes */
 
 void cf_form_focus (CfForm *self, const char *setting);
 

@@ -66,9 +66,12 @@ show_visit (CfInspector *self, gboolean may_turn)
   const char *id = self->form ? cf_form_get_id (self->form) : NULL;
   const CfNode *node = find_node (self, id);
   g_auto (CfValue) visit = has_run ? cf_runner_inspect (self->runner, id) : CF_UNDEFINED;
+  const CfNodePicture *picture =
+      has_run && id ? g_hash_table_lookup (cf_runner_get_picture (self->runner)->nodes, id) : NULL;
 
   gtk_widget_set_visible (self->switcher, has_run);
-  fill_page (self->visit, has_run ? cf_visit_view_new (visit, node ? node->type : NULL) : NULL);
+  fill_page (self->visit,
+             has_run ? cf_visit_view_new (visit, picture, node ? node->type : NULL) : NULL);
   if (may_turn)
     turn_to (self,
              self->prefers_run && node && visit.type != CF_VALUE_UNDEFINED ? "run" : "settings");
@@ -81,6 +84,8 @@ show_content (CfInspector *self, const char *icon, const char *title, GtkWidget 
 
   gtk_image_set_from_icon_name (self->icon, icon);
   gtk_label_set_text (self->title, clipped);
+  if (self->form)
+    cf_form_retire (self->form);
   self->form = CF_IS_FORM (content) ? CF_FORM (content) : NULL;
   fill_page (self->settings, NULL);
   cf_values_pane_set_form (self->values, self->editor, self->form);
@@ -89,18 +94,11 @@ show_content (CfInspector *self, const char *icon, const char *title, GtkWidget 
 }
 
 static void
-on_renamed (CfInspector *self, const char *id)
-{
-  g_signal_emit_by_name (self, "renamed", id);
-}
-
-static void
 show_node (CfInspector *self, const CfNode *node)
 {
   g_autofree char *icon = cf_node_type_dup_icon_name (node->type);
   CfForm *form = cf_node_form_new (self->editor, node);
 
-  g_signal_connect_swapped (form, "renamed", G_CALLBACK (on_renamed), self);
   show_content (self, icon, node->type ? _ (node->type->title) : node->type_name,
                 GTK_WIDGET (form));
 }
@@ -190,6 +188,13 @@ cf_inspector_set_read_only (CfInspector *self, gboolean read_only)
 }
 
 void
+cf_inspector_commit (CfInspector *self)
+{
+  if (self->form)
+    cf_form_commit_name (self->form);
+}
+
+void
 cf_inspector_show_settings (CfInspector *self)
 {
   turn_to (self, "settings");
@@ -230,6 +235,8 @@ cf_inspector_dispose (GObject *object)
 {
   CfInspector *self = CF_INSPECTOR (object);
 
+  if (self->form)
+    cf_form_retire (self->form);
   self->form = NULL;
   self->turning = TRUE;
   g_clear_object (&self->editor);
@@ -243,8 +250,6 @@ cf_inspector_class_init (CfInspectorClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   G_OBJECT_CLASS (class)->dispose = cf_inspector_dispose;
-  g_signal_new ("renamed", CF_TYPE_INSPECTOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                1, G_TYPE_STRING);
   gtk_widget_class_set_template_from_resource (widget_class, CF_RESOURCE ("inspector.ui"));
   gtk_widget_class_bind_template_child (widget_class, CfInspector, icon);
   gtk_widget_class_bind_template_child (widget_class, CfInspector, title);

@@ -1,6 +1,4 @@
-/* The side panel that edits the selected node, or the workflow, and shows its part in a run.
- *
- * Signal: "renamed" (const char *id), when the node that it shows has been given a new id. */
+/* The side panel that edits the selected node, or the workflow, and shows its part in a run. */
 #pragma once
 
 #include "debug/runner.h"
@@ -16,6 +14,8 @@ void cf_inspector_set_runner (CfInspector *self, CfRunner *runner); /* a finishe
 void cf_inspector_set_read_only (CfInspector *self, gboolean read_only);
 void cf_inspector_select (CfInspector *self, const char *const *ids);
 void cf_inspector_select_note (CfInspector *self, guint serial);
+
+void cf_inspector_commit (CfInspector *self); /* a name that is being typed */
 
 void cf_inspector_show_settings (CfInspector *self);
 void cf_inspector_edit (CfInspector *self);  /* shows the settings and focuses the first */

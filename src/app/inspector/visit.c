@@ -145,16 +145,36 @@ add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
     }
 }
 
+/* For a node whose latest visit is not the one that failed. */
+static void
+add_history (GtkBox *view, const CfNodePicture *picture)
+{
+  g_autofree char *recovery = cf_picture_describe_recovery (picture);
+
+  gtk_box_append (
+      view, recovery ? cf_label_new (recovery, "notice success")
+                     : cf_label_new (_ ("It failed earlier in the run. This is its latest visit."),
+                                     "notice warning"));
+}
+
 GtkWidget *
-cf_visit_view_new (CfValue visit, const CfNodeType *type)
+cf_visit_view_new (CfValue visit, const CfNodePicture *picture, const CfNodeType *type)
 {
   GtkBox *view = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
   CfValue error = cf_object_get (visit, "error");
+  CfValue message = cf_object_get (error, "message");
+  gboolean is_past = picture && picture->error_is_past;
 
-  add_value (view, _ ("Error"), cf_object_get (error, "message"), ample, "notice error");
+  if (is_past)
+    add_history (view, picture);
+  else
+    add_value (view, _ ("Error"), message, ample, "notice error");
   add_settings (view, cf_object_get (visit, "settings"), type);
   add_value (view, _ ("Output"), cf_object_get (visit, "output"), ample, "value code");
-  add_value (view, _ ("Error details"), error, ample, "value code");
+  if (is_past)
+    add_value (view, _ ("Earlier error"), message, ample, "notice warning");
+  add_value (view, is_past ? _ ("Earlier error’s details") : _ ("Error details"), error, ample,
+             "value code");
 
   if (visit.type == CF_VALUE_UNDEFINED)
     gtk_box_append (view, cf_label_new (_ ("The run did not reach this node."), "dim-label"));

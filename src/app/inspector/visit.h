@@ -1,9 +1,10 @@
 /* What a node did in a run: its error or output, and its settings as evaluated. */
 #pragma once
 
+#include "debug/picture.h"
 #include "model/node-type.h"
 
 #include <gtk/gtk.h>
 
-/* `visit` is from cf_runner_inspect(). `type` gives the settings their titles, and may be NULL. */
-GtkWidget *cf_visit_view_new (CfValue visit, const CfNodeType *type);
+/* `visit` is from cf_runner_inspect(). The others may be NULL. */
+GtkWidget *cf_visit_view_new (CfValue visit, const CfNodePicture *picture, const CfNodeType *type);
