@@ -2,3 +2,5 @@
 declare module 'bpmn-engine';
 declare module 'feelin';
 declare module 'bpmn-moddle';
+declare module 'bpmnlint';
+declare module 'bpmnlint/*';
