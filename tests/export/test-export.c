@@ -340,6 +340,128 @@ test_systemd (void)
   g_unsetenv ("CREDENTIALS_DIRECTORY");
 }
 
+#define ODD "\"q\" 'r' 100% %h $HOME ${PATH} ]]> \\n;"
+#define ODD_XML "&quot;q&quot; &apos;r&apos; 100% %h $HOME ${PATH} ]]&gt; \\n;&#10;User=root"
+
+static void
+test_systemd_text_stays_text (void)
+{
+  if (!server_require ("systemd-analyze"))
+    return;
+
+  g_autoptr (Folder) source = folder_new ();
+  g_autoptr (Folder) out = folder_new ();
+  g_autofree char *file = g_shell_quote (ODD "\n.catchflow");
+  g_autofree char *export = g_strdup_printf (
+      "export %s --to systemd --env prod --schedule daily --output '%s'", file, out->path);
+  g_autofree char *run = g_strconcat ("run --json workflow/", file, NULL);
+
+  folder_write (source, ODD "\n.catchflow",
+                "<workflow version='1' id='w' name='" ODD_XML "'><environment name='prod'/>"
+                "<node id='s' type='Start'><exit name='success' to='a'/></node>"
+                "<node id='a' type='StopWorkflow' name='" ODD_XML "'><param name='result'>" ODD_XML
+                "</param></node></workflow>");
+  assert_catchflow (source, export, "{'exit': 0}");
+  assert_verified (out);
+
+  /* What systemd has read. It prints a word in quotes, and halves each $$ only as it starts. */
+  g_assert_true (run_script (out,
+                             "SYSTEMD_LOG_LEVEL=debug systemd-analyze verify --man=no "
+                             "./catchflow-w.timer ./catchflow-w.service >read 2>/dev/null",
+                             NULL, NULL));
+  g_autofree char *read = folder_read (out, "read");
+  g_assert_nonnull (
+      strstr (read, "Description: \"q\" 'r' 100% %h $HOME ${PATH} ]]>  n; User=root\n"));
+  g_assert_nonnull (strstr (read,
+                            "catchflow run --record --env=prod \"workflow/\\\"q\\\" 'r' 100% %h "
+                            "\\$\\$HOME \\$\\${PATH} ]]> \\\\n;\\n.catchflow\"\n"));
+  g_assert_nonnull (strstr (read, "User: catchflow\n"));
+  g_assert_nonnull (strstr (read, "Persistent: yes\n"));
+  g_assert_nonnull (strstr (read, "OnFailure: catchflow-w-resume.service"));
+
+  g_auto (CfValue) ran = catchflow (out, run);
+  g_autofree char *result =
+      cf_value_dup_text (cf_object_get (cf_object_get (ran, "json"), "result"));
+  g_assert_cmpstr (result, ==, ODD "\nUser=root");
+}
+
+static void
+test_systemd_ships_only_what_runs (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  const char *extras =
+      "<input>{\"private\": 1}</input><test name='private'><status>failed</status></test>";
+  g_autofree char *caller = g_strdup_printf (
+      "<workflow version='1' id='w'>%s<node id='s' type='Start'><exit name='success' "
+      "to='a'/></node>"
+      "<node id='a' type='SubWorkflow'><param name='path'>b.catchflow</param></node></workflow>",
+      extras);
+  g_autofree char *callee = g_strdup_printf ("<workflow version='1' id='b'>%s<node id='s' "
+                                             "type='Start'><exit name='success' to='a'/></node>"
+                                             "<node id='a' type='ImportText'><param name='path'>{{ "
+                                             "$secret.key }}</param></node></workflow>",
+                                             extras);
+  g_autofree char *again = g_strdup_printf (
+      "export '%s/a.catchflow' --to systemd --schedule daily --output two", folder->path);
+
+  folder_write (folder, "a.catchflow", caller);
+  folder_write (folder, "b.catchflow", callee);
+  g_setenv ("CATCHFLOW_SECRET_KEY", "private-value", TRUE);
+  g_setenv ("CATCHFLOW_SECRET_key", "private-value", TRUE);
+  assert_catchflow (folder, "export a.catchflow --to systemd --schedule daily --output one",
+                    "{'exit': 0, 'err': '/b.catchflow:1: a: It uses a local file/'}");
+  g_unsetenv ("CATCHFLOW_SECRET_KEY");
+  g_unsetenv ("CATCHFLOW_SECRET_key");
+  assert_catchflow (folder, again, "{'exit': 0}");
+  g_assert_true (run_script (folder, "diff -r one two", NULL, NULL));
+  g_assert_true (
+      run_script (folder, "grep -qr secret.key one && ! grep -qr private one", NULL, NULL));
+  /* The README's commands are sound shell, ask for the secret and start the timer. */
+  g_assert_true (run_script (
+      folder,
+      "sed -n '/^```sh$/,/^```$/{/^```/!p}' one/README.md >script && sh -n script && "
+      "grep -q '> /etc/catchflow/w/key$' script && grep -q 'enable --now catchflow-w.timer' script",
+      NULL, NULL));
+}
+
+static void
+test_systemd_stop_leaves_time_for_finally (void)
+{
+  g_autoptr (Folder) source = folder_new ();
+  g_autoptr (Folder) out = folder_new ();
+  g_autofree char *export =
+      g_strdup_printf ("export a.catchflow --to systemd --output '%s'", out->path);
+
+  folder_write (
+      source, "a.catchflow",
+      "<workflow version='1' id='w' cleanupTimeout='100s'>"
+      "<node id='s' type='Start'><exit name='success' to='t'/></node>"
+      "<node id='t' type='TryBlock'><exit name='success' to='a'/><exit name='catch' to='c'/></node>"
+      "<node id='a' type='Log'><param name='message'>begun</param><exit name='success' "
+      "to='b'/></node>"
+      "<node id='b' type='Delay'><param name='duration'>60s</param></node>"
+      "<node id='c' type='CatchBlock'><exit name='finally' to='f'/></node>"
+      "<node id='f' type='FinallyBlock'><exit name='success' to='z'/></node>"
+      "<node id='z' type='Log'><param name='message'>cleaned</param></node></workflow>");
+  assert_catchflow (source, export, "{'exit': 0}");
+
+  g_autofree char *unit = folder_read (out, "catchflow-w.service");
+  g_assert_nonnull (strstr (unit, "\nKillMode=mixed\nTimeoutStopSec=215\n"));
+
+  g_autofree char *run = read_arguments (out, "catchflow-w.service");
+  g_autoptr (GSubprocess) stopped = catchflow_start (out, run);
+  char first;
+  g_assert_cmpint (
+      g_input_stream_read (g_subprocess_get_stderr_pipe (stopped), &first, 1, NULL, NULL), ==, 1);
+  g_subprocess_send_signal (stopped, SIGTERM);
+
+  g_auto (CfValue) ended = catchflow_finish (stopped, NULL);
+  g_autofree char *said = cf_value_dup_text (cf_object_get (ended, "err"));
+  g_autofree char *resume = read_arguments (out, "catchflow-w-resume.service");
+  g_assert_nonnull (strstr (said, "cleaned"));
+  assert_catchflow (out, resume, "{'exit': 0, 'err': ''}");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -355,5 +477,9 @@ main (int argc, char **argv)
   g_test_add_func ("/export/refusals", test_refusals);
   g_test_add_func ("/export/only-its-own-files-are-replaced", test_only_its_own_files_are_replaced);
   g_test_add_func ("/export/systemd", test_systemd);
+  g_test_add_func ("/export/systemd-text-stays-text", test_systemd_text_stays_text);
+  g_test_add_func ("/export/systemd-ships-only-what-runs", test_systemd_ships_only_what_runs);
+  g_test_add_func ("/export/systemd-stop-leaves-time-for-finally",
+                   test_systemd_stop_leaves_time_for_finally);
   return g_test_run ();
 }
