@@ -4,6 +4,7 @@
     <file>breakpoint.ui</file>
     <file>controls.ui</file>
     <file>environments-page.ui</file>
+    <file>export.ui</file>
     <file>faults.ui</file>
     <file>field.ui</file>
     <file>find-bar.ui</file>

@@ -24,6 +24,7 @@ static const struct
   { "win.history", { "<Control>h" } },
   { "win.save", { "<Control>s" } },
   { "win.save-as", { "<Control><Shift>s" } },
+  { "win.export", { "<Control><Shift>e" } },
   { "win.run", { "F5" } },
   { "win.debug", { "<Control>F5" } },
   { "win.stop", { "<Shift>F5" } },

@@ -16,6 +16,7 @@ static const struct
   { N_ ("Open"), "win.open" },
   { N_ ("Save"), "win.save" },
   { N_ ("Save as"), "win.save-as" },
+  { N_ ("Export"), "win.export" },
   { N_ ("History of runs"), "win.history" },
   { N_ ("Run"), "win.run" },
   { N_ ("Stop"), "win.stop" },

@@ -2,6 +2,7 @@
 #include "app/assist/assist.h"
 #include "app/debugger/panels.h"
 #include "app/desk/desk.h"
+#include "app/export/dialog.h"
 #include "app/history/history.h"
 #include "app/problems.h"
 #include "app/text.h"
@@ -283,6 +284,7 @@ cf_window_init (CfWindow *self)
   cf_window_add_fixes (self);
   cf_window_add_curl (self);
   cf_window_add_history (self);
+  cf_window_add_export (self);
   cf_faults_init (self);
   cf_window_add_arranging (self);
   cf_window_add_drafts (self);

@@ -40,6 +40,7 @@ window_tests = [
   'branches',
   'arranging',
   'assist',
+  'export',
   'history',
   'welcome',
   'language',
