@@ -67,8 +67,8 @@ static const char *const cases[] = {
              "") "p Parallel one>a two>x done>b\na Log message=a\nx Throw\nb Log message=a",
   START TRY (">p", "",
              "") "p Parallel one>a two>b done>x\na Log message=a\nx StopWorkflow\nb Log message=a",
-  "start Start >s\ns Switch expression=2 cases[1]=one cases[2]=«a\"b\\c» one>b default>a\n"
-  "a Log message=a\nb Log message=a >a",
+  ("start Start >s\ns Switch expression=2 cases[1]=one cases[2]=«a\"b\\c» one>b default>a\n"
+   "a Log message=a\nb Log message=a >a"),
 };
 
 static CfExport *

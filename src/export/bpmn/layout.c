@@ -219,6 +219,8 @@ route (Layout *self, CfBpmnFlow *flow, int y)
 {
   const CfBpmnElement *from = flow->from;
   const CfBpmnElement *to = flow->to;
+  g_assert (to != NULL);
+
   int x = turns_off (flow) ? centre (from) : right_of (from);
 
   if (turns_off (flow))
@@ -324,7 +326,7 @@ arrange (Mark *marks, CfBpmnElement *container)
 
   find_cycles (&self, start);
   place_across (&self, start, PADDING + (is_pool ? POOL_HEADER : 0));
-  int title = is_pool ? 0 : (measure (container->name) / self.right + 1) * LINE;
+  int title = is_pool ? 0 : (measure (container->name) / (self.right + PADDING) + 1) * LINE;
   g_tree_insert (skyline, GINT_TO_POINTER (-1), GINT_TO_POINTER (title));
   g_tree_insert (skyline, GINT_TO_POINTER (G_MAXINT - 1), NULL);
   place_row (&self, NULL, start, &turns);

@@ -204,6 +204,7 @@ print_extensions (Printer *self, const CfBpmnElement *element)
     }
   else if (kind == CF_BPMN_CALL)
     {
+      g_assert (element->other != NULL);
       begin (self, "zeebe:calledElement");
       set_reference (self, "processId", "", element->other);
       set (self, "propagateAllChildVariables", "true");

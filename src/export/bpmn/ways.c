@@ -41,8 +41,8 @@ cf_bpmn_remember (CfBpmn *bpmn, CfBpmnFlow *flow, CfBpmnBlock *block, CfBpmnWay 
 
   /* Parallel branches end in any order, so a stronger way may be one that is mapped later. */
   guint rivals = cf_node_get_role (block->node) == CF_ROLE_PARALLEL ? G_MAXUINT : block->ways;
-  for (guint rival = MAX (way + 1, CF_BPMN_WAY_ERROR); rival < CF_BPMN_WAYS; rival++)
-    if (rivals & CF_BPMN_BIT (rival))
+  for (guint rival = CF_BPMN_WAY_ERROR; rival < CF_BPMN_WAYS; rival++)
+    if (rival > way && (rivals & CF_BPMN_BIT (rival)))
       g_string_append_printf (feel, "%s %s = \"%s\"", feel->len > 0 ? " or" : "if", variable,
                               ways[rival].value);
   if (feel->len > 0)
