@@ -72,7 +72,8 @@ test_systemd_by_keyboard (Driver *driver)
   g_autofree char *shipped = read_beside (driver, name);
   g_assert_nonnull (strstr (shipped, "Not saved yet"));
 
-  driver_click (dialog, "Copy: Run it now");
+  driver_press ("shift+Tab shift+Tab shift+Tab space");
+  AWAIT (gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (dialog))));
   GdkClipboard *clipboard = gtk_widget_get_clipboard (GTK_WIDGET (dialog));
   g_auto (GValue) copied = G_VALUE_INIT;
   g_value_init (&copied, G_TYPE_STRING);
@@ -99,6 +100,28 @@ test_notes_lead_to_nodes (Driver *driver)
   driver_click (dialog, "Import");
   diagram_assert_selection (driver, "t");
   g_assert_null (read_beside (driver, "worker/README.md"));
+}
+
+static void
+test_tab_order (Driver *driver)
+{
+  driver_open_sketch (driver, GUARDED);
+
+  GtkWindow *dialog = open_dialog (NULL);
+  driver_press ("Down");
+  desktop_expect ("Files", "^package.json$");
+  driver_press ("Up");
+  desktop_expect ("Text of the File", "^ExecStart=.* run ");
+  driver_press ("Tab Tab Down");
+  desktop_expect ("Text of the File", "^ExecStart=.* resume ");
+  driver_press ("Down Tab Page_Down");
+  desktop_expect ("Text of the File", "^## After a failure$");
+
+  GtkWidget *page = driver_find (dialog, GTK_TYPE_SCROLLED_WINDOW, "Text of the File");
+  AWAIT (gtk_adjustment_get_value (gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (page)))
+         > 0);
+  driver_press ("Tab Return");
+  diagram_assert_selection (driver, "a");
 }
 
 static void
@@ -213,6 +236,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   driver_add_test ("/window/export/systemd-by-keyboard", test_systemd_by_keyboard);
   driver_add_test ("/window/export/notes-lead-to-nodes", test_notes_lead_to_nodes);
+  driver_add_test ("/window/export/tab-order", test_tab_order);
   driver_add_test ("/window/export/environment", test_environment);
   driver_add_test ("/window/export/untitled-json", test_untitled_json);
   driver_add_test ("/window/export/picture", test_picture);

@@ -159,9 +159,10 @@ cf_export_files_new (void)
                              GTK_POLICY_NEVER, "width-request", LIST_WIDTH, "css-classes",
                              CF_NAMES ("export-files"), NULL);
   self->text = GTK_LABEL (cf_label_new (NULL, "monospace export-text"));
-  g_object_set (self->text, "yalign", 0.0, "selectable", TRUE, "focusable", FALSE, NULL);
+  g_object_set (self->text, "yalign", 0.0, "selectable", TRUE, "can-focus", FALSE, NULL);
   self->page = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->text, "hexpand", TRUE,
                              "hscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  cf_list_box_make_one_stop (self->list);
   cf_widget_set_label (self->list, _ ("Files"));
   cf_widget_set_label (self->page, _ ("Text of the File"));
   gtk_box_append (GTK_BOX (box), self->side);

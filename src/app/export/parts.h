@@ -32,6 +32,8 @@ void cf_export_steps_fill (GtkBox *box, const CfExportJob *job);
 /* targets.c: the list to choose from. */
 void cf_export_targets_fill (GtkListBox *list, const CfTarget *selected); /* NULL for the first */
 const CfTarget *cf_export_targets_get_selected (GtkListBox *list);
+/* Tab would select each row on its way through, so only the selected one takes the focus. */
+void cf_list_box_make_one_stop (GtkListBox *list);
 
 /* notes.c: a row for what a target says of a node. If that is in the window's diagram, activating
  * the row closes the dialog and shows the node. The row of a refusal leaves out the sentence. */

@@ -23,7 +23,7 @@ add_commands (GtkBox *box, const char *title, const char *commands)
                     "has-frame", FALSE, "tooltip-text", _ ("Copy"), NULL);
   g_autofree char *name = g_strdup_printf (_ ("Copy: %s"), title);
 
-  g_object_set (text, "hexpand", TRUE, "selectable", TRUE, "focusable", FALSE, NULL);
+  g_object_set (text, "hexpand", TRUE, "selectable", TRUE, "can-focus", FALSE, NULL);
   g_object_set_data_full (G_OBJECT (text), "whole", g_strdup (commands), g_free);
   cf_widget_set_label (copy, name);
   g_signal_connect (copy, "clicked", G_CALLBACK (on_copy), text);

@@ -49,7 +49,7 @@ static GtkListBoxRow *
 build_row (const CfTarget *target)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10));
-  GtkListBoxRow *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+  GtkListBoxRow *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "focusable", FALSE, NULL);
 
   gtk_box_append (box, gtk_image_new_from_icon_name (kinds[get_kind (target)].icon));
   gtk_box_append (box, gtk_label_new (_ (target->title)));
@@ -58,9 +58,28 @@ build_row (const CfTarget *target)
   return row;
 }
 
+static void
+on_row_selected (GtkListBox *list, GtkListBoxRow *selected)
+{
+  gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (list)) != NULL;
+  GtkListBoxRow *row;
+
+  for (int i = 0; selected && (row = gtk_list_box_get_row_at_index (list, i)); i++)
+    gtk_widget_set_focusable (GTK_WIDGET (row), row == selected);
+  if (selected && had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (selected));
+}
+
+void
+cf_list_box_make_one_stop (GtkListBox *list)
+{
+  g_signal_connect (list, "row-selected", G_CALLBACK (on_row_selected), NULL);
+}
+
 void
 cf_export_targets_fill (GtkListBox *list, const CfTarget *selected)
 {
+  cf_list_box_make_one_stop (list);
   gtk_list_box_set_header_func (list, update_header, NULL, NULL);
   for (Kind kind = 0; kind < KINDS; kind++)
     for (const CfTarget *const *target = cf_targets; *target; target++)
