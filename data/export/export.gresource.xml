@@ -11,9 +11,11 @@
     <file>temporal/README.md</file>
     <file>temporal/eslint.config.mjs</file>
     <file>temporal/package.json</file>
+    <file>temporal/src/activities.ts</file>
     <file>temporal/src/definition.ts</file>
     <file>temporal/src/host.ts</file>
     <file>temporal/src/messages.ts</file>
+    <file>temporal/src/runs.ts</file>
     <file>temporal/src/settings.ts</file>
     <file>temporal/src/start.ts</file>
     <file>temporal/src/worker.ts</file>

@@ -12,6 +12,7 @@ core_sources += [
     'family.c',
     'json.c',
     'pictures.c',
+    'relay/ending.c',
     'relay/parcel.c',
     'relay/server.c',
     'relay/turns.c',

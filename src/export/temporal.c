@@ -4,9 +4,9 @@
 #include "value/json.h"
 
 static const char *const worker_files[] = {
-  "README.md",         "eslint.config.mjs", "package.json",    "tsconfig.json",
-  "src/definition.ts", "src/host.ts",       "src/messages.ts", "src/settings.ts",
-  "src/start.ts",      "src/worker.ts",     "src/workflow.ts",
+  "README.md",    "eslint.config.mjs", "package.json",    "tsconfig.json",   "src/activities.ts",
+  "src/runs.ts",  "src/definition.ts", "src/host.ts",     "src/messages.ts", "src/settings.ts",
+  "src/start.ts", "src/worker.ts",     "src/workflow.ts",
 };
 
 static gboolean

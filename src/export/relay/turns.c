@@ -2,23 +2,39 @@
 
 #include "engine/report.h"
 #include "engine/snapshot.h"
+#include "export/relay/ending.h"
 #include "export/relay/parcel.h"
+#include "value/json.h"
 
-#define TICKS_PER_TURN 2000000
+#define TICKS_PER_BATCH 1024
+#define MOST_STEPS_TRACED 1000000
 #define MOST_RUNS_KEPT 2000
+
+/* How far a turn went. The clock decides that the first time, and this record every other time. */
+typedef struct
+{
+  guint ticks;
+  guint cut;  /* the poll at which an expression was interrupted, or 0 */
+  guint sent; /* commands */
+} Extent;
 
 typedef struct
 {
   CfWorld world;
   CfWorld *real;
   CfRun *run;
-  guint64 turn; /* how many it has taken */
+  guint64 turn;  /* how many it has taken */
+  CfValue stamp; /* of its last reply */
   CfValue seed;
+  gboolean traces;
   gint64 now;
   guint draws;
+  guint polls;
+  gint64 deadline;
+  Extent extent;
   gboolean is_past; /* the turn is being taken again, and says nothing */
   CfTicket last_timer;
-  CfValue commands;
+  CfValue commands; /* those that no reply has had room for yet */
 } Relayed;
 
 struct CfTurns
@@ -41,17 +57,38 @@ add_command (CfWorld *world, const char *verb, CfTicket ticket)
 }
 
 static void
+refuse_task (Relayed *self, CfTicket ticket, const CfOp *op)
+{
+  g_autofree char *name = cf_value_dup_text (op->name);
+  CfValue message = cf_string_printf (
+      _ ("The settings of “%s” are over Temporal’s 2 MB, even compressed. Send less at a time."),
+      name);
+
+  cf_list_append (&self->commands,
+                  CF_OBJECT ({ CF_LITERAL ("do"), CF_LITERAL ("refuseTask") },
+                             { CF_LITERAL ("ticket"), CF_NUMBER (ticket) },
+                             { CF_LITERAL ("outcome"),
+                               cf_parcel_pack_too_large (message, CF_RETRY_CANNOT_HELP) }));
+}
+
+static void
 start_task (CfWorld *world, CfTicket ticket, const CfRequest *request)
 {
   Relayed *self = (Relayed *) world;
+  g_auto (CfValue) parcel = cf_parcel_pack_request (request);
 
+  if (parcel.length > CF_LARGEST_PARCEL)
+    {
+      refuse_task (self, ticket, request->op);
+      return;
+    }
   cf_list_append (&self->commands,
                   CF_OBJECT ({ CF_LITERAL ("do"), CF_LITERAL ("startTask") },
                              { CF_LITERAL ("ticket"), CF_NUMBER (ticket) },
                              { CF_LITERAL ("node"), cf_value_ref (request->op->id) },
                              { CF_LITERAL ("timeout"),
                                CF_NUMBER (request->op->policy.timeout > 0 ? self->last_timer : 0) },
-                             { CF_LITERAL ("request"), cf_parcel_pack_request (request) }));
+                             { CF_LITERAL ("request"), cf_value_ref (parcel) }));
 }
 
 static void
@@ -104,9 +141,14 @@ read_secrets (CfWorld *world, const CfProgram *program, CfValue *secrets, GError
 }
 
 static gboolean
-never_stop (CfWorld *world)
+should_stop (CfWorld *world)
 {
-  return FALSE;
+  Relayed *self = (Relayed *) world;
+
+  self->polls++;
+  if (!self->is_past && self->extent.cut == 0 && g_get_monotonic_time () > self->deadline)
+    self->extent.cut = self->polls;
+  return self->extent.cut != 0 && self->polls >= self->extent.cut;
 }
 
 static void
@@ -124,6 +166,7 @@ free_relayed (gpointer data)
   Relayed *self = data;
 
   g_clear_pointer (&self->run, cf_run_free);
+  cf_value_unref (self->stamp);
   cf_value_unref (self->seed);
   cf_value_unref (self->commands);
   g_free (self);
@@ -160,12 +203,10 @@ begin (CfTurns *self, Relayed *relayed, CfValue origin, GError **error)
     return FALSE;
   relayed->seed = cf_value_to_string (cf_object_get (origin, "seed"));
   relayed->turn = (guint64) cf_object_get (origin, "turn").number;
-  relayed->run = continues
-                     ? cf_run_restore (given, program, &relayed->world, error)
-                     : cf_run_new (program,
-                                   (CfRunOptions){ given, .trace = cf_value_is_truthy (
-                                                              cf_object_get (origin, "trace")) },
-                                   &relayed->world, error);
+  relayed->traces = cf_value_is_truthy (cf_object_get (origin, "trace"));
+  relayed->run = continues ? cf_run_restore (given, program, &relayed->world, error)
+                           : cf_run_new (program, (CfRunOptions){ given, .trace = relayed->traces },
+                                         &relayed->world, error);
   return relayed->run != NULL;
 }
 
@@ -176,6 +217,14 @@ deliver (CfRun *run, CfValue event, GError **error)
   CfValue outcome = cf_object_get (event, "outcome");
   CfEvent parsed = { CF_EVENT_CANCEL };
 
+  if (cf_value_is_truthy (cf_object_get (event, "outgrown")))
+    {
+      cf_run_halt (run,
+                   _ ("The run’s history in Temporal is full, and it cannot move to a new one. "
+                      "That takes less than 2 MB of variables and outputs, compressed, and a "
+                      "moment with no task in flight."));
+      return TRUE;
+    }
   if (ticket.type == CF_VALUE_NUMBER)
     parsed = (CfEvent){ outcome.type == CF_VALUE_STRING ? CF_EVENT_TASK : CF_EVENT_TIMER,
                         (CfTicket) ticket.number };
@@ -188,28 +237,81 @@ deliver (CfRun *run, CfValue event, GError **error)
 }
 
 static gboolean
-take (Relayed *self, CfValue turn, CfRunState *state, GError **error)
+open_turn (Relayed *self, CfValue turn, GError **error)
 {
   CfValue events = cf_object_get (turn, "events");
+  CfValue extent = cf_object_get (turn, "extent");
 
   self->turn++;
-  self->draws = 0;
+  self->draws = self->polls = 0;
   self->now = (gint64) cf_object_get (turn, "now").number;
+  self->extent = (Extent){ (guint) cf_object_get (extent, "ticks").number,
+                           (guint) cf_object_get (extent, "cut").number,
+                           (guint) cf_object_get (extent, "sent").number };
   for (guint i = 0; events.type == CF_VALUE_LIST && i < events.length; i++)
     if (!deliver (self->run, events.items[i], error))
       return FALSE;
-  *state = cf_run_advance (self->run, TICKS_PER_TURN);
   return TRUE;
+}
+
+static CfRunState
+advance (Relayed *self, guint ticks)
+{
+  CfRunState state = cf_run_advance (self->run, ticks);
+
+  if (cf_run_count_outer_steps (self->run) > MOST_STEPS_TRACED)
+    cf_run_stop_tracing (self->run);
+  return state;
+}
+
+static CfRunState
+advance_for (Relayed *self, double milliseconds)
+{
+  guint64 first = cf_run_get_tick (self->run);
+  CfRunState state;
+
+  self->deadline = g_get_monotonic_time () + (gint64) (milliseconds * G_TIME_SPAN_MILLISECOND);
+  do
+    state = advance (self, TICKS_PER_BATCH);
+  while (state == CF_RUN_READY && g_get_monotonic_time () <= self->deadline);
+  self->extent.ticks = (guint) (cf_run_get_tick (self->run) - first);
+  return state;
+}
+
+/* Removes the commands that the turn sends, and returns them. */
+static CfValue
+send_commands (Relayed *self)
+{
+  g_auto (CfValue) all = cf_value_steal (&self->commands);
+  CfValue sent = cf_list_new (0);
+
+  self->commands = cf_list_new (0);
+  for (guint i = 0; i < all.length; i++)
+    cf_list_append (i < self->extent.sent ? &sent : &self->commands, cf_value_ref (all.items[i]));
+  return sent;
+}
+
+static guint
+count_what_fits (CfValue commands)
+{
+  g_autoptr (GString) json = g_string_new (NULL);
+
+  for (guint i = 0; i < commands.length; i++)
+    {
+      cf_json_append (commands.items[i], 0, json);
+      if (i > 0 && json->len > CF_LARGEST_PARCEL)
+        return i;
+    }
+  return commands.length;
 }
 
 static Relayed *
 make_again (CfTurns *self, CfValue origin, CfValue past, GError **error)
 {
   g_autoptr (Relayed) relayed = g_new0 (Relayed, 1);
-  CfRunState state;
 
   relayed->world = (CfWorld){ start_task,  cancel_task,  start_timer, cancel_timer, read_clock,
-                              draw_random, read_secrets, never_stop,  write_log };
+                              draw_random, read_secrets, should_stop, write_log };
   relayed->real = self->real;
   relayed->commands = cf_list_new (0);
   if (!begin (self, relayed, origin, error))
@@ -218,34 +320,47 @@ make_again (CfTurns *self, CfValue origin, CfValue past, GError **error)
   relayed->is_past = TRUE;
   for (guint i = 0; past.type == CF_VALUE_LIST && i < past.length; i++)
     {
-      if (!take (relayed, past.items[i], &state, error))
+      if (!open_turn (relayed, past.items[i], error))
         return NULL;
-      cf_value_replace (&relayed->commands, cf_list_new (0));
+      advance (relayed, relayed->extent.ticks);
+      cf_value_unref (send_commands (relayed));
     }
   relayed->is_past = FALSE;
   return g_steal_pointer (&relayed);
 }
 
 static CfValue
-answer (Relayed *relayed, CfRunState state, gboolean saves)
+take (Relayed *self, double patience)
 {
-  CfValue reply = CF_OBJECT ({ CF_LITERAL ("commands"), cf_value_steal (&relayed->commands) },
-                             { CF_LITERAL ("busy"), CF_BOOLEAN (state == CF_RUN_READY) });
+  CfRunState state = advance_for (self, patience);
+  Extent *extent = &self->extent;
 
-  relayed->commands = cf_list_new (0);
   if (state == CF_RUN_FINISHED)
-    {
-      g_auto (CfValue) report = cf_run_report (relayed->run);
-      cf_object_set (&reply, "status", cf_value_ref (cf_object_get (report, "status")));
-      cf_object_set (&reply, "message", cf_value_ref (cf_object_get (report, "exceptionMessage")));
-      cf_object_set (&reply, "report", cf_parcel_pack (report));
-    }
-  else if (saves)
-    {
-      g_auto (CfValue) snapshot = cf_run_save (relayed->run);
-      cf_object_set (&reply, "snapshot", cf_parcel_pack (snapshot));
-    }
-  return reply;
+    return cf_relay_describe_ending (self->run, self->traces);
+
+  extent->sent = count_what_fits (self->commands);
+  CfValue commands = send_commands (self);
+  return CF_OBJECT (
+      { CF_LITERAL ("commands"), commands },
+      { CF_LITERAL ("busy"), CF_BOOLEAN (state == CF_RUN_READY || self->commands.length > 0) },
+      { CF_LITERAL ("more"), CF_BOOLEAN (self->commands.length > 0) },
+      { CF_LITERAL ("stuck"), CF_BOOLEAN (extent->cut != 0 && extent->ticks == 1) },
+      { CF_LITERAL ("extent"), CF_OBJECT ({ CF_LITERAL ("ticks"), CF_NUMBER (extent->ticks) },
+                                          { CF_LITERAL ("cut"), CF_NUMBER (extent->cut) },
+                                          { CF_LITERAL ("sent"), CF_NUMBER (extent->sent) }) });
+}
+
+/* A snapshot that is too large to send, or to read again, is left out. */
+static CfValue
+save (const Relayed *self)
+{
+  g_auto (CfValue) snapshot = cf_run_save (self->run);
+  g_auto (CfValue) parcel = cf_parcel_pack (snapshot);
+  g_auto (CfValue) read = CF_UNDEFINED;
+
+  if (parcel.length > CF_LARGEST_PARCEL || !cf_parcel_open (parcel, &read, NULL))
+    return cf_object_new (0);
+  return CF_OBJECT ({ CF_LITERAL ("snapshot"), cf_value_ref (parcel) });
 }
 
 gboolean
@@ -255,10 +370,12 @@ cf_turns_take (CfTurns *self, CfValue message, CfValue *reply, GError **error)
   g_autofree char *key = NULL;
   g_autoptr (Relayed) relayed = NULL;
   CfValue origin = cf_object_get (message, "origin");
-  CfRunState state;
+  CfValue turn = cf_object_get (message, "turn");
+  gboolean saves = turn.type != CF_VALUE_OBJECT;
 
+  /* Temporal may have discarded the last turn taken here, and had another worker take it. */
   g_hash_table_steal_extended (self->runs, name, (gpointer *) &key, (gpointer *) &relayed);
-  if (relayed != NULL && (double) relayed->turn != cf_object_get (message, "turn").number)
+  if (relayed != NULL && !cf_value_equal (relayed->stamp, cf_object_get (message, "stamp")))
     g_clear_pointer (&relayed, free_relayed);
   if (relayed == NULL && origin.type != CF_VALUE_OBJECT)
     {
@@ -267,13 +384,16 @@ cf_turns_take (CfTurns *self, CfValue message, CfValue *reply, GError **error)
     }
   if (relayed == NULL)
     relayed = make_again (self, origin, cf_object_get (message, "past"), error);
-  if (relayed == NULL || !take (relayed, message, &state, error))
+  if (relayed == NULL || (!saves && !open_turn (relayed, turn, error)))
     return FALSE;
 
-  *reply = answer (relayed, state, cf_value_is_truthy (cf_object_get (message, "save")));
+  *reply = saves ? save (relayed) : take (relayed, cf_object_get (message, "patience").number);
+  cf_value_replace (&relayed->stamp, cf_string_printf ("%" G_GINT64_MODIFIER "x",
+                                                       self->real->draw_random (self->real)));
+  cf_object_set (reply, "stamp", cf_value_ref (relayed->stamp));
   if (g_hash_table_size (self->runs) >= MOST_RUNS_KEPT)
     g_hash_table_remove_all (self->runs);
-  if (state != CF_RUN_FINISHED)
+  if (cf_run_get_status (relayed->run) == CF_STATUS_RUNNING)
     g_hash_table_insert (self->runs, g_steal_pointer (&name), g_steal_pointer (&relayed));
   return TRUE;
 }

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-interface Definition {
+export interface Definition {
   /** The workflow's id with a hash of its definition, so that an edit cannot break runs in flight. */
   name: string;
   file: string;
@@ -10,7 +10,7 @@ interface Definition {
   needsKey: boolean;
 }
 
-const folder = join(__dirname, '..');
-
-export const definition = JSON.parse(readFileSync(join(folder, 'definition.json'), 'utf8')) as Definition;
-export const workflowFile = join(folder, definition.file);
+export function readDefinition(folder = join(__dirname, '..')): Definition {
+  const definition = JSON.parse(readFileSync(join(folder, 'definition.json'), 'utf8')) as Definition;
+  return { ...definition, file: join(folder, definition.file) };
+}

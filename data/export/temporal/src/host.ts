@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import type { ChildProcessByStdio } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { definition, workflowFile } from './definition';
+import type { Definition } from './definition';
 
 /** The host understood the message and will not act on it, however often it is sent. */
 export class Refusal extends Error {}
@@ -19,11 +19,14 @@ export class Host {
   private readonly waiting = new Map<number, { resolve(reply: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
 
+  constructor(private readonly definition: Definition) {}
+
   ask<T>(message: object, cancel?: AbortSignal): Promise<T> {
     const id = ++this.lastId;
     const answered = new Promise<T>((resolve, reject) => this.waiting.set(id, { resolve, reject }));
     this.send({ id, ...message });
     cancel?.addEventListener('abort', () => this.waiting.has(id) && this.send({ id, cancel: true }));
+    if (cancel?.aborted) this.send({ id, cancel: true });
     return answered;
   }
 
@@ -37,8 +40,9 @@ export class Host {
   }
 
   private start(): ChildProcessByStdio<Writable, Readable, null> {
-    const environment = definition.environment === null ? [] : [`--env=${definition.environment}`];
-    const child = spawn('catchflow', ['host', ...environment, workflowFile], { stdio: ['pipe', 'pipe', 'inherit'] });
+    const { environment, file } = this.definition;
+    const options = environment === null ? [] : [`--env=${environment}`];
+    const child = spawn('catchflow', ['host', ...options, file], { stdio: ['pipe', 'pipe', 'inherit'] });
     const lose = (reason: string) => {
       if (this.child !== child) return;
       this.child = undefined;

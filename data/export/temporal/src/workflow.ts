@@ -1,13 +1,29 @@
 // The one Temporal workflow. It knows no rule of Catchflow: it asks the engine what comes next,
 // performs those tasks as activities and those waits as timers, and tells the engine how they ended.
 import * as temporal from '@temporalio/workflow';
-import { ADVANCE, failure } from './messages';
-import type { Advance, Arguments, Command, Event, Origin, Reply, StartTask, Timer, Turn } from './messages';
+import { ADVANCE, failure, LARGEST_PAYLOAD, weigh } from './messages';
+import type { Arguments, Command, Event, Origin, Parcel, Question, Reply, StartTask, Timer, Turn } from './messages';
 
 const HEARTBEAT_TIMEOUT = '10s';
 const NO_TIMEOUT = '3650d';
-const LONGEST_HISTORY = 8000;
-const LARGEST_HISTORY = 12_000_000;
+const TURN_MILLISECONDS = 500;
+const MOST_TASKS_AT_ONCE = 200;
+
+// Temporal's limits: it terminates a run whose history passes them, and takes 4 MB in one message.
+const MOST_EVENTS = 51_200;
+const LARGEST_HISTORY = 50_000_000;
+const LARGEST_BATCH = 3_900_000;
+
+// Parts of a full history: when to move to a new one, when to try again if the run's data was too
+// large for that, and when to stop waiting for the tasks in flight.
+const FIRST_MOVE = 0.08;
+const LAST_MOVE = 0.5;
+const NO_ROOM = 0.75;
+
+function fullness(): number {
+  const { historyLength, historySize } = temporal.workflowInfo();
+  return Math.max(historyLength / MOST_EVENTS, historySize / LARGEST_HISTORY);
+}
 
 class Relay {
   private readonly origin: Origin;
@@ -17,6 +33,11 @@ class Relay {
   private held: StartTask[];
   private events: Event[];
   private alarm: { due: number; scope: temporal.CancellationScope } | undefined;
+  private stamp: string | undefined;
+  private patience = TURN_MILLISECONDS;
+  private nextMove = FIRST_MOVE;
+  /** The bytes that will go to the server when the workflow next waits. */
+  private batch = 0;
 
   constructor({ origin, timers, held, events }: Arguments) {
     this.origin = origin;
@@ -31,42 +52,85 @@ class Relay {
 
   async run(): Promise<Reply> {
     for (;;) {
-      const moving = this.shouldMove();
-      const reply = await this.advance(moving && this.tasks.size === 0);
+      const reply = await this.advance();
+      if (reply.report !== undefined) return this.makeRoom(LARGEST_PAYLOAD).then(() => reply);
       reply.commands?.forEach((command) => this.obey(command));
-      if (reply.report !== undefined) return reply;
-      if (reply.snapshot !== undefined) await this.move(reply.snapshot);
 
+      if (this.isMoving() && this.tasks.size === 0 && !reply.more) await this.move();
+      else if (this.isMoving() && fullness() > NO_ROOM) this.giveUp();
       // Tasks cannot follow a run into a new history, so none starts until the others have ended.
-      if (!moving || this.tasks.size === 0) this.startHeldTasks();
+      if (!this.isMoving()) await this.startHeldTasks();
       this.setAlarm();
-      if (!reply.busy) await temporal.condition(() => this.events.length > 0);
+
+      if (reply.busy) await this.flush();
+      else if (this.events.length === 0) await this.awaitEvent();
     }
   }
 
-  private shouldMove(): boolean {
-    const { historyLength, historySize, continueAsNewSuggested } = temporal.workflowInfo();
-    const full = continueAsNewSuggested || historyLength > LONGEST_HISTORY || historySize > LARGEST_HISTORY;
-    return full && this.past.length > 0;
+  private async awaitEvent(): Promise<void> {
+    await temporal.condition(() => this.events.length > 0);
+    this.batch = 0;
   }
 
-  private move(snapshot: string): Promise<never> {
+  // Local activities alone neither send anything to the server nor hear of a cancel or a timer.
+  private async flush(): Promise<void> {
+    await temporal.sleep(1);
+    this.batch = 0;
+  }
+
+  private async makeRoom(bytes: number): Promise<void> {
+    if (this.batch + bytes > LARGEST_BATCH) await this.flush();
+  }
+
+  private isMoving(): boolean {
+    const suggested = this.nextMove === FIRST_MOVE && temporal.workflowInfo().continueAsNewSuggested;
+    return suggested || fullness() > this.nextMove;
+  }
+
+  /** Returns only if the run's data is too large to move. */
+  private async move(): Promise<void> {
     const { seed, variables, trace, turn } = this.origin;
-    const origin = { seed, variables, trace, snapshot, turn: turn + this.past.length };
-    return temporal.continueAsNew({ origin, timers: [...this.timers.values()], held: this.held, events: this.events });
+    const pack = (snapshot?: Parcel): Arguments => ({
+      origin: { seed, variables, trace, snapshot, turn: turn + this.past.length },
+      timers: [...this.timers.values()],
+      held: this.held,
+      events: this.events,
+    });
+
+    const { snapshot } = await this.ask({ luggage: pack() });
+    await this.makeRoom(LARGEST_PAYLOAD);
+    if (snapshot !== undefined) await temporal.continueAsNew(pack(snapshot));
+    if (fullness() > LAST_MOVE) this.giveUp();
+    else this.nextMove = LAST_MOVE;
   }
 
-  private async advance(save: boolean): Promise<Reply> {
-    const turn = { now: Date.now(), events: this.events.splice(0) };
-    const run = temporal.workflowInfo().runId;
-    const brief: Advance = { ...turn, run, save, turn: this.origin.turn + this.past.length };
-    const whole: Advance = { ...brief, origin: this.origin, past: this.past };
-    const ask = (message: Advance) =>
-      temporal.scheduleLocalActivity<Reply>(ADVANCE, [message], { startToCloseTimeout: '10m' });
+  private giveUp(): void {
+    this.nextMove = Infinity;
+    this.events.push({ outgrown: true });
+  }
 
-    let reply = await ask(this.past.length === 0 ? whole : brief);
-    if (reply.unknown) reply = await ask(whole);
-    this.past.push(turn);
+  private async advance(): Promise<Reply> {
+    const turn = { now: Date.now(), events: this.events.splice(0) };
+    const untilAlarm = Math.max(TURN_MILLISECONDS, (this.alarm?.due ?? Infinity) - turn.now);
+    const reply = await this.ask({ turn, patience: Math.min(this.patience, untilAlarm) });
+
+    this.past.push({ ...turn, extent: reply.extent });
+    this.patience = reply.stuck ? this.patience * 2 : TURN_MILLISECONDS;
+    return reply;
+  }
+
+  // A local activity's result goes into the history, but its arguments do not.
+  private async ask(question: Pick<Question, 'turn' | 'patience' | 'luggage'>): Promise<Reply> {
+    const brief: Question = { ...question, run: temporal.workflowInfo().runId, stamp: this.stamp };
+    const whole: Question = { ...brief, origin: this.origin, past: this.past };
+    const send = (message: Question) =>
+      temporal.scheduleLocalActivity<Reply>(ADVANCE, [message], { startToCloseTimeout: NO_TIMEOUT });
+
+    await this.makeRoom(LARGEST_PAYLOAD);
+    let reply = await send(this.stamp === undefined ? whole : brief);
+    if (reply.unknown) reply = await send(whole);
+    this.stamp = reply.stamp;
+    this.batch += weigh(reply);
     return reply;
   }
 
@@ -76,6 +140,8 @@ class Relay {
       this.timers.set(ticket, { ticket, milliseconds: command.milliseconds, due: Date.now() + command.milliseconds });
     } else if (command.do === 'cancelTimer') {
       this.timers.delete(ticket);
+    } else if (command.do === 'refuseTask') {
+      this.events.push({ ticket, outcome: command.outcome });
     } else if (command.do === 'startTask') {
       this.held.push(command);
       this.setDue(command.timeout, () => null);
@@ -92,9 +158,12 @@ class Relay {
     if (timer) timer.due = due(timer);
   }
 
-  private startHeldTasks(): void {
-    for (const task of this.held.splice(0)) {
+  private async startHeldTasks(): Promise<void> {
+    for (const task of this.held.splice(0, MOST_TASKS_AT_ONCE - this.tasks.size)) {
       const scope = new temporal.CancellationScope();
+      const bytes = weigh(task);
+      await this.makeRoom(bytes);
+      this.batch += bytes;
       this.tasks.set(task.ticket, scope);
       this.setDue(task.timeout, (timer) => Date.now() + timer.milliseconds);
       void scope.run(() => perform(task)).then((outcome) => {
@@ -130,9 +199,9 @@ class Relay {
 }
 
 // One attempt, as retries and timeouts are the engine's.
-async function perform({ node, request }: StartTask): Promise<string> {
+async function perform({ node, request }: StartTask): Promise<Parcel> {
   try {
-    return await temporal.scheduleActivity<string>(node, [request], {
+    return await temporal.scheduleActivity<Parcel>(node, [request], {
       startToCloseTimeout: NO_TIMEOUT,
       heartbeatTimeout: HEARTBEAT_TIMEOUT,
       cancellationType: temporal.ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
@@ -140,13 +209,14 @@ async function perform({ node, request }: StartTask): Promise<string> {
     });
   } catch (error) {
     if (temporal.isCancellation(error)) return failure('CancelledException', 'CANCELLED', 'It was not started.', false);
-    const message = `The worker was lost during “${node}”, which may or may not have taken effect.`;
+    const cause = error instanceof temporal.ActivityFailure ? error.cause?.message : undefined;
+    const message = `The worker was lost during “${node}”, which may or may not have taken effect (${cause ?? 'no cause'}).`;
     return failure('InterruptedException', 'INTERRUPTED', message, true);
   }
 }
 
 /** Returns the report. A run that did not succeed carries it in the details of its failure. */
-export default async function run(start: Arguments): Promise<string> {
+export default async function run(start: Arguments): Promise<Parcel> {
   const relay = new Relay(start);
   const cancelled = temporal.CancellationScope.current();
   cancelled.cancelRequested.catch(() => relay.cancel());
@@ -156,7 +226,7 @@ export default async function run(start: Arguments): Promise<string> {
   if (status === 'succeeded') return report;
   if (status === 'cancelled' && cancelled.consideredCancelled) {
     // Temporal keeps no details of a cancelled run.
-    temporal.setHandler(temporal.defineQuery<string>('report'), () => report);
+    temporal.setHandler(temporal.defineQuery<Parcel>('report'), () => report);
     throw new temporal.CancelledFailure(message ?? '');
   }
   throw temporal.ApplicationFailure.nonRetryable(message ?? '', status, report);
