@@ -94,8 +94,12 @@ compile_sketch (const char *sketch, RunOptions options)
 CfValue
 report_briefly (const CfRun *run)
 {
-  CfValue report = cf_run_report (run);
+  return abridge_report (cf_run_report (run));
+}
 
+CfValue
+abridge_report (CfValue report)
+{
   cf_object_set (&report, "path", join (cf_object_get (report, "path")));
   cf_object_set (&report, "tries", join (cf_object_get (report, "tries")));
   return report;

@@ -19,7 +19,8 @@ CfValue run_sketch (const char *sketch, RunOptions options);
 CfProgram *compile_sketch (const char *sketch, RunOptions options);
 CfValue run_program (CfProgram *program, RunOptions options);
 CfValue report_briefly (const CfRun *run);
-CfValue parse_json (const char *json); /* undefined for NULL */
+CfValue abridge_report (CfValue report); /* takes it */
+CfValue parse_json (const char *json);   /* undefined for NULL */
 
 /* `wanted` is JSON, in which ' may stand for ". Objects match on the keys that it names, lists
  * match whole, null also matches nothing, and the text "/pattern/" is a regular expression. */

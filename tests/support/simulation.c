@@ -16,6 +16,7 @@ typedef struct
   CfTimers *due;     /* timers, tasks and cancels alike */
   GHashTable *tasks; /* ticket to its path */
   guint flaky_calls;
+  GRand *lateness;
   CfValue starts;
   CfValue log;
 } Simulation;
@@ -24,7 +25,12 @@ static void
 start_timer (CfWorld *world, CfTicket ticket, gint64 milliseconds)
 {
   Simulation *self = (Simulation *) world;
-  cf_timers_add (self->due, ticket, self->now + milliseconds);
+  gint64 late =
+      self->lateness != NULL
+          ? g_rand_int_range (self->lateness, 0, 1 << g_rand_int_range (self->lateness, 0, 15))
+          : 0;
+
+  cf_timers_add (self->due, ticket, self->now + milliseconds + late);
 }
 
 static void
@@ -129,6 +135,7 @@ restore (CfRun **run, CfProgram *program, CfWorld *world)
 CfValue
 simulate (const char *sketch, Script script)
 {
+  g_autoptr (GRand) lateness = script.lateness != 0 ? g_rand_new_with_seed (script.lateness) : NULL;
   Simulation self = {
     .world = { .start_task = start_task,
                .cancel_task = cancel_task,
@@ -140,6 +147,7 @@ simulate (const char *sketch, Script script)
                .log = keep_log },
     .due = cf_timers_new (),
     .tasks = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+    .lateness = lateness,
     .starts = cf_list_new (0),
     .log = cf_list_new (0),
   };

@@ -14,6 +14,7 @@ typedef struct
   gint64 cancel_at[2];  /* in milliseconds; 0 for never */
   guint cancel_at_tick; /* 0 for never */
   gboolean restores;    /* after each tick, the run is replaced by one made from its snapshot */
+  guint32 lateness;     /* seeds delays of up to 16 s for each task and timer; 0 for none */
 } Script;
 
 /* As run_sketch(), plus `starts`, the time at which each task began, and `elapsed`. */

@@ -1,0 +1,72 @@
+// Usage: node temporal-queue.cjs NAME=TEXT...
+// Runs each export that queue.json lists, and writes reports.json. A worker for each would take
+// seconds to start, so one serves them all, with the code installed in out/ and each export's own hosts.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
+
+const load = require('node:module').createRequire(path.resolve('out/package.json'));
+const { Context } = load('@temporalio/activity');
+const { Client, Connection } = load('@temporalio/client');
+const { NativeConnection, Worker } = load('@temporalio/worker');
+const { HEARTBEAT_MILLISECONDS, openActivities } = load('./lib/activities');
+const { readDefinition } = load('./lib/definition');
+const { ADVANCE } = load('./lib/messages');
+const { awaitReport, startRun } = load('./lib/runs');
+const { connectionOptions, dataConverter } = load('./lib/settings');
+
+const AT_ONCE = 8;
+const QUEUE = `queue-${process.pid}`;
+const served = new Map();
+const serve = name => message => served.get(Context.current().info.workflowExecution.workflowId)[name](message);
+
+async function cancelAt(run, node) {
+  const hasBegun = ({ historyLength, raw }) =>
+    node === '' ? historyLength > 4 : raw.pendingActivities.some(task => task.activityType.name === node && task.lastHeartbeatTime);
+  while (!hasBegun(await run.describe())) await sleep(100);
+  await run.cancel();
+}
+
+async function runOne(client, { name, input, cancelAt: node }) {
+  const { activities, close } = openActivities(readDefinition(path.resolve(name)));
+  const start = (type, options) => {
+    served.set(options.workflowId, activities);
+    return client.workflow.start(type, options);
+  };
+  const run = await startRun({ workflow: { start } }, QUEUE, process.argv.slice(2), input ? Buffer.from(input) : undefined);
+  if (node !== null) await cancelAt(run, node);
+  const report = await awaitReport(run);
+  close();
+  return `${JSON.stringify(name)}: ${report}`;
+}
+
+async function main() {
+  const queue = JSON.parse(fs.readFileSync('queue.json', 'utf8'));
+  const converter = dataConverter({ needsKey: true });
+  const client = new Client({ dataConverter: converter, connection: await Connection.connect(connectionOptions()) });
+  const connection = await NativeConnection.connect(connectionOptions());
+  const worker = await Worker.create({
+    connection,
+    dataConverter: converter,
+    taskQueue: QUEUE,
+    workflowsPath: load.resolve('./lib/workflow'),
+    activities: { [ADVANCE]: serve(ADVANCE), default: serve('default') },
+    maxHeartbeatThrottleInterval: HEARTBEAT_MILLISECONDS,
+  });
+  const reports = [];
+  const drain = async () => {
+    while (queue.length > 0) reports.push(await runOne(client, queue.shift()));
+  };
+
+  await worker.runUntil(Promise.all(Array.from({ length: AT_ONCE }, drain)));
+  await connection.close();
+  await client.connection.close();
+  fs.writeFileSync('reports.json', `{${reports.join(',')}}`);
+}
+
+main().catch(error => {
+  console.error(error);
+  process.exit(1);
+});
