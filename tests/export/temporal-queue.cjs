@@ -20,7 +20,7 @@ const { connectionOptions, dataConverter } = load('./lib/settings');
 const AT_ONCE = 8;
 const QUEUE = `queue-${process.pid}`;
 const served = new Map();
-const serve = name => message => served.get(Context.current().info.workflowExecution.workflowId)[name](message);
+const serve = name => (...given) => served.get(Context.current().info.workflowExecution.workflowId)[name](...given);
 
 async function cancelAt(run, node) {
   const hasBegun = ({ historyLength, raw }) =>

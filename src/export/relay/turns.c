@@ -374,9 +374,9 @@ cf_turns_take (CfTurns *self, CfValue message, CfValue *reply, GError **error)
   gboolean saves = turn.type != CF_VALUE_OBJECT;
 
   /* Temporal may have discarded the last turn taken here, and had another worker take it. */
-  g_hash_table_steal_extended (self->runs, name, (gpointer *) &key, (gpointer *) &relayed);
-  if (relayed != NULL && !cf_value_equal (relayed->stamp, cf_object_get (message, "stamp")))
-    g_clear_pointer (&relayed, free_relayed);
+  const Relayed *kept = g_hash_table_lookup (self->runs, name);
+  if (kept != NULL && cf_value_equal (kept->stamp, cf_object_get (message, "stamp")))
+    g_hash_table_steal_extended (self->runs, name, (gpointer *) &key, (gpointer *) &relayed);
   if (relayed == NULL && origin.type != CF_VALUE_OBJECT)
     {
       *reply = CF_OBJECT ({ CF_LITERAL ("unknown"), CF_BOOLEAN (TRUE) });

@@ -78,6 +78,19 @@ export interface Reply {
   report?: Parcel;
 }
 
+/** Where a run stands while it waits for just one task. */
+export interface Place {
+  run: string;
+  stamp?: string;
+  ticket: number;
+}
+
+/** The turn that follows from that task's outcome, taken by its activity to spare a local one. */
+export interface Shortcut {
+  turn: Turn;
+  reply: Reply;
+}
+
 export interface Timer {
   ticket: number;
   milliseconds: number;

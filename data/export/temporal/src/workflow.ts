@@ -2,7 +2,7 @@
 // performs those tasks as activities and those waits as timers, and tells the engine how they ended.
 import * as temporal from '@temporalio/workflow';
 import { ADVANCE, failure, LARGEST_PAYLOAD, weigh } from './messages';
-import type { Arguments, Command, Event, Origin, Parcel, Question, Reply, StartTask, Timer, Turn } from './messages';
+import type { Arguments, Command, Event, Origin, Parcel, Place, Question, Reply, Shortcut, StartTask, Timer, Turn } from './messages';
 
 const HEARTBEAT_TIMEOUT = '10s';
 const NO_TIMEOUT = '3650d';
@@ -34,6 +34,7 @@ class Relay {
   private events: Event[];
   private alarm: { due: number; scope: temporal.CancellationScope } | undefined;
   private stamp: string | undefined;
+  private shortcut: Shortcut | undefined;
   private patience = TURN_MILLISECONDS;
   private nextMove = FIRST_MOVE;
   /** The bytes that will go to the server when the workflow next waits. */
@@ -52,18 +53,19 @@ class Relay {
 
   async run(): Promise<Reply> {
     for (;;) {
-      const reply = await this.advance();
+      const shortcut = this.followShortcut();
+      const reply = shortcut ?? (await this.advance());
       if (reply.report !== undefined) return this.makeRoom(LARGEST_PAYLOAD).then(() => reply);
       reply.commands?.forEach((command) => this.obey(command));
 
       if (this.isMoving() && this.tasks.size === 0 && !reply.more) await this.move();
       else if (this.isMoving() && fullness() > NO_ROOM) this.giveUp();
       // Tasks cannot follow a run into a new history, so none starts until the others have ended.
-      if (!this.isMoving()) await this.startHeldTasks();
+      if (!this.isMoving()) await this.startHeldTasks(!reply.busy);
       this.setAlarm();
 
-      if (reply.busy) await this.flush();
-      else if (this.events.length === 0) await this.awaitEvent();
+      if (reply.busy && !shortcut) await this.flush();
+      if (!reply.busy && this.events.length === 0) await this.awaitEvent();
     }
   }
 
@@ -109,6 +111,18 @@ class Relay {
     this.events.push({ outgrown: true });
   }
 
+  // It holds only if nothing else has happened since its task began.
+  private followShortcut(): Reply | undefined {
+    const { shortcut } = this;
+    this.shortcut = undefined;
+    if (shortcut === undefined || this.events.length !== 1) return undefined;
+
+    this.events = [];
+    this.stamp = shortcut.reply.stamp;
+    this.past.push({ ...shortcut.turn, extent: shortcut.reply.extent });
+    return shortcut.reply;
+  }
+
   private async advance(): Promise<Reply> {
     const turn = { now: Date.now(), events: this.events.splice(0) };
     const untilAlarm = Math.max(TURN_MILLISECONDS, (this.alarm?.due ?? Infinity) - turn.now);
@@ -126,8 +140,9 @@ class Relay {
     const send = (message: Question) =>
       temporal.scheduleLocalActivity<Reply>(ADVANCE, [message], { startToCloseTimeout: NO_TIMEOUT });
 
+    this.stamp = undefined; // so that no shortcut is followed from a place that is being left
     await this.makeRoom(LARGEST_PAYLOAD);
-    let reply = await send(this.stamp === undefined ? whole : brief);
+    let reply = await send(brief.stamp === undefined ? whole : brief);
     if (reply.unknown) reply = await send(whole);
     this.stamp = reply.stamp;
     this.batch += weigh(reply);
@@ -158,7 +173,9 @@ class Relay {
     if (timer) timer.due = due(timer);
   }
 
-  private async startHeldTasks(): Promise<void> {
+  private async startHeldTasks(isWaiting: boolean): Promise<void> {
+    const isAlone = isWaiting && this.held.length === 1 && this.tasks.size + this.events.length === 0;
+    const { stamp } = this;
     for (const task of this.held.splice(0, MOST_TASKS_AT_ONCE - this.tasks.size)) {
       const scope = new temporal.CancellationScope();
       const bytes = weigh(task);
@@ -166,9 +183,11 @@ class Relay {
       this.batch += bytes;
       this.tasks.set(task.ticket, scope);
       this.setDue(task.timeout, (timer) => Date.now() + timer.milliseconds);
-      void scope.run(() => perform(task)).then((outcome) => {
+      const place = isAlone ? { run: temporal.workflowInfo().runId, stamp, ticket: task.ticket } : null;
+      void scope.run(() => perform(task, place)).then((result) => {
         this.tasks.delete(task.ticket);
-        this.events.push({ ticket: task.ticket, outcome });
+        this.events.push(typeof result === 'string' ? { ticket: task.ticket, outcome: result } : result.turn.events[0]);
+        if (typeof result !== 'string' && stamp === this.stamp) this.shortcut = result;
       });
     }
   }
@@ -199,9 +218,9 @@ class Relay {
 }
 
 // One attempt, as retries and timeouts are the engine's.
-async function perform({ node, request }: StartTask): Promise<Parcel> {
+async function perform({ node, request }: StartTask, place: Place | null): Promise<Parcel | Shortcut> {
   try {
-    return await temporal.scheduleActivity<Parcel>(node, [request], {
+    return await temporal.scheduleActivity<Parcel | Shortcut>(node, [request, place], {
       startToCloseTimeout: NO_TIMEOUT,
       heartbeatTimeout: HEARTBEAT_TIMEOUT,
       cancellationType: temporal.ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
