@@ -94,17 +94,16 @@ compare_names (gconstpointer a, gconstpointer b, gpointer unused)
 
 /* They come in the order of the file's nodes, which an export puts in the usual order. */
 static void
-sort_variables (CfValue *report)
+sort_members (CfValue *report, const char *field)
 {
-  CfValue variables = cf_object_get (*report, "variables");
-  g_autofree CfMember *members =
-      g_memdup2 (variables.members, variables.length * sizeof (CfMember));
-  CfValue sorted = cf_object_new (variables.length);
+  CfValue object = cf_object_get (*report, field);
+  g_autofree CfMember *members = g_memdup2 (object.members, object.length * sizeof (CfMember));
+  CfValue sorted = cf_object_new (object.length);
 
-  g_qsort_with_data (members, (int) variables.length, sizeof (CfMember), compare_names, NULL);
-  for (guint i = 0; i < variables.length; i++)
+  g_qsort_with_data (members, (int) object.length, sizeof (CfMember), compare_names, NULL);
+  for (guint i = 0; i < object.length; i++)
     cf_object_put (&sorted, cf_value_ref (members[i].key), cf_value_ref (members[i].value));
-  cf_object_set (report, "variables", sorted);
+  cf_object_set (report, field, sorted);
 }
 
 /* Takes the report. */
@@ -115,7 +114,8 @@ print_by_branch (CfValue report, const CfWorkflow *workflow)
   g_auto (CfValue) own = report;
 
   name_branches (workflow, "start", "start", names);
-  sort_variables (&own);
+  sort_members (&own, "variables");
+  sort_members (&own, "handled");
   sort_by_branch (&own, "path", names);
   sort_by_branch (&own, "tries", names);
   for (const char *const *extra = CF_NAMES ("log", "starts", "elapsed"); *extra != NULL; extra++)
