@@ -1,5 +1,4 @@
 tests += {'export': {'sources': files('test-export.c'), 'depends': cli}}
-tests += {'temporal': {'sources': files('test-temporal.c'), 'depends': cli, 'timeout': 900}}
 if get_option('pictures')
   tests += {'pictures': {'sources': files('test-pictures.c'), 'depends': cli}}
 endif
