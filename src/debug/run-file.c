@@ -3,6 +3,7 @@
 
 #include "debug/censor.h"
 #include "debug/journal.h"
+#include "model/disk.h"
 #include "value/json.h"
 
 #include <glib/gstdio.h>
@@ -34,10 +35,14 @@ cf_run_file_save (const CfRecording *recording, const char *path, GError **error
       return FALSE;
 
   g_autofree char *last = print_last_line (text->str, text->len);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_string_append (text, last);
-  return g_file_replace_contents (file, text->str, text->len, NULL, FALSE, G_FILE_CREATE_PRIVATE,
-                                  NULL, NULL, error);
+
+  int fault = cf_disk_replace_privately (path, text->str, text->len);
+  g_autofree char *shown = g_filename_display_name (path);
+  if (fault != 0)
+    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (fault), _ ("Could not write “%s”: %s"),
+                 shown, cf_disk_describe (fault));
+  return fault == 0;
 }
 
 static gboolean

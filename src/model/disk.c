@@ -75,12 +75,12 @@ cf_disk_sync_folder (const char *folder)
 
 /* g_file_set_contents_full() would put the umask on the old file's mode, and drop its owner. */
 static int
-replace (const char *target, const char *bytes, gsize length, const GStatBuf *old,
+replace (const char *target, const char *bytes, gsize length, const GStatBuf *old, int mode,
          GCancellable *cancellable)
 {
   g_autofree char *folder = g_path_get_dirname (target);
   g_autofree char *temporary = g_build_filename (folder, CF_DISK_TEMPORARY_NAME, NULL);
-  int descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
+  int descriptor = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : mode);
   if (descriptor < 0)
     return errno;
 
@@ -98,8 +98,9 @@ replace (const char *target, const char *bytes, gsize length, const GStatBuf *ol
   return number;
 }
 
-int
-cf_disk_replace (const char *path, const char *bytes, gsize length, GCancellable *cancellable)
+static int
+replace_or_create (const char *path, const char *bytes, gsize length, int mode,
+                   GCancellable *cancellable)
 {
   g_autofree char *target = follow_links (path);
   GStatBuf old;
@@ -109,5 +110,17 @@ cf_disk_replace (const char *path, const char *bytes, gsize length, GCancellable
     return errno;
   if (exists && !S_ISREG (old.st_mode))
     return CF_DISK_NOT_ORDINARY;
-  return replace (target, bytes, length, exists ? &old : NULL, cancellable);
+  return replace (target, bytes, length, exists ? &old : NULL, mode, cancellable);
+}
+
+int
+cf_disk_replace (const char *path, const char *bytes, gsize length, GCancellable *cancellable)
+{
+  return replace_or_create (path, bytes, length, 0666, cancellable);
+}
+
+int
+cf_disk_replace_privately (const char *path, const char *bytes, gsize length)
+{
+  return replace_or_create (path, bytes, length, 0600, NULL);
 }

@@ -12,6 +12,8 @@ const char *cf_disk_describe (int number);
 
 /* All or nothing. It keeps the old file's owner and permissions, and any link that leads to it. */
 int cf_disk_replace (const char *path, const char *bytes, gsize length, GCancellable *cancellable);
+/* The same, but a new file is for its owner alone. */
+int cf_disk_replace_privately (const char *path, const char *bytes, gsize length);
 int cf_disk_write (int descriptor, const char *bytes, gsize length, GCancellable *cancellable);
 /* Makes a rename durable, on the file systems that can. */
 void cf_disk_sync_folder (const char *folder);
