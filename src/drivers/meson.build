@@ -25,6 +25,7 @@ drivers += {
       'network/response.c',
       'network/slack.c',
       'network/smtp.c',
+      'network/unpacker.c',
       'network/url.c',
     ),
     'dependencies': curl_dep,

@@ -138,6 +138,10 @@ test_responses (void)
   assert_result (API "/reply/200?hex=efbbbf61»", "'a'");
   assert_result (API "/reply/200?hex=e9&content-type=text/plain;charset=%22ISO-8859-1%22»", "'é'");
   assert_result (API "/gzip/5»", "'aaaaa'");
+  assert_result (API "/gzip/0»", "null");
+  assert_result (API "/gzip/5» method=HEAD", "null");
+  assert_result (API "/reply/200?content-encoding=deflate&hex=789c4b040000620062»", "'a'");
+  assert_result (API "/bomb/2» >size\nsize StopWorkflow result=«{{ $prev.length }}»", "2097152");
   assert_fails (API "/reply/200?hex=ff00»" RETRY, 1, "{'message': '/not text.*saveTo/'}");
   assert_fails (API "/reply/200?text=[1&content-type=application/json»", 1,
                 "{'message': '/not the JSON/', 'statusCode': 200, 'body': '[1'}");

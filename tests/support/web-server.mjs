@@ -68,6 +68,21 @@ const routes = {
   // N letters, compressed.
   gzip: ({ response, n }) =>
     response.writeHead(200, { 'content-encoding': 'gzip' }).end(zlib.gzipSync(Buffer.alloc(n, 'a'))),
+  // The first half of N compressed numbers, as if that were all.
+  'gzip-cut'({ response, n }) {
+    const packed = zlib.gzipSync([...Array(n).keys()].join('\n'));
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(packed.subarray(0, packed.length / 2));
+  },
+  // N MiB of letters from a thousandth of that, as a series of gzip files.
+  bomb({ response, n }) {
+    const member = zlib.gzipSync(Buffer.alloc(1 << 20, 'a'));
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(Buffer.concat(Array(n).fill(member)));
+  },
+  // A letter every N ms, for ever.
+  drip({ response, n }) {
+    const timer = setInterval(() => response.write('a'), n);
+    response.on('close', () => clearInterval(timer));
+  },
   // Page `page` of N, with a Link to the next. `at` is the origin of the second page.
   pages({ request: { url, headers }, response, n, query }) {
     const page = Number(query.get('page') ?? 1);

@@ -1,6 +1,7 @@
 #include "drivers/network/download.h"
 
 #include "drivers/network/network.h"
+#include "model/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +27,7 @@ static gboolean
 open_draft (CfDownload *self, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (self->target);
-  g_autofree char *draft = g_build_filename (folder, ".catchflow-XXXXXX", NULL);
+  g_autofree char *draft = g_build_filename (folder, CF_DISK_TEMPORARY_NAME, NULL);
   struct stat old;
   gboolean replaces = stat (self->target, &old) == 0;
   int descriptor;
@@ -83,6 +84,9 @@ cf_download_keep (CfDownload *self, GError **error)
   if (fflush (self->file) != 0 || fsync (fileno (self->file)) != 0
       || rename (self->draft, self->target) != 0)
     return refuse (self, error);
+
+  g_autofree char *folder = g_path_get_dirname (self->target);
+  cf_disk_sync_folder (folder);
   g_clear_pointer (&self->draft, g_free);
   return TRUE;
 }

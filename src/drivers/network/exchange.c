@@ -22,6 +22,7 @@ cf_exchange_free (CfExchange *self)
   cf_request_clear (&self->request);
   g_string_free (self->bytes, TRUE);
   g_clear_pointer (&self->download, cf_download_free);
+  g_clear_pointer (&self->unpacker, cf_unpacker_free);
   g_clear_error (&self->fault);
   g_free (self->reason);
   g_free (self);
@@ -72,23 +73,44 @@ receive_header (char *line, size_t size, size_t length, void *data)
   return CURL_WRITEFUNC_ERROR;
 }
 
+static gboolean
+keep_bytes (gpointer data, const char *bytes, gsize length, GError **error)
+{
+  CfExchange *self = data;
+
+  if (self->download != NULL && cf_exchange_has_success_status (self))
+    return cf_download_write (self->download, bytes, length, error);
+  if (self->bytes->len + length > (gsize) MAX_BODY_MIB << 20)
+    return cf_network_refuse (
+        error, _ ("the response is larger than %d MiB. Set saveTo to keep it as a file"),
+        MAX_BODY_MIB);
+  g_string_append_len (self->bytes, bytes, (gssize) length);
+  return TRUE;
+}
+
 static size_t
 receive_body (char *bytes, size_t size, size_t length, void *data)
 {
   CfExchange *self = data;
 
-  if (self->fault != NULL)
+  if (self->fault == NULL && self->unpacker == NULL)
+    {
+      g_autofree char *encoding = cf_response_dup_encoding (self->transfer.handle);
+      self->unpacker = cf_unpacker_new (encoding, keep_bytes, self, &self->fault);
+    }
+  if (self->fault != NULL || !cf_unpacker_feed (self->unpacker, bytes, length, &self->fault))
     return CURL_WRITEFUNC_ERROR;
+  return length;
+}
 
-  if (self->download != NULL && cf_exchange_has_success_status (self))
-    cf_download_write (self->download, bytes, length, &self->fault);
-  else if (self->bytes->len + length <= (gsize) MAX_BODY_MIB << 20)
-    g_string_append_len (self->bytes, bytes, (gssize) length);
-  else
-    cf_network_refuse (&self->fault,
-                       _ ("the response is larger than %d MiB. Set saveTo to keep it as a file"),
-                       MAX_BODY_MIB);
-  return self->fault == NULL ? length : CURL_WRITEFUNC_ERROR;
+static void
+end_transfer (CfTransfer *transfer, CURLcode result)
+{
+  CfExchange *self = (CfExchange *) transfer;
+
+  if (result == CURLE_OK && self->unpacker != NULL && !cf_unpacker_is_whole (self->unpacker))
+    result = CURLE_PARTIAL_FILE;
+  self->done (transfer, result);
 }
 
 static gboolean
@@ -153,6 +175,7 @@ cf_exchange_send (CfExchange *self)
   self->sent = FALSE;
   self->header_lines = 0;
   g_clear_pointer (&self->reason, g_free);
+  g_clear_pointer (&self->unpacker, cf_unpacker_free);
   g_string_truncate (self->bytes, 0);
   if (self->fault != NULL || self->transfer.pool == NULL)
     {
@@ -169,8 +192,9 @@ cf_exchange_init (CfExchange *self, CfTask *task, void (*done) (CfTransfer *, CU
   CURL *handle = cf_network_new_handle ("http,https", self->detail);
 
   self->task = task;
+  self->done = done;
   self->bytes = g_string_new (NULL);
-  self->transfer = (CfTransfer){ handle, cf_task_get_cancellable (task), done,
+  self->transfer = (CfTransfer){ handle, cf_task_get_cancellable (task), end_transfer,
                                  cf_task_get_shared (task, &shared_pool) };
   curl_easy_setopt (handle, CURLOPT_PREREQFUNCTION, allow_sending);
   curl_easy_setopt (handle, CURLOPT_PREREQDATA, self);

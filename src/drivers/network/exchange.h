@@ -4,12 +4,15 @@
 #include "drivers/network/download.h"
 #include "drivers/network/pool.h"
 #include "drivers/network/request.h"
+#include "drivers/network/unpacker.h"
 
 typedef struct
 {
   CfTransfer transfer;
   CfTask *task;
   CfRequest request; /* the caller makes it */
+  void (*done) (CfTransfer *transfer, CURLcode result);
+  CfUnpacker *unpacker; /* once a body has begun */
   GString *bytes;
   CfDownload *download; /* if set, it gets the body of a success */
   GError *fault;        /* a reason of our own to give up */

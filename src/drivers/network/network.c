@@ -62,6 +62,8 @@ cf_network_explain (CURL *handle, CURLcode result, const char *detail)
     return g_strdup (_ ("no server of that name was found"));
   if (result == CURLE_GOT_NOTHING)
     return g_strdup (_ ("the connection closed before the server answered"));
+  if (result == CURLE_PARTIAL_FILE)
+    return g_strdup (_ ("the response was cut short"));
   if (cf_network_is_untrusted (result))
     return g_strdup_printf (_ ("the server’s certificate could not be verified (%s). To trust a "
                                "private authority, name its certificate file in SSL_CERT_FILE"),

@@ -277,7 +277,8 @@ cf_request_apply (CfRequest *self, CURL *handle)
   curl_easy_setopt (handle, CURLOPT_PROXY, self->url->is_loopback ? "" : NULL);
   curl_easy_setopt (handle, CURLOPT_CUSTOMREQUEST, self->method);
   curl_easy_setopt (handle, CURLOPT_USERAGENT, "Catchflow/" CF_VERSION);
-  curl_easy_setopt (handle, CURLOPT_ACCEPT_ENCODING, "");
+  curl_easy_setopt (handle, CURLOPT_ACCEPT_ENCODING, "gzip");
+  curl_easy_setopt (handle, CURLOPT_HTTP_CONTENT_DECODING, 0L); /* see unpacker.h */
   curl_easy_setopt (handle, CURLOPT_USERNAME, self->user ? self->user : self->password ? "" : NULL);
   curl_easy_setopt (handle, CURLOPT_PASSWORD, self->password);
   apply_body (self, handle);

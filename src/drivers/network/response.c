@@ -33,6 +33,21 @@ cf_response_get_retry_after (CURL *handle)
   return CLAMP (seconds, 0, G_MAXINT32) * 1000;
 }
 
+char *
+cf_response_dup_encoding (CURL *handle)
+{
+  GString *list = g_string_new (NULL);
+  struct curl_header *header;
+
+  for (gsize i = 0;
+       curl_easy_header (handle, "Content-Encoding", i, CURLH_HEADER, -1, &header) == CURLHE_OK;
+       i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", header->value);
+
+  g_autofree char *bytes = g_string_free (list, FALSE);
+  return g_strstrip (g_utf8_make_valid (bytes, -1));
+}
+
 static gboolean
 is_json (const char *type)
 {
