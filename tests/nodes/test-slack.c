@@ -87,6 +87,11 @@ test_refusals (void)
   assert_fails (TOKEN ("something_new") HI RETRY, 1, "{'slackError': 'something_new'}");
   assert_fails (TOKEN ("internal_error") HI RETRY, 1, "{'type': 'SlackException'}");
   assert_fails (TOKEN ("service_unavailable") HI RETRY, 3, "{'type': 'SlackException'}");
+  assert_fails (TOKEN ("request_timeout") HI RETRY, 3, "{'type': 'SlackException'}");
+  assert_fails (TOKEN ("team_added_to_org") HI RETRY, 3, "{'type': 'SlackException'}");
+  assert_fails (HOOK ("good") " message=«{{ 'é'.repeat(40001) }}»" RETRY, 0,
+                "{'type': 'SlackException', 'message': '/40000 characters/'}");
+  assert_posts (HOOK ("good") " message=«{{ 'é'.repeat(40000) }}»", NULL, 1, "[{}]");
   assert_fails (HOOK ("invalid_token") HI, 1, "{'type': 'UnauthorizedException'}");
   assert_fails (HOOK ("channel_is_archived") HI, 1,
                 "{'type': 'SlackException', 'statusCode': 410}");

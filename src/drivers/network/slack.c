@@ -3,6 +3,7 @@
 #include "drivers/network/response.h"
 
 #define SHORTEST_WAIT_MILLISECONDS 1000
+#define MAX_MESSAGE_CHARACTERS 40000 /* Slack would drop the rest, and still say "ok" */
 #define MAX_CODE_LENGTH 64
 #define UNAUTHORIZED "UnauthorizedException"
 
@@ -10,7 +11,6 @@ typedef struct
 {
   CfExchange exchange;
   gboolean is_probe;
-
 } Call;
 
 /* Slack's codes that need more than the usual: a SlackException that no retry would mend. */
@@ -34,6 +34,7 @@ static const Refusal refusals[] = {
   { "not_allowed_token_type", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_token },
   { "no_permission", UNAUTHORIZED, CF_RETRY_CANNOT_HELP },
   { "access_denied", UNAUTHORIZED, CF_RETRY_CANNOT_HELP },
+  { "team_access_not_granted", UNAUTHORIZED, CF_RETRY_CANNOT_HELP },
   { "missing_scope", UNAUTHORIZED, CF_RETRY_CANNOT_HELP,
     N_ ("Give the app the chat:write scope.") },
   { "invalid_token", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
@@ -44,6 +45,8 @@ static const Refusal refusals[] = {
   { "ratelimited", NULL, CF_RETRY_MAY_HELP },
   { "rate_limited", NULL, CF_RETRY_MAY_HELP },
   { "service_unavailable", NULL, CF_RETRY_MAY_HELP },
+  { "request_timeout", NULL, CF_RETRY_MAY_HELP },
+  { "team_added_to_org", NULL, CF_RETRY_MAY_HELP },
   { "internal_error", NULL, CF_RETRY_MAY_HARM },
   { "fatal_error", NULL, CF_RETRY_MAY_HARM },
 };
@@ -163,10 +166,16 @@ call (CfTask *task, const char *method, CfValue arguments, gboolean is_probe)
   g_autofree char *token = cf_network_dup_setting (task, "token");
   g_autofree char *api = cf_value_dup_text (cf_task_get (task, "apiUrl"));
   g_autofree char *address = g_build_path ("/", g_strstrip (api), method, NULL);
+  g_autofree char *text = cf_value_dup_text (cf_object_get (arguments, "text"));
 
   self->is_probe = is_probe;
   cf_exchange_init (exchange, task, conclude);
-  if (webhook != NULL)
+  if (g_utf8_strlen (text, -1) > MAX_MESSAGE_CHARACTERS)
+    cf_network_refuse (&exchange->fault,
+                       _ ("the message is longer than the %d characters that Slack keeps. Shorten "
+                          "it, for example with slice()"),
+                       MAX_MESSAGE_CHARACTERS);
+  else if (webhook != NULL)
     cf_request_init_post (&exchange->request, webhook, NULL, arguments, &exchange->fault);
   else if (token != NULL)
     cf_request_init_post (&exchange->request, address, token, arguments, &exchange->fault);
