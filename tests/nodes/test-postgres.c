@@ -55,6 +55,12 @@ static const SqlCase cases[] = {
     "b" QUERY ("select pg_backend_pid() as id, pg_sleep(0.01)") "\n"
     "c StopWorkflow result=«{{ $prev.filter((id, i) => $prev.indexOf(id) == i).length }}»",
     "{'result': 10}" },
+  { "surrounded-waits-for-another",
+    "a Parallel one>b two>h\n" TRANSACTION (b, ">c") "\nc" ADD (1) " >d\n"
+    "d Delay duration=500ms >e\ne Throw message=no exception>w\nw WorkflowException >f\n"
+    "f" QUERY ("select pg_advisory_xact_lock(7); insert into t values (2)") "\n"
+    "h" QUERY ("select pg_advisory_xact_lock(7), pg_sleep(2)"),
+    "{'errors': [{'nodeId': 'e'}]}", "2" },
   { "dead-connection", "a" ADD (1) " >b\nb" END_OTHERS " >c\nc" ADD (2), "{'error': null}", "1,2" },
   { "dead-transaction",
     TRANSACTION (a, ">b after>f") KEEP_ERROR "b" ADD (1) " >c\nc" END_OTHERS " >d\n"
@@ -155,19 +161,44 @@ test_full_pool (void)
   /* clang-format on */
 }
 
+static GSocketListener *
+listen_silently (guint16 port)
+{
+  GSocketListener *listener = g_socket_listener_new ();
+  g_autoptr (GSocketAddress) address = g_inet_socket_address_new_from_string ("127.0.0.1", port);
+
+  g_assert_true (g_socket_listener_add_address (listener, address, G_SOCKET_TYPE_STREAM,
+                                                G_SOCKET_PROTOCOL_TCP, NULL, NULL, NULL));
+  return listener;
+}
+
 static void
 test_silent_server (void)
 {
   g_autoptr (Database) database = database_new_sqlite ();
-  g_autoptr (GSocketListener) listener = g_socket_listener_new ();
   guint16 port = server_pick_port ();
-  g_autoptr (GSocketAddress) address = g_inet_socket_address_new_from_string ("127.0.0.1", port);
+  G_GNUC_UNUSED g_autoptr (GSocketListener) listener = listen_silently (port);
   g_autofree char *sketch =
       g_strdup_printf ("a" AT ("postgresql://u@127.0.0.1:%u/a") " @timeout=100ms", port);
 
-  g_assert_true (g_socket_listener_add_address (listener, address, G_SOCKET_TYPE_STREAM,
-                                                G_SOCKET_PROTOCOL_TCP, NULL, NULL, NULL));
   database_check (database, (SqlCase){ NULL, sketch, "{'error': {'type': 'TimeoutException'}}" });
+}
+
+static void
+test_next_host (void)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+  guint16 port = server_pick_port ();
+  G_GNUC_UNUSED g_autoptr (GSocketListener) listener = listen_silently (port);
+  g_autofree char *sketch = g_strdup_printf (
+      "a" AT ("{{ $var.db.replace('@', '@127.0.0.1:%u,') }}?connect_timeout=2") LOGIN, port);
+
+  if (database == NULL)
+    return;
+  database_check (database, (SqlCase){ NULL, sketch, "{'result': {'rows': [{'n': 1}]}}" });
+  database_check (
+      database, (SqlCase){ NULL, "a" AT ("{{ $var.db }}?connect_timeout=20") " password=wrong-one",
+                           "{'error': {'type': 'UnauthorizedException', 'sqlState': '28P01'}}" });
 }
 
 static void
@@ -190,6 +221,7 @@ main (int argc, char **argv)
   add_postgres_cases (cases);
   g_test_add_func ("/postgres/killed-in-statement", test_killed_in_statement);
   g_test_add_func ("/postgres/killed-in-commit", test_killed_in_commit);
+  g_test_add_func ("/postgres/next-host", test_next_host);
   g_test_add_func ("/postgres/tls", test_tls);
   g_test_add_func ("/postgres/full-pool", test_full_pool);
   g_test_add_func ("/postgres/probe", test_probe);

@@ -16,6 +16,7 @@ drivers += {
     'sources': files(
       'postgres-link.c',
       'postgres-login.c',
+      'postgres-lookout.c',
       'postgres-parameters.c',
       'postgres-rows.c',
       'postgres.c',

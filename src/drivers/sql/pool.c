@@ -52,8 +52,8 @@ cf_sql_pool_get (CfTask *task)
 }
 
 /* The connection that holds that transaction, or with 0 any transaction. */
-static CfSqlConnection *
-find_holder (const CfSqlDatabase *database, double id)
+CfSqlConnection *
+cf_sql_database_find_holder (const CfSqlDatabase *database, double id)
 {
   for (guint i = 0; i < database->connections->len; i++)
     {
@@ -79,7 +79,8 @@ make_room (GPtrArray *databases)
     {
       const CfSqlDatabase *database = databases->pdata[i];
 
-      if (database->jobs == 0 && find_holder (database, 0) == NULL && !is_in_memory (database))
+      if (database->jobs == 0 && cf_sql_database_find_holder (database, 0) == NULL
+          && !is_in_memory (database))
         g_ptr_array_remove_index (databases, i);
     }
 }
@@ -94,7 +95,8 @@ find_database (CfSqlJob *job, const CfSqlDriver *driver)
   for (guint i = 0; driver->has_one_writer && i < databases->len; i++)
     {
       database = databases->pdata[i];
-      if (find_holder (database, 0) != NULL && g_str_equal (database->address, job->address))
+      if (cf_sql_database_find_holder (database, 0) != NULL
+          && g_str_equal (database->address, job->address))
         return database;
     }
 
@@ -143,7 +145,8 @@ gboolean
 cf_sql_job_is_surrounded (const CfSqlJob *self)
 {
   for (guint i = 0; i < self->transactions->first_own; i++)
-    if (find_holder (self->database, self->transactions->ids.items[i].number) != NULL)
+    if (cf_sql_database_find_holder (self->database, self->transactions->ids.items[i].number)
+        != NULL)
       return TRUE;
   return FALSE;
 }
@@ -196,12 +199,13 @@ cf_sql_pool_choose (CfSqlJob *job, GArray *blockers)
   CfSqlDatabase *database = job->database;
   gboolean joins = open->first_own < open->ids.length;
   CfSqlConnection *holder =
-      joins ? find_holder (database, open->ids.items[open->first_own].number) : NULL;
+      joins ? cf_sql_database_find_holder (database, open->ids.items[open->first_own].number)
+            : NULL;
 
   if (holder != NULL)
     return take_turn (open, holder, blockers);
 
-  holder = database->driver->has_one_writer ? find_holder (database, 0) : NULL;
+  holder = database->driver->has_one_writer ? cf_sql_database_find_holder (database, 0) : NULL;
   if (holder != NULL && (joins || job->needs_lock || is_in_memory (database)))
     return block (blockers, holder, 0);
   return find_spare (database, blockers);

@@ -17,6 +17,9 @@ CfSqlPool *cf_sql_pool_get (CfTask *task);
 gboolean cf_sql_pool_find_database (CfSqlJob *job, const CfSqlDriver *driver);
 CfSqlConnection *cf_sql_database_add_connection (CfSqlDatabase *self);
 
+/* The connection that is in the transaction `id`, or in any for 0; or NULL. */
+CfSqlConnection *cf_sql_database_find_holder (const CfSqlDatabase *database, double id);
+
 /* The connection that the job can have now, or NULL. Then `blockers`, if given, gets the ids of
  * which any one must end first; none means that other jobs need only finish. */
 CfSqlConnection *cf_sql_pool_choose (CfSqlJob *job, GArray *blockers);

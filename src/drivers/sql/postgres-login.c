@@ -145,28 +145,73 @@ await_socket (PGconn *handle, gushort events, GCancellable *cancellable)
   return !g_cancellable_is_cancelled (cancellable);
 }
 
+int
+cf_postgres_count_rows (PGconn *handle, const char *sql, GCancellable *cancellable)
+{
+  int rows = 0;
+
+  if (!PQsendQuery (handle, sql))
+    return -1;
+  for (;;)
+    {
+      while (PQisBusy (handle))
+        if (!await_socket (handle, G_IO_IN, cancellable) || !PQconsumeInput (handle))
+          return -1;
+
+      PGresult *result = PQgetResult (handle);
+      if (result == NULL)
+        return rows;
+      rows = PQresultStatus (result) == PGRES_FATAL_ERROR ? -1 : PQntuples (result);
+      PQclear (result);
+    }
+}
+
+static gboolean
+has_time_limit (PGconn *handle)
+{
+  PQconninfoOption *options = PQconninfo (handle);
+  const char *seconds =
+      options != NULL ? get_option (options, "connect_timeout", "PGCONNECT_TIMEOUT") : NULL;
+  gboolean is_limited = seconds != NULL && g_ascii_strtoll (seconds, NULL, 10) > 0;
+
+  PQconninfoFree (options);
+  return is_limited;
+}
+
+static gboolean
+await_login (PGconn *handle, GCancellable *cancellable)
+{
+  PostgresPollingStatusType status = PGRES_POLLING_WRITING;
+
+  /* Only libpq's blocking calls heed connect_timeout, and so go on from a silent host to the next.
+   * Unlike PQconnectdb(), this one keeps the verbosity. */
+  if (has_time_limit (handle))
+    PQreset (handle);
+  else
+    while (
+        (status == PGRES_POLLING_READING || status == PGRES_POLLING_WRITING)
+        && await_socket (handle, status == PGRES_POLLING_READING ? G_IO_IN : G_IO_OUT, cancellable))
+      status = PQconnectPoll (handle);
+  return PQstatus (handle) == CONNECTION_OK;
+}
+
+gboolean
+cf_postgres_connect (const char *login, GCancellable *cancellable, PGconn **handle)
+{
+  *handle = PQconnectStart (login);
+  PQsetNoticeProcessor (*handle, ignore_notice, NULL);
+  PQsetErrorVerbosity (*handle, PQERRORS_VERBOSE);
+  return PQstatus (*handle) != CONNECTION_BAD && await_login (*handle, cancellable)
+         && cf_postgres_count_rows (*handle, SET_UP, cancellable) >= 0;
+}
+
 static void
 connect_to_server (GTask *work, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Attempt *self = data;
-  PGconn *handle = self->handle = PQconnectStart (self->login);
-  PostgresPollingStatusType status =
-      PQstatus (handle) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
 
-  PQsetNoticeProcessor (handle, ignore_notice, NULL);
-  PQsetErrorVerbosity (handle, PQERRORS_VERBOSE);
-  while (
-      (status == PGRES_POLLING_READING || status == PGRES_POLLING_WRITING)
-      && await_socket (handle, status == PGRES_POLLING_READING ? G_IO_IN : G_IO_OUT, cancellable))
-    status = PQconnectPoll (handle);
-
-  gboolean connected = status == PGRES_POLLING_OK && PQsendQuery (handle, SET_UP);
-  while (connected && PQtransactionStatus (handle) == PQTRANS_ACTIVE)
-    if (PQisBusy (handle))
-      connected = await_socket (handle, G_IO_IN, cancellable) && PQconsumeInput (handle);
-    else
-      PQclear (PQgetResult (handle));
-  g_task_return_boolean (work, connected && PQsetnonblocking (handle, 1) == 0);
+  g_task_return_boolean (work, cf_postgres_connect (self->login, cancellable, &self->handle)
+                                   && PQsetnonblocking (self->handle, 1) == 0);
 }
 
 /* A failed login has no result to ask: its state shows only in the verbose message. */

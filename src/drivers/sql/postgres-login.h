@@ -12,3 +12,8 @@ char *cf_postgres_describe_login (CfSqlJob *job);
  * the job's task ends it at once. */
 void cf_postgres_log_in (CfSqlJob *job, const char *login,
                          void (*done) (CfSqlJob *job, PGconn *handle));
+
+/* These two block, so they are for a worker. The first sets `handle` even if it fails. The second
+ * gives -1 on failure. */
+gboolean cf_postgres_connect (const char *login, GCancellable *cancellable, PGconn **handle);
+int cf_postgres_count_rows (PGconn *handle, const char *sql, GCancellable *cancellable);

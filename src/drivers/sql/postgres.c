@@ -2,14 +2,13 @@
  * connection shows before anything is written, and only a commit's outcome can be unknown. */
 #include "drivers/sql/postgres-link.h"
 #include "drivers/sql/postgres-login.h"
+#include "drivers/sql/postgres-lookout.h"
 #include "drivers/sql/postgres-values.h"
 
 #include <gmodule.h>
 
 #define MAX_CONNECTIONS 10
 
-/* The server cannot see that the holder of a lock is waiting for this very job. */
-#define LIMIT_LOCK_WAITS "SET LOCAL lock_timeout = '1s';"
 #define ASK_IF_WRITTEN "SELECT txid_current_if_assigned() IS NOT NULL;"
 
 static void begin (CfPostgresLink *self);
@@ -21,6 +20,8 @@ end (CfPostgresLink *self)
 {
   CfSqlJob *job = g_steal_pointer (&self->job);
 
+  g_cancellable_cancel (self->lookout);
+  g_clear_object (&self->lookout);
   cf_sql_clear_source (&self->deadline);
   g_array_set_size (self->types, 0);
   if (self->handle == NULL)
@@ -48,11 +49,6 @@ after_undo (CfPostgresLink *self)
 
   if (self->failed)
     cf_postgres_link_drop (self);
-  if (has_state (job, "55P03") && cf_sql_job_is_surrounded (job))
-    {
-      cf_sql_job_forget_failure (job);
-      cf_sql_job_fail_as_surrounded (job);
-    }
 
   /* VACUUM, CREATE DATABASE and a procedure that commits refuse to run in a transaction. */
   if (self->handle == NULL || self->stopping || job->connection->begun > 0
@@ -99,9 +95,12 @@ after_keep (CfPostgresLink *self)
   if (self->dropped && self->job->connection->begun == 0)
     warn_of_unknown_outcome (self);
   if (self->failed)
-    undo (self);
-  else
-    end (self);
+    {
+      undo (self);
+      return;
+    }
+  cf_sql_job_forget_failure (self->job); /* the lookout's, if the lock came free after all */
+  end (self);
 }
 
 static void
@@ -246,6 +245,7 @@ after_begin (CfPostgresLink *self)
   if (!self->failed)
     {
       connection->begun = connection->levels->len;
+      self->lookout = cf_postgres_post_lookout (self);
       go_to_statement (self);
       return;
     }
@@ -274,8 +274,6 @@ begin (CfPostgresLink *self)
   g_autoptr (GString) sql = g_string_new (NULL);
   for (guint level = connection->begun; level <= connection->levels->len; level++)
     g_string_append (sql, level == 0 ? "BEGIN;" : CF_SQL_SAVEPOINT ";");
-  if (cf_sql_job_is_surrounded (self->job))
-    g_string_append (sql, LIMIT_LOCK_WAITS);
   command (self, sql->str, after_begin);
 }
 
@@ -306,6 +304,7 @@ settle (CfSqlJob *job)
 
   if (job->commits)
     {
+      self->lookout = cf_postgres_post_lookout (self);
       keep (self);
       return;
     }
