@@ -319,6 +319,40 @@ test_cancel (void)
 }
 
 static void
+test_tls (void)
+{
+#define COUNT_AT(uri)                                                                              \
+  " MongoDB uri=«" uri "» password=" MONGO_SERVER_PASSWORD " collection=none operation=count"
+  const char *refused = "{'error': {'type': 'DatabaseException', 'message': '/could not be "
+                        "verified.*SSL_CERT_FILE/'}}";
+  g_autofree char *with_authority = g_strdup_printf (
+      COUNT_AT ("{{ $var.uri }}?tls=true&tlsCAFile=%s/cert.pem"), server->server->folder);
+
+  expect (COUNT_AT ("{{ $var.uri }}?tls=true") " retry.attempts=2 retry.delay=1h", refused);
+  expect (with_authority, "{'result': {'documents': 0}}");
+  server_trust (server->server);
+  expect (COUNT_AT ("{{ $var.uri }}?tls=true"), "{'result': {'documents': 0}}");
+  expect (COUNT_AT ("{{ $var.uri.replace('127.0.0.1', 'localhost') }}?tls=true"), refused);
+  server_trust (NULL);
+}
+
+/* The server sends 101 documents at first, and the rest on request. */
+static void
+test_batches (void)
+{
+#define BATCHES TASK "collection=batches operation="
+  expect (BATCHES "find", "{'result': {'documents': []}}");
+  expect (BATCHES "insert document=«{{ $range(300).map(n => ({ _id: n })) }}» >f\n"
+                  "f" BATCHES "find >s\ns StopWorkflow result=«{{ $prev.documents.length }}»",
+          "{'result': 300}");
+  cf_value_unref (
+      mongo_server_command (server, "admin",
+                            "{'configureFailPoint': 'failCommand', 'mode': {'times': 1}, "
+                            "'data': {'failCommands': ['getMore'], 'errorCode': 43}}"));
+  expect (BATCHES "find", "{'error': {'type': 'DatabaseException'}}");
+}
+
+static void
 run_test (gconstpointer test)
 {
   if (server == NULL)
@@ -336,6 +370,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/mongodb/values", test_values, run_test);
   g_test_add_data_func ("/mongodb/data-stays-data", test_data_stays_data, run_test);
   g_test_add_data_func ("/mongodb/login", test_login, run_test);
+  g_test_add_data_func ("/mongodb/tls", test_tls, run_test);
+  g_test_add_data_func ("/mongodb/batches", test_batches, run_test);
   g_test_add_data_func ("/mongodb/probe", test_probe, run_test);
   g_test_add_data_func ("/mongodb/reuse", test_reuse, run_test);
   g_test_add_data_func ("/mongodb/unsent", test_unsent, run_test);

@@ -1,5 +1,6 @@
 #include "support/mongo-server.h"
 
+#include "support/folder.h"
 #include "support/run.h"
 
 #include <mongoc/mongoc.h>
@@ -28,12 +29,27 @@ send_command (MongoServer *self, const char *login, const char *database, const 
   return value;
 }
 
+/* mongod wants the key and the certificate in one file. */
+static void
+make_certificate (Server *server)
+{
+  Folder folder = { server->folder };
+
+  server_make_certificate (server);
+  g_autofree char *key = folder_read (&folder, "key.pem");
+  g_autofree char *certificate = folder_read (&folder, "cert.pem");
+  g_autofree char *both = g_strconcat (key, certificate, NULL);
+  folder_write (&folder, "both.pem", both);
+}
+
 static void
 launch (MongoServer *self)
 {
   g_autofree char *command =
       g_strdup_printf ("mongod --bind_ip 127.0.0.1 --port %u --dbpath . --nounixsocket --auth "
                        "--wiredTigerCacheSizeGB 0.25 --setParameter enableTestCommands=1 "
+                       "--tlsMode allowTLS --tlsCertificateKeyFile both.pem --tlsCAFile cert.pem "
+                       "--tlsAllowConnectionsWithoutCertificates "
                        "--setParameter diagnosticDataCollectionEnabled=false",
                        self->port);
   g_auto (GStrv) argv = g_strsplit (command, " ", -1);
@@ -53,6 +69,7 @@ mongo_server_start (void)
   self->port = server_pick_port ();
   self->uri = g_strdup_printf ("mongodb://" MONGO_SERVER_USER "@127.0.0.1:%u/shop", self->port);
   mongoc_init ();
+  make_certificate (self->server);
   launch (self);
 
   /* A server with no users lets a local client make the first. */

@@ -1,4 +1,4 @@
-/* A real MongoDB server for tests (mongod), which demands a login. */
+/* A real MongoDB server for tests (mongod), which demands a login and offers TLS. */
 #pragma once
 
 #include "support/server.h"

@@ -37,6 +37,14 @@ is_unauthorized (const bson_error_t *error)
          && strstr (error->message, "socket error") == NULL;
 }
 
+/* The library has no code for this. */
+static gboolean
+is_untrusted (const bson_error_t *error)
+{
+  return error->domain != MONGOC_ERROR_SERVER
+         && strstr (error->message, "certificate verify failed") != NULL;
+}
+
 /* The network, a shutdown or an election. */
 static gboolean
 may_pass (const bson_error_t *error)
@@ -49,7 +57,7 @@ may_pass (const bson_error_t *error)
     if (error->domain == MONGOC_ERROR_SERVER && error->code == codes[i])
       return TRUE;
   return error->domain != MONGOC_ERROR_SERVER && error->domain != MONGOC_ERROR_BSON
-         && !is_unauthorized (error);
+         && !is_unauthorized (error) && !is_untrusted (error);
 }
 
 /* With `many`, the server does not say how far it came before an error. */
@@ -63,6 +71,22 @@ is_outcome_unknown (const CfMongoCall *self)
          || (self->many && self->operation != CF_MONGODB_INSERT);
 }
 
+static char *
+explain (const bson_error_t *error)
+{
+  if (is_untrusted (error))
+    return g_strdup (_ ("the server’s certificate could not be verified. Check the host’s name, or "
+                        "name a private authority’s certificate file in SSL_CERT_FILE"));
+
+  char *cause = g_strdup (error->message);
+  /* The library cuts a long message, which could leave a part of a secret in a quoted value. */
+  if (strlen (cause) == sizeof error->message - 1)
+    cause[strcspn (cause, "\"'{")] = '\0';
+  if (g_str_has_suffix (g_strchomp (cause), "."))
+    cause[strlen (cause) - 1] = '\0';
+  return cause;
+}
+
 static void
 fail (const CfMongoCall *self, CfTask *task)
 {
@@ -70,15 +94,9 @@ fail (const CfMongoCall *self, CfTask *task)
     .type = is_unauthorized (&self->error) ? "UnauthorizedException" : NULL,
     .advice = may_pass (&self->error) ? CF_RETRY_MAY_HELP : CF_RETRY_CANNOT_HELP,
   };
-  g_autofree char *cause = g_strdup (self->error.message);
+  g_autofree char *cause = explain (&self->error);
   g_autofree char *effect = NULL;
   guint changed = (guint) count_changes (self);
-
-  /* The library cuts a long message, which could leave a part of a secret in a quoted value. */
-  if (strlen (cause) == sizeof self->error.message - 1)
-    cause[strcspn (cause, "\"'{")] = '\0';
-  if (g_str_has_suffix (g_strchomp (cause), "."))
-    cause[strlen (cause) - 1] = '\0';
 
   if (is_outcome_unknown (self))
     effect = g_strdup (_ ("The outcome is unknown: the write may have taken effect."));
