@@ -82,9 +82,5 @@ const CfNodeType cf_database_insert_node = {
   .summarize = summarize,
   .check = check,
   .perform = perform,
-  .joins_transactions = TRUE,
-  .probe = cf_sql_probe,
-  .error_type = "DatabaseException",
-  .error_code = "DATABASE_FAILED",
-  .timeout = "30s",
+  CF_DATABASE_TRAITS,
 };

@@ -37,9 +37,5 @@ const CfNodeType cf_database_query_node = {
                          { "changed", N_ ("How many rows were inserted, updated or deleted.") }),
   .summarize = summarize,
   .perform = perform,
-  .joins_transactions = TRUE,
-  .probe = cf_sql_probe,
-  .error_type = "DatabaseException",
-  .error_code = "DATABASE_FAILED",
-  .timeout = "30s",
+  CF_DATABASE_TRAITS,
 };

@@ -17,3 +17,8 @@
         N_ ("For PostgreSQL. Use a secret, so that it stays out of the workflow file."),           \
         .example = "{{ $secret.DATABASE_PASSWORD }}", .secret = TRUE, .connection = TRUE           \
   }
+
+/* The fields of a CfNodeType that say how it connects and fails. */
+#define CF_DATABASE_TRAITS                                                                         \
+  .joins_transactions = TRUE, .probe = cf_sql_probe, .error_type = "DatabaseException",            \
+  .error_code = "DATABASE_FAILED", .timeout = "30s"
