@@ -34,3 +34,4 @@ foreach name : ['sql', 'sqlite', 'postgres', 'transactions']
     },
   }
 endforeach
+tests += {'endurance': {'sources': files('test-endurance.c'), 'timeout': 600}}
