@@ -1,4 +1,5 @@
 #include "app/application.h"
+#include "engine/startup.h"
 #include "value/translations.h"
 
 #include <glib/gi18n-lib.h>
@@ -6,6 +7,7 @@
 int
 main (int argc, char **argv)
 {
+  cf_prepare_process ();
   cf_use_translations ();
   g_set_application_name (_ ("Catchflow"));
 

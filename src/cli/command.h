@@ -43,4 +43,6 @@ int cf_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Writes text with its control characters made harmless, so that data cannot drive a terminal. */
 void cf_print (FILE *stream, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void cf_print_json (CfValue value);
+/* 0 if all that was printed has reached standard output, or else the errno of the first loss. */
+int cf_flush_output (void);
 void cf_print_problem (FILE *stream, const char *file, const CfProblem *problem);

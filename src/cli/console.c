@@ -100,7 +100,7 @@ cf_console_drive_session (CfSession *session)
 }
 
 static void
-print_error (const char *label, CfValue error)
+print_error (FILE *stream, const char *label, CfValue error)
 {
   for (; error.type == CF_VALUE_OBJECT;
        error = cf_object_get (error, "cause"), label = _ ("  caused by"))
@@ -110,48 +110,48 @@ print_error (const char *label, CfValue error)
       g_autofree char *message = cf_value_dup_text (cf_object_get (error, "message"));
       CfValue loops = cf_object_get (error, "loops");
 
-      cf_print (stdout, "  %s “%s”: %s (%s)\n", label, name, message, type);
+      cf_print (stream, "  %s “%s”: %s (%s)\n", label, name, message, type);
       for (guint i = 0; i < loops.length; i++)
         {
           g_autofree char *loop = cf_value_dup_text (cf_object_get (loops.items[i], "nodeId"));
-          cf_print (stdout, _ ("    at index %.0f of the Loop “%s”\n"),
+          cf_print (stream, _ ("    at index %.0f of the Loop “%s”\n"),
                     cf_object_get (loops.items[i], "index").number, loop);
         }
     }
 }
 
 static void
-print_value (const char *label, CfValue value)
+print_value (FILE *stream, const char *label, CfValue value)
 {
   g_autofree char *text = cf_json_print (value, 0);
 
   if (g_utf8_strlen (text, -1) <= LONGEST_RESULT)
-    cf_print (stdout, "  %s %s\n", label, text);
+    cf_print (stream, "  %s %s\n", label, text);
   else
-    cf_print (stdout, _ ("  %s %.*s… (--json prints it whole)\n"), label,
+    cf_print (stream, _ ("  %s %.*s… (--json prints it whole)\n"), label,
               (int) (g_utf8_offset_to_pointer (text, LONGEST_RESULT) - text), text);
 }
 
 static void
-print_nodes (const CfPicture *picture, CfValue handled)
+print_nodes (FILE *stream, const CfPicture *picture, CfValue handled)
 {
   for (guint i = 0; i < picture->tries->len; i++)
     {
       const CfNodePicture *node = picture->tries->pdata[i];
       g_autofree char *paths = cf_picture_describe_paths (node);
-      cf_print (stdout, _ ("  Try “%s”: %s\n"), node->name, paths);
+      cf_print (stream, _ ("  Try “%s”: %s\n"), node->name, paths);
     }
   for (guint i = 0; i < handled.length; i++)
     {
       g_autofree char *id = cf_value_dup_text (handled.members[i].key);
       const CfNodePicture *node = g_hash_table_lookup (picture->nodes, id);
-      cf_print (stdout, _ ("  Handled %.0f× at “%s”: %s\n"), handled.members[i].value.number,
+      cf_print (stream, _ ("  Handled %.0f× at “%s”: %s\n"), handled.members[i].value.number,
                 node->name, node->message);
     }
 }
 
 static void
-print_summary (const CfRun *run, CfValue report)
+print_summary (FILE *stream, const CfRun *run, CfValue report)
 {
   g_autoptr (CfPicture) picture = cf_picture_new (run);
   g_autofree char *status = cf_picture_describe_status (picture);
@@ -159,18 +159,19 @@ print_summary (const CfRun *run, CfValue report)
   CfValue path = cf_object_get (report, "path");
   gboolean succeeded = picture->status == CF_STATUS_SUCCEEDED;
 
-  cf_print (stdout,
+  cf_print (stream,
             g_dngettext (GETTEXT_PACKAGE, "%s (%lu step)\n", "%s (%lu steps)\n", picture->steps),
             status, (gulong) picture->steps);
   for (guint i = 0; i < errors.length; i++)
-    print_error (i == 0 && !succeeded ? _ ("Ended at") : _ ("Not handled at"), errors.items[i]);
-  print_nodes (picture, cf_object_get (report, "handled"));
+    print_error (stream, i == 0 && !succeeded ? _ ("Ended at") : _ ("Not handled at"),
+                 errors.items[i]);
+  print_nodes (stream, picture, cf_object_get (report, "handled"));
   if (succeeded)
-    print_value (_ ("Result:"), cf_object_get (report, "result"));
+    print_value (stream, _ ("Result:"), cf_object_get (report, "result"));
   if (path.type != CF_VALUE_LIST)
     return;
-  print_value (_ ("Path:"), path);
-  print_value (_ ("Variables:"), cf_object_get (report, "variables"));
+  print_value (stream, _ ("Path:"), path);
+  print_value (stream, _ ("Variables:"), cf_object_get (report, "variables"));
 }
 
 int
@@ -187,6 +188,9 @@ cf_console_report (const CfRun *run, gboolean as_json)
   if (as_json)
     cf_print_json (report);
   else
-    print_summary (run, report);
+    print_summary (stdout, run, report);
+  /* The report may be the only word of a failure. */
+  if (cf_flush_output () != 0 && cf_object_get (report, "errors").length > 0)
+    print_summary (stderr, run, report);
   return statuses[cf_run_get_status (run)];
 }

@@ -1,10 +1,8 @@
 #include "config.h"
 
 #include "cli/command.h"
+#include "engine/startup.h"
 #include "value/translations.h"
-
-#include <errno.h>
-#include <signal.h>
 
 static const CfCommand *const commands[] = {
   &cf_run_command,     &cf_check_command,  &cf_test_command, &cf_explore_command,
@@ -69,13 +67,13 @@ dispatch (char **argv)
 int
 main (int argc, char **argv)
 {
+  cf_prepare_process ();
   cf_use_translations ();
-  /* A reader that has gone away must not end a run before its Finally. */
-  (void) signal (SIGPIPE, SIG_IGN);
 
   int status = dispatch (argv + MIN (argc, 1));
-  if (fflush (stdout) == 0 && !ferror (stdout))
+  int fault = cf_flush_output ();
+  if (fault == 0)
     return status;
-  cf_complain (_ ("Standard output could not be written: %s"), g_strerror (errno));
+  cf_complain (_ ("Standard output could not be written: %s"), g_strerror (fault));
   return status != CF_EXIT_SUCCEEDED ? status : CF_EXIT_FAILED;
 }

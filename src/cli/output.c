@@ -2,6 +2,25 @@
 
 #include "value/json.h"
 
+#include <errno.h>
+
+static int output_fault;
+
+static void
+put (FILE *stream, const char *text)
+{
+  if (fputs (text, stream) == EOF && stream == stdout && output_fault == 0)
+    output_fault = errno;
+}
+
+int
+cf_flush_output (void)
+{
+  if (fflush (stdout) != 0 && output_fault == 0)
+    output_fault = errno;
+  return output_fault == 0 && ferror (stdout) ? EIO : output_fault;
+}
+
 static void
 write_harmless (FILE *stream, const char *text)
 {
@@ -14,7 +33,7 @@ write_harmless (FILE *stream, const char *text)
       g_string_append_printf (line, "\\x%02x", *c);
     else
       g_string_append_c (line, (char) *c);
-  (void) fputs (line->str, stream);
+  put (stream, line->str);
 }
 
 void
@@ -44,7 +63,8 @@ void
 cf_print_json (CfValue value)
 {
   g_autofree char *text = cf_json_print (value, 2);
-  (void) puts (text);
+  put (stdout, text);
+  put (stdout, "\n");
 }
 
 void

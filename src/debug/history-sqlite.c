@@ -1,5 +1,6 @@
 #include "debug/history-sqlite.h"
 
+#include <errno.h>
 #include <sqlite3.h>
 
 #define PATIENCE_MILLISECONDS 5000
@@ -10,11 +11,14 @@ static gboolean
 fail (sqlite3 *database, GError **error)
 {
   int code = sqlite3_errcode (database);
-  g_autofree char *message = g_utf8_make_valid (sqlite3_errmsg (database), -1);
+  int number = code == SQLITE_IOERR ? sqlite3_system_errno (database) : 0;
+  gboolean is_full = code == SQLITE_FULL || number == ENOSPC || number == EDQUOT || number == EFBIG;
+  g_autofree char *message =
+      g_utf8_make_valid (number != 0 ? g_strerror (number) : sqlite3_errmsg (database), -1);
 
   g_set_error_literal (error, G_IO_ERROR,
                        code == SQLITE_BUSY                               ? G_IO_ERROR_BUSY
-                       : code == SQLITE_FULL                             ? G_IO_ERROR_NO_SPACE
+                       : is_full                                         ? G_IO_ERROR_NO_SPACE
                        : code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? G_IO_ERROR_INVALID_DATA
                                                                          : G_IO_ERROR_FAILED,
                        message);

@@ -43,7 +43,7 @@ explain (const CfStore *self, const GError *cause, GError **error)
                        : cause->code == G_IO_ERROR_NO_SPACE ? _ ("Make room on its disk.")
                        : cause->code == G_IO_ERROR_INVALID_DATA
                            ? _ ("It is damaged: move it away, and a new one is begun.")
-                           : _ ("Check that its folder can be written.");
+                           : _ ("Check that its disk has room and its folder can be written.");
 
   g_set_error (error, G_IO_ERROR, cause->code, _ ("The history “%s” cannot be used (%s). %s"), path,
                cause->message, advice);

@@ -30,3 +30,4 @@ core_sources += files(
 )
 core_sources += files('assume.c')
 core_sources += files('snapshot.c')
+core_sources += files('startup.c')

@@ -1,9 +1,11 @@
 /* Neither the end of the program nor another program loses work. */
 #include "app/diagram.h"
 #include "app/window-private.h"
+#include "engine/startup.h"
 #include "support/sketch.h"
 
 #include <glib/gstdio.h>
+#include <sys/resource.h>
 
 #define OFFER "Restore Unsaved Work?"
 #define OVERWRITE "Overwrite the Changed File?"
@@ -133,6 +135,30 @@ test_own_draft (Driver *driver)
   g_assert_false (has_draft (""));
 }
 
+/* A limit on the size of files cuts a write short as a full disk does. */
+static void
+test_failed_draft (Driver *driver)
+{
+  struct rlimit usual;
+
+  driver_open_sketch (driver, SKETCH ("before"));
+  edit (driver);
+  AWAIT (has_draft (">mine<"));
+
+  cf_prepare_process ();
+  g_assert_no_errno (getrlimit (RLIMIT_FSIZE, &usual));
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 100, usual.rlim_max }));
+  driver_fill (driver, "Message", "later");
+  AWAIT (driver->window->safety.draft_has_failed);
+  g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &usual));
+  g_assert_true (has_draft (">mine<"));
+
+  driver_fill (driver, "Message", "last");
+  AWAIT (has_draft (">last<"));
+  driver_press ("ctrl+s");
+  AWAIT (!has_draft (""));
+}
+
 static void
 test_reload (Driver *driver)
 {
@@ -205,6 +231,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/outside/removed", test_removal);
   driver_add_test ("/window/close/during-run", test_close_during_run);
   driver_add_test ("/window/draft/own", test_own_draft);
+  driver_add_test ("/window/draft/full-disk", test_failed_draft);
   driver_add_test ("/window/draft/terminate", test_terminate);
   driver_add_test ("/window/draft/kill", test_kill);
   return driver_run_tests ();

@@ -5,3 +5,4 @@ tests += {'resume': {'sources': files('test-resume.c'), 'depends': cli, 'timeout
 tests += {'language': {'sources': files('test-language.c'), 'depends': cli}}
 tests += {'shell': {'sources': files('test-shell.c'), 'depends': [cli, manual]}}
 tests += {'diff': {'sources': files('test-diff.c'), 'depends': cli}}
+tests += {'hardship': {'sources': files('test-hardship.c'), 'depends': cli, 'timeout': 300}}

@@ -4,11 +4,14 @@
 #include "value/json.h"
 
 GSubprocess *
-catchflow_start (Folder *folder, const char *arguments)
+catchflow_start_in_shell (Folder *folder, const char *script, const char *arguments)
 {
   g_autofree char *program =
       g_shell_quote (g_test_get_filename (G_TEST_BUILT, "src/cli/catchflow", NULL));
-  g_autofree char *line = g_strjoin (" ", program, arguments, NULL);
+  g_autofree char *quoted = script != NULL ? g_shell_quote (script) : NULL;
+  g_autofree char *line = script != NULL
+                              ? g_strjoin (" ", "sh -c", quoted, "sh", program, arguments, NULL)
+                              : g_strjoin (" ", program, arguments, NULL);
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
                                  | G_SUBPROCESS_FLAGS_STDERR_PIPE);
@@ -21,6 +24,12 @@ catchflow_start (Folder *folder, const char *arguments)
   GSubprocess *child = g_subprocess_launcher_spawnv (launcher, (const char *const *) argv, &error);
   g_assert_no_error (error);
   return child;
+}
+
+GSubprocess *
+catchflow_start (Folder *folder, const char *arguments)
+{
+  return catchflow_start_in_shell (folder, NULL, arguments);
 }
 
 CfValue

@@ -88,6 +88,22 @@ find_state (int code)
     }
 }
 
+/* SQLite's own words for these name neither the file nor the true cause. */
+static gboolean
+fail_on_disk (Link *self, int code)
+{
+  int number = (code & 0xff) == SQLITE_IOERR ? sqlite3_system_errno (self->handle) : 0;
+  const char *cause = number != 0                  ? g_strerror (number)
+                      : code == SQLITE_IOERR_WRITE ? _ ("a write failed: the disk may be full")
+                      : code == SQLITE_READONLY_DIRECTORY ? _ ("its folder is read-only")
+                                                          : sqlite3_errmsg (self->handle);
+  gboolean may_pass = self->code == SQLITE_FULL || self->code == SQLITE_IOERR;
+
+  return cf_sql_job_fail (self->job, may_pass ? CF_RETRY_MAY_HELP : CF_RETRY_CANNOT_HELP,
+                          code == SQLITE_FULL ? "53100" : NULL, _ ("“%s” could not be used (%s)"),
+                          self->job->address, cause);
+}
+
 static gboolean
 fail (Link *self)
 {
@@ -99,6 +115,9 @@ fail (Link *self)
     return cf_sql_job_fail (self->job, CF_RETRY_CANNOT_HELP, NULL,
                             _ ("“%s” could not be opened (%s)"), self->job->address,
                             sqlite3_errmsg (self->handle));
+  if (self->code == SQLITE_FULL || self->code == SQLITE_IOERR || self->code == SQLITE_READONLY
+      || self->code == SQLITE_CORRUPT)
+    return fail_on_disk (self, code);
   return cf_sql_job_fail (self->job, CF_RETRY_MAY_HELP, find_state (code), "%s",
                           sqlite3_errmsg (self->handle));
 }
