@@ -7,7 +7,7 @@ const os = require('node:os');
 const path = require('node:path');
 
 const { bpmnGrid, catchflowGrid } = require('./grid.cjs');
-const { measure } = require('./measure.cjs');
+const { measure, measureWindow } = require('./measure.cjs');
 
 const SIZES = [2000, 10000];
 const STEPS = {
@@ -40,15 +40,7 @@ function compare(program, size, folder) {
   fs.writeFileSync(workflow, catchflowGrid(size));
   fs.writeFileSync(diagram, bpmnGrid(size));
 
-  // No bus and a home of its own keep the window out of the user's settings, drafts and recent files.
-  const settings = ['CONFIG', 'DATA', 'STATE'].map((kind) => `XDG_${kind}_HOME=${folder}/${size}`);
-  const desktop = ['xvfb-run', '-a', '-s', '-screen 0 1400x900x24'];
-  const memory = path.join(folder, 'memory');
-  const own = measure(
-    ...['env', ...settings, 'DBUS_SESSION_BUS_ADDRESS=disabled:', 'GTK_A11Y=none'],
-    ...['GDK_BACKEND=x11', 'GSK_RENDERER=cairo', 'GSETTINGS_BACKEND=memory', ...desktop],
-    ...['time', '--format', '%M', '--output', memory, program, workflow, `t${Math.floor(size * 0.505)}`],
-  );
+  const own = measureWindow(program, workflow, size);
   const peer = measure(process.execPath, path.join(__dirname, 'run-bpmn-js.cjs'), diagram);
   const [ours, theirs] = [own, peer].map((run) => /** @type {Record<string, number>} */ (run.output));
   if (ours.result !== size || theirs.result !== size) {
@@ -59,8 +51,7 @@ function compare(program, size, folder) {
     const times = [ours[step], ours[`${step}Slowest`], ours[`${step}Cpu`], theirs[step]].map(formatTime);
     printRow([title, String(size), ...times, theirs[step] ? `${(theirs[step] / ours[step]).toFixed(1)}x` : '']);
   }
-  const megabytes = Number(fs.readFileSync(memory, 'utf8')) / 1024;
-  printRow(['peak memory', String(size), `${megabytes.toFixed(1)} MB`, '', '', '', '']);
+  printRow(['peak memory', String(size), `${own.megabytes.toFixed(1)} MB`, '', '', '', '']);
 }
 
 const [program, ...sizes] = process.argv.slice(2);

@@ -2,6 +2,7 @@
 'use strict';
 
 const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
 
 /** @typedef {{seconds: number, megabytes: number, output: {result: unknown, seconds?: number}}} Run */
 
@@ -22,4 +23,24 @@ function measure(...command) {
   return { seconds, megabytes: kilobytes / 1024, output: JSON.parse(child.stdout) };
 }
 
-module.exports = { measure };
+/**
+ * Runs a program that times the window on a grid of `size` nodes, under Xvfb.
+ * @param {string} program
+ * @param {string} workflow
+ * @param {number} size
+ * @returns {Run}
+ */
+function measureWindow(program, workflow, size) {
+  // No bus and a home of its own keep the window out of the user's settings, drafts and recent files.
+  const home = fs.mkdtempSync(`${workflow}-`);
+  const settings = ['CONFIG', 'DATA', 'STATE'].map((kind) => `XDG_${kind}_HOME=${home}`);
+  const desktop = ['xvfb-run', '-a', '-s', '-screen 0 1400x900x24'];
+  const run = measure(
+    ...['env', ...settings, 'DBUS_SESSION_BUS_ADDRESS=disabled:', 'GTK_A11Y=none'],
+    ...['GDK_BACKEND=x11', 'GSK_RENDERER=cairo', 'GSETTINGS_BACKEND=memory', ...desktop],
+    ...['time', '--format', '%M', '--output', `${home}/memory`, program, workflow, `t${Math.floor(size * 0.505)}`],
+  );
+  return { ...run, megabytes: Number(fs.readFileSync(`${home}/memory`, 'utf8')) / 1024 };
+}
+
+module.exports = { measureWindow, measure };

@@ -2,14 +2,11 @@
  * Usage: bench-canvas FILE NODE, where NODE is the id of the one to drag and to type in. */
 #include "app/application.h"
 #include "app/canvas/private.h"
-#include "app/window-private.h"
+#include "bench.h"
 #include "model/edits.h"
 
 #include <stdlib.h>
-#include <time.h>
 
-#define WIDTH 1400
-#define HEIGHT 900
 #define FRAMES 31
 #define REST_MS 20 /* longer than a frame, so that no step waits for the display's next one */
 
@@ -26,32 +23,6 @@ typedef struct
 } Bench;
 
 typedef void (*Step) (Bench *self);
-
-static gboolean
-set_flag (gpointer flag)
-{
-  *(gboolean *) flag = TRUE;
-  return G_SOURCE_REMOVE;
-}
-
-static void
-rest (guint milliseconds)
-{
-  gboolean rested = FALSE;
-
-  g_timeout_add (milliseconds, set_flag, &rested);
-  while (!rested)
-    g_main_context_iteration (NULL, TRUE);
-}
-
-static double
-read_clock (clockid_t clock)
-{
-  struct timespec now;
-
-  clock_gettime (clock, &now);
-  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
-}
 
 static int
 compare_times (const void *a, const void *b)
@@ -71,20 +42,20 @@ measure (Bench *self, const char *name, Step step, guint frames)
       if (self->selects)
         {
           cf_canvas_select_node (self->window->canvas, self->added[self->frame], FALSE);
-          rest (4 * REST_MS);
+          bench_rest (4 * REST_MS);
         }
 
-      double cpu_began = read_clock (CLOCK_PROCESS_CPUTIME_ID);
-      double began = read_clock (CLOCK_MONOTONIC);
+      double cpu_began = bench_read_clock (CLOCK_PROCESS_CPUTIME_ID);
+      double began = bench_read_clock (CLOCK_MONOTONIC);
 
       self->painted = FALSE;
       step (self);
       while (!self->painted || g_main_context_pending (NULL))
         g_main_context_iteration (NULL, !self->painted);
       gdk_display_sync (gdk_display_get_default ());
-      times[self->frame] = read_clock (CLOCK_MONOTONIC) - began;
-      rest (REST_MS);
-      cpu += read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu_began;
+      times[self->frame] = bench_read_clock (CLOCK_MONOTONIC) - began;
+      bench_rest (REST_MS);
+      cpu += bench_read_clock (CLOCK_PROCESS_CPUTIME_ID) - cpu_began;
     }
   qsort (times, frames, sizeof *times, compare_times);
   g_print ("\"%s\": %.1f, \"%sSlowest\": %.1f, \"%sCpu\": %.1f,\n", name, times[frames / 2], name,
@@ -193,7 +164,7 @@ measure_editing (Bench *self, const char *id)
   cf_canvas_scroll_to (canvas, cf_rect_grow (card, 2 * CF_CARD_WIDTH));
   canvas->pointer = cf_canvas_to_widget (canvas, cf_rect_center (card));
   cf_canvas_begin_drag (canvas, FALSE, FALSE);
-  rest (500);
+  bench_rest (500);
   measure (self, "drag", drag, FRAMES);
   measure (self, "drop", drop, 1);
   if (cf_workflow_find (cf_editor_get_workflow (self->window->editor), id)->x == (int) card.x)
@@ -204,7 +175,7 @@ measure_editing (Bench *self, const char *id)
     g_error ("The inspector shows no expression of %s.", id);
   gtk_widget_grab_focus (self->field);
   g_signal_emit_by_name (self->field, "move-cursor", GTK_MOVEMENT_BUFFER_ENDS, 1, FALSE);
-  rest (500);
+  bench_rest (500);
   measure (self, "type", type, FRAMES);
   cf_editor_undo (self->window->editor);
   if (!cf_editor_can_undo (self->window->editor))
@@ -240,27 +211,20 @@ main (int argc, char **argv)
 
   g_autoptr (AdwApplication) application = cf_application_new ();
   g_autoptr (GFile) file = g_file_new_for_path (argv[1]);
-
-  if (!g_application_register (G_APPLICATION (application), NULL, NULL))
-    return 1;
-
-  Bench self = { cf_window_new (GTK_APPLICATION (application)), file, .id = argv[2] };
+  Bench self = { bench_open_window (GTK_APPLICATION (application)), file, .id = argv[2] };
   CfCanvas *canvas = self.window->canvas;
 
-  gtk_window_set_default_size (GTK_WINDOW (self.window), WIDTH, HEIGHT);
-  gtk_window_present (GTK_WINDOW (self.window));
   g_signal_connect_swapped (gtk_widget_get_frame_clock (GTK_WIDGET (self.window)), "after-paint",
-                            G_CALLBACK (set_flag), &self.painted);
-  rest (1000);
+                            G_CALLBACK (bench_set_flag), &self.painted);
 
   g_print ("{\n");
   measure (&self, "open", open_file, 1);
   cf_canvas_set_zoom (canvas, 1, cf_canvas_to_widget (canvas, (CfPoint){ 0, 0 }));
   cf_canvas_pan (canvas, -canvas->offset.x, -canvas->offset.y);
-  rest (500);
+  bench_rest (500);
   measure (&self, "pan", pan, FRAMES);
   cf_canvas_zoom_to_fit (canvas);
-  rest (500);
+  bench_rest (500);
   measure (&self, "panAll", pan, FRAMES);
   measure_editing (&self, argv[2]);
   measure_reshaping (&self);

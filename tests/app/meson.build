@@ -1,4 +1,6 @@
-executable('bench-canvas', 'bench-canvas.c', link_whole: designer_library, dependencies: designer_deps)
+foreach name : ['bench-canvas', 'bench-actions']
+  executable(name, name + '.c', 'bench.c', link_whole: designer_library, dependencies: designer_deps)
+endforeach
 
 atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
 x11_dep = dependency('x11', include_type: 'system', required: false)

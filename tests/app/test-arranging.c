@@ -86,6 +86,31 @@ test_collapsing (Driver *driver)
 }
 
 static void
+count_call (guint *calls)
+{
+  (*calls)++;
+}
+
+static void
+test_finding_comes_to_rest (Driver *driver)
+{
+  guint changes = 0;
+
+  driver_open_sketch (driver, guarded);
+  driver_press ("ctrl+f");
+  driver_type ("stock");
+  desktop_expect ("Find", "^1 of 2$");
+
+  gulong watch = g_signal_connect_swapped (driver->window->canvas, "content-changed",
+                                           G_CALLBACK (count_call), &changes);
+  gint64 until = g_get_monotonic_time () + G_USEC_PER_SEC / 2;
+
+  AWAIT (g_get_monotonic_time () > until);
+  g_signal_handler_disconnect (driver->window->canvas, watch);
+  g_assert_cmpuint (changes, ==, 0);
+}
+
+static void
 test_finding (Driver *driver)
 {
   driver_open_sketch (driver, guarded);
@@ -187,6 +212,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/arranging/tidy", test_tidying);
   driver_add_test ("/window/arranging/collapse", test_collapsing);
   driver_add_test ("/window/arranging/find", test_finding);
+  driver_add_test ("/window/arranging/find-comes-to-rest", test_finding_comes_to_rest);
   driver_add_test ("/window/arranging/minimap", test_minimap);
   driver_add_test ("/window/arranging/minimap-size", test_minimap_size);
   driver_add_test ("/window/arranging/fit-far", test_fitting_far);

@@ -74,7 +74,6 @@ search (CfFindBar *self)
 {
   CfDecor *decor = cf_decor_new ();
 
-  g_clear_handle_id (&self->refresh, g_source_remove);
   g_clear_pointer (&self->matches, g_array_unref);
   self->matches =
       cf_workflow_search (cf_editor_get_workflow (self->canvas->editor), get_text (self));
@@ -90,6 +89,8 @@ search (CfFindBar *self)
   if (self->matches->len == 0)
     g_clear_pointer (&decor, cf_decor_free);
   cf_canvas_set_decor (self->canvas, LAYER, decor);
+  /* Only now, since the marks count as a change and ask for another search. */
+  g_clear_handle_id (&self->refresh, g_source_remove);
   show_count (self);
 }
 
