@@ -167,7 +167,7 @@ main (int argc, char **argv)
   add_parity_tests ();
   add_limit_tests ();
   g_test_add_func ("/temporal/long-run", test_long_run);
-  g_test_add_func ("/temporal/kills", test_kills);
+  g_test_add_func ("/temporal/last/kills", test_kills);
 
   int status = g_test_run ();
   rig_tear_down ();
