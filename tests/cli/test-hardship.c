@@ -103,6 +103,10 @@ test_full_disk_in_tasks (void)
                 SQL ("pragma max_page_count = 3; delete from t; "
                      "insert into t values (zeroblob(200000))"),
                 "a.db” .*disk is full");
+  assert_fails (FULL (50000),
+                "TryBlock transaction=true >add catch>pass\npass CatchBlock behavior=rethrow\n"
+                "add " SQL ("delete from t; insert into t values (zeroblob(200000))"),
+                "a.db” could not be used");
   assert_table_unspoilt ();
 }
 
@@ -128,7 +132,7 @@ static void
 test_full_disk_in_history (void)
 {
   guard ("Log message=hello");
-  g_auto (CfValue) first = catchflow (folder, "run a --record --json");
+  assert_catchflow (folder, "run a --record", "{'exit': 0}");
   expect (FULL (1000), "run a --record",
           "{'exit': 0, 'err': '/(?s)not recorded.*Make room.*tidied/'}");
 

@@ -101,7 +101,7 @@ fail_on_disk (Link *self, int code)
 
   return cf_sql_job_fail (self->job, may_pass ? CF_RETRY_MAY_HELP : CF_RETRY_CANNOT_HELP,
                           code == SQLITE_FULL ? "53100" : NULL, _ ("“%s” could not be used (%s)"),
-                          self->job->address, cause);
+                          self->job->connection->database->address, cause);
 }
 
 static gboolean
@@ -112,9 +112,9 @@ fail (Link *self)
   if (self->job->cause == NULL)
     self->code = code & 0xff;
   if (self->code == SQLITE_CANTOPEN || self->code == SQLITE_NOTADB)
-    return cf_sql_job_fail (self->job, CF_RETRY_CANNOT_HELP, NULL,
-                            _ ("“%s” could not be opened (%s)"), self->job->address,
-                            sqlite3_errmsg (self->handle));
+    return cf_sql_job_fail (
+        self->job, CF_RETRY_CANNOT_HELP, NULL, _ ("“%s” could not be opened (%s)"),
+        self->job->connection->database->address, sqlite3_errmsg (self->handle));
   if (self->code == SQLITE_FULL || self->code == SQLITE_IOERR || self->code == SQLITE_READONLY
       || self->code == SQLITE_CORRUPT)
     return fail_on_disk (self, code);
