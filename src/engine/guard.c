@@ -45,15 +45,19 @@ cf_guard_time_out (CfStrand *strand, CfFrame *frame)
                                                  .reason = reason });
 }
 
-/* Whether an error that leaves this Try leaves the branch, with only Finally lanes on its way. */
-static gboolean
-has_clear_way_out (const CfStrand *strand)
+/* A branch that is being ended runs no Catch, so an error that comes out of one of its Trys goes
+ * straight to the join. There it outranks the Stop or the Break of a sibling. */
+static void
+send_to_join (CfStrand *strand, const CfCompletion *interruption, CfCompletion *completion)
 {
-  for (const CfFrame *frame = strand->top; frame != strand->base; frame = frame->parent)
-    if (frame->kind == CF_FRAME_BODY || frame->kind == CF_FRAME_HANDLER
-        || frame->op->exception->to != NULL)
-      return FALSE;
-  return TRUE;
+  if (interruption->way != CF_WAY_DISMISS || completion->way != CF_WAY_ERROR)
+    return;
+
+  CfStrand *joiner = strand->parent;
+  while (joiner->completion.way == CF_WAY_DISMISS)
+    joiner = joiner->parent;
+  joiner->completion =
+      cf_completion_meet (strand->execution, joiner->completion, cf_completion_take (completion));
 }
 
 static void
@@ -67,11 +71,7 @@ end_try (CfStrand *strand, CfCompletion completion)
   execution->tallies[op->index].paths[frame->path]++;
   if (execution->tries != NULL)
     g_array_append_val (execution->tries, end);
-  /* Such a branch is ending anyway, and at the join its error outranks a sibling's Stop or Break.
-   */
-  if (completion.way == CF_WAY_ERROR && frame->deferred.way == CF_WAY_DISMISS
-      && has_clear_way_out (strand))
-    cf_completion_clear (&frame->deferred);
+  send_to_join (strand, &frame->deferred, &completion);
   completion = cf_completion_meet (execution, completion, cf_completion_take (&frame->deferred));
   cf_strand_pop (strand);
   cf_strand_come_out (strand, op, completion);
@@ -254,6 +254,7 @@ cf_guard_leave_finally (CfStrand *strand, CfCompletion completion)
   /* A cancel gets into a Finally only when the clean-up is abandoned. */
   if (completion.way == CF_WAY_CANCEL)
     report_abandoned (strand);
+  send_to_join (strand, &frame->pending, &completion);
   completion =
       cf_completion_supersede (execution, cf_completion_take (&frame->pending), completion);
   cf_value_replace (&strand->prev, cf_value_steal (&frame->prev));

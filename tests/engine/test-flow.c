@@ -139,6 +139,21 @@ static const Case cases[] = {
     "behavior=rethrow finally>f\nf FinallyBlock >d\nd Delay duration=2s\nw Delay duration=1s >z\nz "
     "StopWorkflow",
     "{'status': 'failed', 'errors': [{'message': 'real'}]}" },
+  { "parallel/a-failed-clean-up-beats-the-stop-that-began-it",
+    "start Start >p\np Parallel a>t b>z\nt TryBlock >d catch>c\nd Delay duration=1h\n"
+    "c CatchBlock finally>f\nf FinallyBlock >x\nx Throw message=dirty\nz StopWorkflow",
+    "{'status': 'failed', 'tries': 't:cancelled', 'errors': [{'message': 'dirty'}]}" },
+  { "parallel/a-failed-clean-up-passes-the-catches-and-joins-of-its-branch",
+    "start Start >p\np Parallel a>o b>z exception>say\no TryBlock >q catch>oc\noc CatchBlock\n"
+    "q Parallel a>t\nt TryBlock >d catch>c\nd Delay duration=1h\nc CatchBlock finally>f\n"
+    "f FinallyBlock >x\nx Throw message=dirty\nz StopWorkflow\nsay Log message=«{{ $error.message "
+    "}}»",
+    "{'tries': 't:cancelled o:cancelled', 'log': ['dirty'], 'errors': [], 'handled': {'x': 1}}" },
+  { "loop/a-failed-clean-up-beats-the-break-that-began-it",
+    "start Start >l\nl Loop items=[0,1] concurrency=2 body>if\n"
+    "if IfCondition condition=$item true>b false>t\nb Break\nt TryBlock >d catch>c\n"
+    "d Delay duration=1h\nc CatchBlock finally>f\nf FinallyBlock >x\nx Throw message=dirty",
+    "{'status': 'failed', 'errors': [{'message': 'dirty'}]}" },
   { "parallel/stop-in-a-dismissed-branch-wins",
     "start Start >p\np Parallel a>t b>w exception>z\nt TryBlock >x catch>c\nx Throw "
     "message=fatal\nc CatchBlock behavior=stop >d\nd Delay duration=1h\nw Delay duration=1s >y\ny "
