@@ -134,6 +134,11 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
       end_interrupted (strand, outcome);
       return;
     }
+  if (outcome.kind != CF_OUTCOME_FAILED && !cf_step_allow (strand, outcome.value))
+    {
+      cf_value_unref (outcome.value);
+      return;
+    }
   if (outcome.kind == CF_OUTCOME_PART)
     {
       cf_value_replace (&strand->part, outcome.value);

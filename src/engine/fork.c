@@ -148,14 +148,15 @@ collect (CfStrand *strand, CfFork *fork)
   CfValue value;
 
   strand->op = strand->base->op;
-  if (!cf_step_evaluate (strand, fork->collect_setting, &value))
+  if (cf_step_evaluate (strand, fork->collect_setting, &value))
     {
-      /* The error takes the Loop's Exception exit only once it is out of the pass. */
-      strand->state = CF_STRAND_LEAVE;
-      return FALSE;
+      keep_result (strand, fork, value);
+      if (cf_step_allow (strand, fork->collected))
+        return TRUE;
     }
-  keep_result (strand, fork, value);
-  return TRUE;
+  /* The error takes the Loop's Exception exit only once it is out of the pass. */
+  strand->state = CF_STRAND_LEAVE;
+  return FALSE;
 }
 
 void
@@ -243,9 +244,15 @@ cf_fork_join (CfStrand *strand, CfCompletion completion)
 
   if (completion.way == CF_WAY_BREAK)
     completion.way = CF_WAY_END;
-  if (completion.way == CF_WAY_END && fork->collected.type == CF_VALUE_LIST)
-    cf_strand_set_output (strand, gather (fork, strand->op->type->role == CF_ROLE_PARALLEL));
+
+  gboolean gathers = completion.way == CF_WAY_END && fork->collected.type == CF_VALUE_LIST;
+  g_auto (CfValue) output =
+      gathers ? gather (fork, strand->op->type->role == CF_ROLE_PARALLEL) : CF_UNDEFINED;
   adopt_variables (strand, fork->handed);
   cf_strand_pop (strand);
+  if (!cf_step_allow (strand, output))
+    return;
+  if (gathers)
+    cf_strand_set_output (strand, cf_value_steal (&output));
   cf_strand_come_out (strand, strand->op, completion);
 }

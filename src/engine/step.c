@@ -1,5 +1,7 @@
 #include "engine/machine.h"
 
+#include "value/weight.h"
+
 static void
 tell_observer (CfStrand *strand, CfOutcome outcome)
 {
@@ -35,6 +37,18 @@ cf_step_reject (CfStep *step, CfExprError fault, CfValue message)
     type = CF_LITERAL ("ArgumentNullException");
   cf_strand_fail (step, cf_error_describe (type, CF_LITERAL ("EXPRESSION_FAILED"), message),
                   CF_RETRY_CANNOT_HELP);
+}
+
+gboolean
+cf_step_allow (CfStep *step, CfValue value)
+{
+  if (cf_value_fits (value))
+    return TRUE;
+
+  g_autofree char *excess = cf_value_describe_excess (value);
+  cf_step_reject (step, CF_EXPR_ERROR_FAILED,
+                  cf_string_printf (_ ("The result cannot be kept: %s."), excess));
+  return FALSE;
 }
 
 /* An interrupted step keeps its state, so it is run again unless the interruption ends it. */

@@ -28,6 +28,8 @@ void cf_step_finish (CfStep *step, CfValue output); /* by `success`; undefined f
 void cf_step_take_exit (CfStep *step, const char *exit);
 void cf_step_fail (CfStep *step, CfValue type, CfValue code, CfValue message);
 void cf_step_reject (CfStep *step, CfExprError fault, CfValue message); /* as an expression would */
+/* Whether a value that the node has built is within the limits. If not, the step has failed. */
+gboolean cf_step_allow (CfStep *step, CfValue value);
 void cf_step_sleep (CfStep *step, gint64 milliseconds);
 void cf_step_run_task (CfStep *step); /* evaluates every setting, then performs it with retries */
 void cf_step_repeat_task (CfStep *step, CfValue settings); /* with retries and a timeout anew */

@@ -1,7 +1,5 @@
 #include "expr/evaluation.h"
 
-#include "value/json.h"
-
 #include <glib/gi18n-lib.h>
 
 CfValue
@@ -65,6 +63,13 @@ cf_allow_list (CfEvaluation *self, double items)
 }
 
 void
+cf_fail_excess (CfEvaluation *self, CfValue value)
+{
+  g_autofree char *excess = cf_value_describe_excess (value);
+  cf_fail (self, "%s", excess);
+}
+
+void
 cf_add_text (CfEvaluation *self, CfValue *string, const char *text, gsize length)
 {
   if (cf_allow_text (self, (double) (string->length + length))
@@ -77,9 +82,6 @@ allow_child (CfEvaluation *self, CfValue child)
 {
   if (child.type == CF_VALUE_UNDEFINED || cf_is_non_finite (child))
     self->unsettled = TRUE;
-  else if (cf_value_is_container (child) && child.counted
-           && ((CfBuffer *) child.data - 1)->depth >= 2 * CF_JSON_MAX_NESTING)
-    cf_fail (self, _ ("the value would be nested more than %d deep"), 2 * CF_JSON_MAX_NESTING);
   return cf_keep_going (self, 1);
 }
 
@@ -90,6 +92,7 @@ cf_add_item (CfEvaluation *self, CfValue *list, CfValue item)
     cf_list_append (list, item);
   else
     cf_value_unref (item);
+  cf_check_fit (self, *list);
 }
 
 void
@@ -101,6 +104,7 @@ cf_add_items (CfEvaluation *self, CfValue *list, CfValue more, guint from, guint
   else if (from < to && cf_allow_list (self, (double) list->length + (to - from)))
     for (guint i = from; i < to && cf_keep_going (self, 1); i++)
       cf_list_append (list, cf_value_ref (more.items[i]));
+  cf_check_fit (self, *list);
 }
 
 void
@@ -109,6 +113,7 @@ cf_add_member (CfEvaluation *self, CfValue *object, CfValue key, CfValue value)
   if (cf_allow_list (self, object->length + 1) && allow_child (self, value))
     {
       cf_object_put (object, key, value);
+      cf_check_fit (self, *object);
       return;
     }
   cf_value_unref (key);

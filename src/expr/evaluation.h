@@ -5,11 +5,11 @@
 #pragma once
 
 #include "expr/syntax.h"
+#include "value/weight.h"
 
 #include <math.h>
 
 #define CF_MAX_TEXT_BYTES (256u << 20)
-#define CF_MAX_LIST_ITEMS 20000000u
 
 /* A step is about the work of one operator. */
 #define CF_STEPS_BETWEEN_POLLS 16384
@@ -47,6 +47,14 @@ cf_keep_going (CfEvaluation *self, gsize steps)
 
 gboolean cf_allow_text (CfEvaluation *self, double bytes);
 gboolean cf_allow_list (CfEvaluation *self, double items);
+void cf_fail_excess (CfEvaluation *self, CfValue value);
+
+static inline void
+cf_check_fit (CfEvaluation *self, CfValue value)
+{
+  if (G_UNLIKELY (!cf_value_fits (value)))
+    cf_fail_excess (self, value);
+}
 
 /* Building within the limits. Items, keys and members are taken. */
 void cf_add_text (CfEvaluation *self, CfValue *string, const char *text, gsize length);

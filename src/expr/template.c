@@ -99,6 +99,7 @@ cf_template_evaluate (const CfTemplate *self, CfEnvironment *environment, CfValu
 
   *result = self->insertion ? cf_insertion_evaluate (self->insertion, &evaluation, root)
                             : cf_evaluate (&evaluation, root);
+  cf_check_fit (&evaluation, *result);
   if (G_LIKELY (!evaluation.error))
     return TRUE;
 

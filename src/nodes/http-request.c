@@ -114,6 +114,8 @@ resume (CfStep *step)
     return;
 
   keep_page (step, pages);
+  if (!cf_step_allow (step, *pages))
+    return;
   if (cf_value_is_nullish (next) || cf_string_is (next, ""))
     cf_step_finish (step, cf_value_steal (pages));
   else if (next.type != CF_VALUE_STRING)

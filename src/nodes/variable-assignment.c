@@ -1,5 +1,6 @@
 #include "engine/step.h"
 #include "nodes/summary.h"
+#include "value/weight.h"
 
 enum
 {
@@ -39,10 +40,19 @@ append_to (CfStep *step, const CfRow *row, CfValue list, CfValue *item)
               cf_value_describe_type (list)));
       return FALSE;
     }
+  if (list.length >= CF_MAX_LIST_ITEMS)
+    {
+      g_autofree char *name = cf_value_dup_text (row->key);
+      cf_step_reject (
+          step, CF_EXPR_ERROR_FAILED,
+          cf_string_printf (_ ("The list “%s” would be longer than the limit of %u items."), name,
+                            CF_MAX_LIST_ITEMS));
+      return FALSE;
+    }
   list = list.type == CF_VALUE_LIST ? cf_value_ref (list) : cf_list_new (1);
   cf_list_append (&list, *item);
   *item = list;
-  return TRUE;
+  return cf_step_allow (step, list);
 }
 
 static gboolean

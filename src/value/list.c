@@ -11,7 +11,7 @@ append_in_place (CfValue *list, CfValue item)
 {
   ((CfValue *) list->data)[list->length++] = item;
   cf_buffer_of (*list)->used = list->length;
-  cf_buffer_deepen (*list, item);
+  cf_container_count_in (list, item, 0);
 }
 
 static void
@@ -22,11 +22,11 @@ move_to_larger_buffer (CfValue *list)
   if (list->counted && cf_buffer_of (*list)->references == 1
       && cf_buffer_of (*list)->used == list->length && capacity <= G_MAXUINT32)
     {
-      CfBuffer *buffer =
-          g_realloc (cf_buffer_of (*list), sizeof (CfBuffer) + capacity * sizeof (CfValue));
+      CfContainer *container =
+          g_realloc (cf_container_of (*list), sizeof (CfContainer) + capacity * sizeof (CfValue));
 
-      buffer->capacity = capacity;
-      list->data = buffer + 1;
+      container->buffer.capacity = capacity;
+      list->data = container + 1;
       return;
     }
 

@@ -62,7 +62,7 @@ append_in_place (CfValue *object, CfValue key, CfValue value)
 {
   ((CfMember *) object->data)[object->length++] = (CfMember){ key, value };
   cf_buffer_of (*object)->used = object->length;
-  cf_buffer_deepen (*object, value);
+  cf_container_count_in (object, value, key.length);
   if (is_indexed (*object))
     *find_slot (*object, key.chars, key.length) = object->length;
 }
@@ -111,9 +111,10 @@ cf_object_put (CfValue *object, CfValue key, CfValue value)
       return;
     }
 
-  if (cf_buffer_of (*object)->references > 1)
+  if (cf_buffer_of (*object)->references > 1 || cf_buffer_of (*object)->used > object->length)
     move_to_own_buffer (object, object->length);
-  cf_buffer_deepen (*object, value);
+  cf_container_of (*object)->weight -= cf_child_weigh (object->members[position].value);
+  cf_container_count_in (object, value, 0);
   cf_value_replace (&((CfMember *) object->data)[position].value, value);
   cf_value_unref (key);
 }

@@ -1,7 +1,7 @@
 /* What the files of this folder share: the buffers behind values, and their raw parts. */
 #pragma once
 
-#include "value/value.h"
+#include "value/weight.h"
 
 #include <string.h>
 
@@ -11,16 +11,37 @@ cf_buffer_of (CfValue value)
   return (CfBuffer *) value.data - 1;
 }
 
+/* What lies before the children of a list or object. */
+typedef struct
+{
+  guint64 weight; /* of all that are used */
+  CfBuffer buffer;
+} CfContainer;
+
+#define CF_CONTAINER_WEIGHT 48 /* this, and what malloc() adds */
+
+static inline CfContainer *
+cf_container_of (CfValue value)
+{
+  return (CfContainer *) value.data - 1;
+}
+
 /* An empty value over a new buffer of `size` bytes. */
 static inline CfValue
 cf_buffer_new (CfValueType type, gsize capacity, gsize size)
 {
-  if (G_UNLIKELY (capacity > G_MAXUINT32))
-    g_error ("A value has outgrown its 32-bit length");
+  /* Each source of values has a limit far below this. */
+  g_assert (capacity <= G_MAXUINT32);
 
-  CfBuffer *buffer = g_malloc (sizeof (CfBuffer) + size);
-  *buffer = (CfBuffer){ .references = 1, .capacity = capacity, .depth = type >= CF_VALUE_LIST };
-  return (CfValue){ .type = type, .counted = TRUE, .data = buffer + 1 };
+  gsize header = type >= CF_VALUE_LIST ? sizeof (CfContainer) : sizeof (CfBuffer);
+  char *memory = g_malloc (header + size);
+  CfValue value = { .type = type, .counted = TRUE, .data = memory + header };
+
+  *cf_buffer_of (value) =
+      (CfBuffer){ .references = 1, .capacity = capacity, .depth = type >= CF_VALUE_LIST };
+  if (type >= CF_VALUE_LIST)
+    cf_container_of (value)->weight = 0;
+  return value;
 }
 
 /* Whether `value` ends where its buffer does, with room for `more`. */
@@ -31,27 +52,33 @@ cf_buffer_has_room (CfValue value, gsize more)
          && more <= cf_buffer_of (value)->capacity - value.length;
 }
 
-static inline guint32
-cf_buffer_get_depth (CfValue value)
-{
-  return value.counted && cf_value_is_container (value) ? cf_buffer_of (value)->depth : 0;
-}
-
 /* Whether `child` surely does not lead back to the buffer of `parent`. */
 static inline gboolean
 cf_buffer_may_hold (CfValue parent, CfValue child)
 {
   return cf_buffer_of (parent)->references == 1
-         || cf_buffer_get_depth (child) < cf_buffer_of (parent)->depth;
+         || cf_value_get_depth (child) < cf_buffer_of (parent)->depth;
 }
 
-static inline void
-cf_buffer_deepen (CfValue parent, CfValue child)
+static inline guint64
+cf_child_weigh (CfValue child)
 {
-  guint32 depth = cf_buffer_get_depth (child) + 1;
+  return sizeof (CfValue) + cf_value_get_weight (child)
+         + (cf_value_is_container (child) ? CF_CONTAINER_WEIGHT : 0);
+}
 
-  if (depth > cf_buffer_of (parent)->depth)
-    cf_buffer_of (parent)->depth = depth;
+/* Counts a new child into the depth and the weight of `parent`, which ends where its buffer does.
+ * Shorter values over that buffer keep the weight that they had. */
+static inline void
+cf_container_count_in (CfValue *parent, CfValue child, gsize key_length)
+{
+  CfContainer *container = cf_container_of (*parent);
+
+  container->buffer.depth = MAX (container->buffer.depth, cf_value_get_depth (child) + 1);
+  container->weight += cf_child_weigh (child) + key_length;
+
+  guint shift = g_bit_storage (container->weight | 1u << (CF_WEIGHT_DIGITS - 1)) - CF_WEIGHT_DIGITS;
+  parent->weight = MIN ((shift << CF_WEIGHT_DIGITS) + (container->weight >> shift), G_MAXUINT16);
 }
 
 static inline gboolean

@@ -317,6 +317,17 @@ enter (GArray *levels, CfValue container)
   g_array_append_val (levels, level);
 }
 
+/* What holds no secret stays shared, so the copy takes no more memory than it must. */
+static CfValue
+leave (Level *level)
+{
+  gsize size = level->copy.type == CF_VALUE_LIST ? sizeof (CfValue) : sizeof (CfMember);
+
+  if (memcmp (level->copy.data, level->original.data, level->copy.length * size) == 0)
+    cf_value_replace (&level->copy, cf_value_ref (level->original));
+  return level->copy;
+}
+
 CfValue
 cf_redactor_hide (CfRedactor *self, CfValue value)
 {
@@ -341,10 +352,10 @@ cf_redactor_hide (CfRedactor *self, CfValue value)
             add_child (self, level, hide_scalar (self, child));
         }
       else if (levels->len == 1)
-        return level->copy;
+        return leave (level);
       else
         {
-          add_child (self, level - 1, level->copy);
+          add_child (self, level - 1, leave (level));
           g_array_set_size (levels, levels->len - 1);
         }
     }

@@ -43,7 +43,7 @@ free_container (CfValue value, guint level, GArray **later)
       else
         put_off (later, child);
     }
-  g_free (cf_buffer_of (value));
+  g_free (cf_container_of (value));
 }
 
 void
@@ -202,4 +202,14 @@ cf_value_copy_apart (CfValue value)
                        cf_value_copy_apart (value.members[i].value));
     }
   return copy;
+}
+
+char *
+cf_value_describe_excess (CfValue value)
+{
+  if (cf_value_get_depth (value) > CF_MAX_VALUE_DEPTH)
+    return g_strdup_printf (_ ("the value would be nested more than %d deep"), CF_MAX_VALUE_DEPTH);
+  return g_strdup_printf (_ ("the value would be larger than the limit of %d GiB, in which a part "
+                             "counts each time that it appears"),
+                          CF_MAX_VALUE_GIB);
 }

@@ -28,6 +28,7 @@ struct CfValue
 {
   guint8 type;
   guint8 counted; /* whether a CfBuffer lies just before the data */
+  guint16 weight; /* of a list or object: see value/weight.h */
   guint32 length; /* bytes, items or members */
   union
   {
