@@ -1,42 +1,64 @@
 // Usage: node editor.cjs PATH-TO-bench-actions
-// Does each of the editor's commands on a grid and on one ten times as large, and prints a Markdown table.
+// Does each of the editor's commands on two shapes of workflow at two sizes, and prints a Markdown table.
 'use strict';
 
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 
+const { add, node } = require('./catchflow.cjs');
 const { catchflowGrid } = require('./grid.cjs');
 const { measureWindow } = require('./measure.cjs');
 
 const SIZES = [1000, 10000];
 
 /**
- * @param {string} folder
+ * A Try, a Catch and a Finally in every five nodes, with no positions.
  * @param {number} size
  */
-function timeCommands(folder, size) {
-  const workflow = path.join(folder, 'grid.catchflow');
-  fs.writeFileSync(workflow, catchflowGrid(size));
-  const { result, ...times } = /** @type {Record<string, number>} */ (
-    measureWindow(process.argv[2], workflow, size).output
-  );
-  // All is undone but the Workflow Exception.
-  if (result !== size + 1) {
-    throw new Error(`${size} nodes became ${result}.`);
-  }
-  return times;
+function guardedSteps(size) {
+  const blocks = Array.from({ length: size / 5 - 1 }, (_, block) => {
+    const i = 5 * (block + 1);
+    const after = i + 5 < size ? `try${i + 5}` : 't1';
+    return [
+      node(`try${i}`, 'TryBlock', { success: `t${i}`, catch: `catch${i}`, after }),
+      add(`t${i}`, 'n', '1'),
+      node(`catch${i}`, 'CatchBlock', { finally: `finally${i}` }, { behavior: 'rethrow' }),
+      node(`finally${i}`, 'FinallyBlock', { success: `tidy${i}` }),
+      add(`tidy${i}`, 'n', '1'),
+    ];
+  });
+  const tail = [1, 2, 3, 4].map((i) => add(`t${i}`, 'n', '1', i < 4 ? `t${i + 1}` : undefined));
+  const head = '<workflow version="1" id="wf_guarded"><variable name="n">0</variable>';
+  return [head, node('t0', 'Start', { success: 'try5' }), ...blocks.flat(), ...tail, '</workflow>'].join('\n');
 }
 
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
-try {
-  const [small, large] = SIZES.map((size) => timeCommands(folder, size));
-  console.log("CPU time of the window's thread, from the command until the window is idle again.\n");
-  console.log(`| editor | ${SIZES.map((size) => `${size} nodes`).join(' | ')} | growth |\n| --- | ---: | ---: | ---: |`);
-  for (const [title, time] of Object.entries(small)) {
-    const cells = [`${time.toFixed(0)} ms`, `${large[title].toFixed(0)} ms`, `${(large[title] / time).toFixed(1)}x`];
-    console.log(`| ${title.padEnd(22)} | ${cells.map((cell) => cell.padStart(9)).join(' | ')} |`);
+/**
+ * @param {(size: number) => string} shape
+ * @param {number} size
+ */
+function timeCommands(shape, size) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
+  const workflow = path.join(folder, 'edited.catchflow');
+  try {
+    fs.writeFileSync(workflow, shape(size));
+    const run = measureWindow(process.argv[2], workflow, size);
+    const { result, ...times } = /** @type {Record<string, number>} */ (run.output);
+    // All is undone but the Workflow Exception.
+    if (result !== size + 1) {
+      throw new Error(`${size} nodes became ${result}.`);
+    }
+    return times;
+  } finally {
+    fs.rmSync(folder, { recursive: true });
   }
-} finally {
-  fs.rmSync(folder, { recursive: true });
+}
+
+const columns = [catchflowGrid, guardedSteps].flatMap((shape) => SIZES.map((size) => timeCommands(shape, size)));
+const headings = ['chain', 'Trys'].flatMap((shape) => SIZES.map((size) => `${shape}, ${size}`));
+console.log("CPU time of the window's thread, from the command until the window is idle again.\n");
+console.log(`| editor | ${headings.join(' | ')} |\n| --- |${' ---: |'.repeat(columns.length)}`);
+for (const title of Object.keys(columns[0])) {
+  const cells = columns.map((times) => `${times[title].toFixed(0)} ms`.padStart(9));
+  console.log(`| ${title.padEnd(22)} | ${cells.join(' | ')} |`);
 }

@@ -1,10 +1,10 @@
 /* Does each of the editor's commands once, for build-aux/bench, and prints as JSON how long each
- * keeps the window's thread busy. Usage: bench-actions FILE NODE, where FILE is a chain that
+ * keeps the window's thread busy. Usage: bench-actions FILE NODE, where FILE is a flow that
  * begins at t0 and counts in the variable n, and NODE is one of its steps. FILE is saved over. */
 #include "app/application.h"
 #include "app/canvas/private.h"
 #include "bench.h"
-#include "model/edits.h"
+#include "model/reshape.h"
 
 #define LULL_MS 150 /* longer than the window puts off any drawing or searching */
 #define IDLE_CPU_MS 4
@@ -44,6 +44,14 @@ rename_node (CfWindow *window, const char *id)
   cf_edit_set_id (window->editor, id, "renamed", NULL);
 }
 
+static void
+extract (CfWindow *window, const char *id)
+{
+  g_auto (GStrv) ids = cf_canvas_dup_selection (window->canvas);
+
+  cf_edit_extract (window->editor, (const char *const *) ids, "part", CF_CARD_WIDTH, NULL);
+}
+
 static const Command commands[] = {
   { "select all", "select-all", NONE },
   { "copy all", "copy", STEPS },
@@ -68,6 +76,8 @@ static const Command commands[] = {
   { "expand it", "undo", KEEP, TRUE },
   { "unwrap it", "unwrap", ONE, TRUE },
   { NULL, "undo", KEEP, TRUE },
+  { NULL, "undo", KEEP, TRUE },
+  { "extract all", NULL, STEPS, TRUE, extract },
   { NULL, "undo", KEEP, TRUE },
   { "wire Exception exits", "wire-exceptions", NONE, TRUE },
   { "tidy up", "tidy", NONE, TRUE },
