@@ -7,6 +7,7 @@ if get_option('designer')
   subdir('app')
 endif
 subdir('support')
+subdir('fuzz')
 
 test_env = environment({
   'G_TEST_SRCDIR': meson.project_source_root(),
