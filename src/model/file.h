@@ -8,6 +8,7 @@
 #define CF_MAX_FILE_BYTES ((gsize) CF_MAX_FILE_MEGABYTES << 20)
 #define CF_MAX_NODES 100000
 #define CF_MAX_XML_DEPTH 100
+#define CF_MAX_XML_ATTRIBUTES 100
 
 /* The first half of loading: the text, or of a file that is too large enough to tell so. */
 GString *cf_workflow_read_text (const char *path, GError **error);

@@ -9,8 +9,6 @@
 #define BEFORE "xmlBefore"
 #define INSIDE "xmlInside"
 #define AFTER "xmlAfter"
-/* An attribute that carries an object's line through the XML parser. */
-#define LINE "catchflow-json-line"
 
 typedef struct
 {
@@ -98,9 +96,11 @@ describe (JsonObject *object, xmlNode *element, const char *parent)
   g_autoptr (GString) markup = g_string_new (NULL);
 
   for (const xmlNs *space = element->nsDef; space != NULL; space = space->next)
-    set_attribute (object, parent, space->prefix != NULL ? BAD_CAST "xmlns" : NULL,
-                   space->prefix != NULL ? space->prefix : BAD_CAST "xmlns",
-                   (const char *) space->href);
+    {
+      g_autofree char *address = cf_xml_dup_address (space);
+      set_attribute (object, parent, space->prefix != NULL ? BAD_CAST "xmlns" : NULL,
+                     space->prefix != NULL ? space->prefix : BAD_CAST "xmlns", address);
+    }
   for (const xmlAttr *attribute = element->properties; attribute != NULL;
        attribute = attribute->next)
     set_attribute (object, parent, attribute->ns != NULL ? attribute->ns->prefix : NULL,
@@ -114,9 +114,8 @@ describe (JsonObject *object, xmlNode *element, const char *parent)
   for (xmlNode *child = element->children; child != NULL; child = child->next)
     {
       const char *name = (const char *) child->name;
-      const Member *member = child->type == XML_ELEMENT_NODE && child->ns == NULL
-                                 ? find_member (parent, name, NULL)
-                                 : NULL;
+      const Member *member =
+          name != NULL && cf_xml_is (child, name) ? find_member (parent, name, NULL) : NULL;
       if (member == NULL || (member->single && json_object_has_member (object, member->key)))
         {
           if (!xmlIsBlankNode (child))
@@ -144,7 +143,7 @@ char *
 cf_workflow_print_json (const CfWorkflow *workflow)
 {
   g_autofree char *xml = cf_workflow_print (workflow);
-  xmlDoc *document = cf_xml_parse (xml, strlen (xml), workflow->path, NULL);
+  xmlDoc *document = cf_xml_parse_printed (xml);
   g_autoptr (GString) markup = g_string_new (NULL);
   g_autoptr (JsonNode) root = json_node_new (JSON_NODE_OBJECT);
   JsonObject *object = json_object_new ();
@@ -194,7 +193,8 @@ typedef struct
 typedef struct
 {
   const char *path;
-  GHashTable *lines; /* by the members of each object that has any */
+  GHashTable *lines;  /* by the members of each object that has any */
+  const char *marker; /* names the instruction that carries a line through the XML parser */
   GError **error;
 } Reader;
 
@@ -268,6 +268,12 @@ append_kept (Reader *self, GString *xml, CfValue object, const char *key, int li
          || cf_xml_fail (self->error, self->path, line, _ ("“%s” is not well-formed XML"), key);
 }
 
+static gboolean
+holds_nul (CfValue value)
+{
+  return value.type == CF_VALUE_STRING && memchr (value.chars, '\0', value.length) != NULL;
+}
+
 static gboolean append_element (Reader *self, GString *xml, const char *name,
                                 gboolean holds_elements, CfValue object, int line);
 
@@ -285,7 +291,7 @@ append_children (Reader *self, GString *xml, const Member *member, CfValue value
                                   ? g_strdup (member->element)
                                   : cf_value_dup_text (cf_object_get (child, "kind"));
 
-      if (child.type != CF_VALUE_OBJECT || xmlValidateName (BAD_CAST name, 0) != 0)
+      if (child.type != CF_VALUE_OBJECT || !xmlValidateNameValue (BAD_CAST name))
         return cf_xml_fail (self->error, self->path, line,
                             _ ("“%s” holds something that is not an object of the right form"),
                             member->key);
@@ -303,7 +309,7 @@ append_element (Reader *self, GString *xml, const char *name, gboolean holds_ele
 
   if (!append_kept (self, xml, object, BEFORE, line))
     return FALSE;
-  g_string_append_printf (xml, "<%s " LINE "='%d'", name, line);
+  g_string_append_printf (xml, "<%s", name);
   for (guint i = 0; i < object.length; i++)
     {
       CfValue value = object.members[i].value;
@@ -311,6 +317,9 @@ append_element (Reader *self, GString *xml, const char *name, gboolean holds_ele
       const Member *member = holds_elements ? find_member (name, NULL, key) : NULL;
       g_autofree char *text = member == NULL ? cf_value_dup_text (value) : NULL;
 
+      if (holds_nul (object.members[i].key) || holds_nul (value))
+        return cf_xml_fail (self->error, self->path, line,
+                            _ ("“%s” holds \\u0000, which a workflow cannot; remove it"), key);
       if (member != NULL)
         {
           if (!append_children (self, inside, member, value, line))
@@ -321,7 +330,7 @@ append_element (Reader *self, GString *xml, const char *name, gboolean holds_ele
       else if (g_strv_contains (CF_NAMES ("$schema", "kind", BEFORE, INSIDE, AFTER), key))
         continue;
       else if (cf_value_is_container (value)
-               || xmlValidateName (BAD_CAST key + (*key == '@'), 0) != 0)
+               || !xmlValidateNameValue (BAD_CAST key + (*key == '@')))
         return cf_xml_fail (self->error, self->path, line, _ ("a %s has no “%s” of that form"),
                             name, key);
       else
@@ -329,22 +338,25 @@ append_element (Reader *self, GString *xml, const char *name, gboolean holds_ele
     }
   if (!append_kept (self, inside, object, INSIDE, line))
     return FALSE;
-  g_string_append_printf (xml, ">%s</%s>", inside->str, name);
+  g_string_append_printf (xml, "><?%s %d?>%s</%s>", self->marker, line, inside->str, name);
   return append_kept (self, xml, object, AFTER, line);
 }
 
 static void
-take_lines (xmlNode *element, int line)
+take_lines (const Reader *self, xmlNode *element, int line)
 {
-  const char *own = cf_xml_get (element, LINE);
+  xmlNode *first = element->children;
 
-  if (own != NULL)
-    line = (int) g_ascii_strtoll (own, NULL, 10);
-  xmlUnsetProp (element, BAD_CAST LINE);
+  if (first != NULL && g_strcmp0 ((const char *) first->name, self->marker) == 0)
+    {
+      line = (int) g_ascii_strtoll ((const char *) first->content, NULL, 10);
+      xmlUnlinkNode (first);
+      xmlFreeNode (first);
+    }
   cf_xml_set_line (element, line);
   for (xmlNode *child = xmlFirstElementChild (element); child != NULL;
        child = xmlNextElementSibling (child))
-    take_lines (child, line);
+    take_lines (self, child, line);
 }
 
 /* People edit these by hand, so it is read as their data is: strictly, with every digit kept. */
@@ -367,13 +379,15 @@ cf_json_form_parse (const char *json, gsize length, const char *path, GError **e
   g_autoptr (GHashTable) lines = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) xml = g_string_new (NULL);
   const Place *next = &g_array_index (places, Place, 0);
-  Reader reader = { path, lines, error };
+  /* Random, so that no file holds it. */
+  g_autofree char *marker = g_strdup_printf ("l%x%x", g_random_int (), g_random_int ());
+  Reader reader = { path, lines, marker, error };
   if (!find_lines (&reader, object, &next)
       || !append_element (&reader, xml, "workflow", TRUE, object, get_line (&reader, object, 1)))
     return NULL;
 
   xmlDoc *document = cf_xml_parse (xml->str, xml->len, path, error);
   if (document != NULL)
-    take_lines (xmlDocGetRootElement (document), 1);
+    take_lines (&reader, xmlDocGetRootElement (document), 1);
   return document;
 }

@@ -85,8 +85,10 @@ keep_head (xmlNode *element, const char *const *known)
 
   keep_remarks (&kept, CF_KEPT_BEFORE, element->prev);
   for (const xmlNs *space = element->nsDef; space; space = space->next)
-    keep_attribute (&kept, g_strjoin (":", "xmlns", space->prefix, NULL),
-                    (const char *) space->href);
+    {
+      g_autofree char *address = cf_xml_dup_address (space);
+      keep_attribute (&kept, g_strjoin (":", "xmlns", space->prefix, NULL), address);
+    }
   for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
     if (attribute->ns || !known || !g_strv_contains (known, (const char *) attribute->name))
       keep_attribute (&kept, dup_name (attribute->ns, attribute->name),

@@ -299,6 +299,16 @@ write_note (GString *out, const CfNote *note)
   end_with_text (&element, note->text);
 }
 
+/* Only the first is read, so an empty one must keep its place. */
+static gboolean
+has_second_layout (const CfWorkflow *self)
+{
+  for (const CfKeptItem *item = NULL; (item = cf_kept_next (self->kept, CF_KEPT_CHILD, item));)
+    if (g_strcmp0 (item->name, "layout") == 0)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 write_layout (GString *out, const CfWorkflow *self, const GPtrArray *nodes)
 {
@@ -315,7 +325,7 @@ write_layout (GString *out, const CfWorkflow *self, const GPtrArray *nodes)
   for (guint i = 0; i < self->notes->len; i++)
     write_note (out, &g_array_index (self->notes, CfNote, i));
   write_unknown_children (&element);
-  if (!element.kept && out->len == element.content)
+  if (!element.kept && out->len == element.content && !has_second_layout (self))
     g_string_truncate (out, start);
   else
     end (&element);

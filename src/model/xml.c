@@ -5,9 +5,16 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
+/* The parser's table has five slots for an attribute, and doubles as it grows. */
+#define MOST_SLOTS_PER_ATTRIBUTE 20
+
 typedef struct
 {
   const char *path;
+  const char *unread;
+  const char *end;
+  gboolean limited;
+  xmlParserCtxt *parser;
   guint nodes;
   guint depth;
   GError *error; /* the first */
@@ -35,6 +42,16 @@ first_error (Parse *parse)
   return parse->error ? NULL : &parse->error;
 }
 
+static gboolean
+is_at_bad_byte (const xmlParserInput *input)
+{
+  /* Where a decoder gives up, the text seems to end, with more than a character still to come. */
+  if (input->cur >= input->end)
+    return input->buf && input->buf->raw && xmlBufUse (input->buf->raw) >= sizeof (gunichar);
+  return g_utf8_get_char_validated ((const char *) input->cur, input->end - input->cur)
+         == (gunichar) -1;
+}
+
 static void
 on_error (void *data, const xmlError *fault)
 {
@@ -44,11 +61,20 @@ on_error (void *data, const xmlError *fault)
     return;
 
   g_autofree char *detail = g_strchomp (g_strdup (fault->message ? fault->message : ""));
-  gboolean at_end = parser->input && parser->input->cur >= parser->input->end;
-  if (fault->code == XML_ERR_DOCUMENT_EMPTY && !at_end)
+  gboolean at_end =
+      parse->unread == parse->end && parser->input && parser->input->cur >= parser->input->end;
+  if (fault->code == XML_ERR_INVALID_ENCODING || (parser->input && is_at_bad_byte (parser->input)))
     cf_xml_fail (&parse->error, parse->path, fault->line,
-                 _ ("this is not XML, so it is not a Catchflow workflow"));
-  else if (at_end && fault->code != XML_ERR_TAG_NAME_MISMATCH)
+                 _ ("these bytes are not in the file’s encoding. Save it as UTF-8, or name the "
+                    "right one in its first line: <?xml version=\"1.0\" encoding=\"…\"?>"));
+  else if (fault->code == XML_ERR_DOCUMENT_EMPTY && !at_end)
+    cf_xml_fail (&parse->error, parse->path, fault->line,
+                 _ ("this is not XML, nor JSON in UTF-8, so it is not a Catchflow workflow"));
+  else if (fault->code == XML_ERR_LT_IN_ATTRIBUTE)
+    cf_xml_fail (&parse->error, parse->path, fault->line,
+                 _ ("an attribute here or just above has no closing quote, or holds a < that must "
+                    "be written &lt;"));
+  else if (at_end && (fault->code != XML_ERR_TAG_NAME_MISMATCH || parse->end[-1] != '>'))
     cf_xml_fail (&parse->error, parse->path, fault->line,
                  _ ("the file is cut off: it ends before </workflow>"));
   else
@@ -67,6 +93,25 @@ on_doctype (void *data, const xmlChar *name, const xmlChar *public_id, const xml
 }
 
 static void
+check_attributes (Parse *parse, int count)
+{
+  if (parse->limited && MAX (count, parse->parser->nsNr / 2) > CF_MAX_XML_ATTRIBUTES)
+    cf_xml_fail (first_error (parse), parse->path, xmlSAX2GetLineNumber (parse->parser),
+                 _ ("an element has more than %d attributes or namespaces"), CF_MAX_XML_ATTRIBUTES);
+}
+
+static void
+check_element (Parse *parse, const xmlChar *name, int line)
+{
+  if (parse->depth >= CF_MAX_XML_DEPTH)
+    cf_xml_fail (first_error (parse), parse->path, line,
+                 _ ("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
+  if (parse->depth == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
+    cf_xml_fail (first_error (parse), parse->path, line,
+                 _ ("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
+}
+
+static void
 on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
             int namespace_count, const xmlChar **namespaces, int attribute_count, int default_count,
             const xmlChar **attributes)
@@ -75,12 +120,14 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
   Parse *parse = parser->_private;
   int line = xmlSAX2GetLineNumber (parser);
 
-  if (parse->depth >= CF_MAX_XML_DEPTH)
-    cf_xml_fail (first_error (parse), parse->path, line,
-                 _ ("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
-  if (parse->depth == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
-    cf_xml_fail (first_error (parse), parse->path, line,
-                 _ ("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
+  check_attributes (parse, attribute_count);
+  /* No address has these, and libxml2 would print them unescaped. */
+  for (int i = 0; i < namespace_count; i++)
+    if (namespaces[2 * i + 1] && strpbrk ((const char *) namespaces[2 * i + 1], "<\t\r\n"))
+      cf_xml_fail (first_error (parse), parse->path, line,
+                   _ ("a namespace may not hold a <, a tab or a line break"));
+  if (parse->limited)
+    check_element (parse, name, line);
   if (parse->error)
     {
       xmlStopParser (parser);
@@ -111,29 +158,28 @@ ignore_error (void *data, const xmlError *fault)
 {
 }
 
-xmlDoc *
-cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
+/* libxml2 compares all pairs of an element's attributes before it reports the element, and reads on
+ * after a fault. So it gets the text in pieces, and no more once there is a reason to refuse it. */
+static int
+on_read (void *data, char *buffer, int room)
 {
-  Parse parse = { path };
-  gsize blanks = 0;
+  Parse *parse = data;
+  int count = (int) MIN (room, parse->end - parse->unread);
 
-  while (blanks < length && g_ascii_isspace (text[blanks]))
-    blanks++;
-  if (blanks == length)
-    cf_xml_fail (&parse.error, path, 1, _ ("the file is empty"));
-  else if (length > CF_MAX_FILE_BYTES)
-    cf_xml_fail (&parse.error, path, 1,
-                 _ ("the file is larger than %d MB, the most that a workflow may be"),
-                 CF_MAX_FILE_MEGABYTES);
-  if (parse.error)
-    {
-      g_propagate_error (error, parse.error);
-      return NULL;
-    }
+  check_attributes (parse, parse->parser->maxatts / MOST_SLOTS_PER_ATTRIBUTE);
+  if (parse->error)
+    return 0;
+  memcpy (buffer, parse->unread, count);
+  parse->unread += count;
+  return count;
+}
 
+static xmlDoc *
+read_document (Parse *parse, GError **error)
+{
   xmlInitParser ();
-  xmlParserCtxt *parser = xmlNewParserCtxt ();
-  parser->_private = &parse;
+  xmlParserCtxt *parser = parse->parser = xmlNewParserCtxt ();
+  parser->_private = parse;
   /* The casts are for libxml2 before 2.12, where the error is not const. */
   parser->sax->serror = (xmlStructuredErrorFunc) on_error;
   parser->sax->internalSubset = on_doctype;
@@ -141,16 +187,16 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   parser->sax->endElementNs = on_element_end;
   xmlSetStructuredErrorFunc (NULL, (xmlStructuredErrorFunc) ignore_error);
   g_autoptr (xmlDoc) document =
-      xmlCtxtReadMemory (parser, text, (int) length, NULL, NULL,
-                         XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_COMPACT | XML_PARSE_HUGE);
+      xmlCtxtReadIO (parser, on_read, NULL, parse, NULL, NULL,
+                     XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_COMPACT | XML_PARSE_HUGE);
   xmlSetStructuredErrorFunc (NULL, NULL);
   xmlFreeParserCtxt (parser);
 
   if (!document || !xmlDocGetRootElement (document))
-    cf_xml_fail (first_error (&parse), path, 1, _ ("the file cannot be read as XML"));
-  if (!document || parse.error)
+    cf_xml_fail (first_error (parse), parse->path, 1, _ ("the file cannot be read as XML"));
+  if (!document || parse->error)
     {
-      g_propagate_error (error, parse.error);
+      g_propagate_error (error, parse->error);
       return NULL;
     }
 
@@ -158,6 +204,30 @@ cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
   if (!document->encoding)
     document->encoding = xmlStrdup (BAD_CAST "UTF-8");
   return g_steal_pointer (&document);
+}
+
+xmlDoc *
+cf_xml_parse (const char *text, gsize length, const char *path, GError **error)
+{
+  gsize blanks = 0;
+
+  while (blanks < length && g_ascii_isspace (text[blanks]))
+    blanks++;
+  if (blanks == length)
+    cf_xml_fail (error, path, 1, _ ("the file is empty"));
+  else if (length > CF_MAX_FILE_BYTES)
+    cf_xml_fail (error, path, 1,
+                 _ ("the file is larger than %d MB, the most that a workflow may be"),
+                 CF_MAX_FILE_MEGABYTES);
+  else
+    return read_document (&(Parse){ path, text, text + length, .limited = TRUE }, error);
+  return NULL;
+}
+
+xmlDoc *
+cf_xml_parse_printed (const char *text)
+{
+  return read_document (&(Parse){ .unread = text, .end = strchr (text, '\0') }, NULL);
 }
 
 int
@@ -184,6 +254,14 @@ cf_xml_get_value (const xmlAttr *attribute)
 {
   /* With no entities, a value is at most one piece of text. */
   return attribute->children ? (const char *) attribute->children->content : "";
+}
+
+char *
+cf_xml_dup_address (const xmlNs *space)
+{
+  /* libxml2 leaves an ampersand escaped here. */
+  g_auto (GStrv) parts = g_strsplit (space->href ? (const char *) space->href : "", "&#38;", 0);
+  return g_strjoinv ("&", parts);
 }
 
 const char *

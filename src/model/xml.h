@@ -7,12 +7,15 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (xmlDoc, xmlFreeDoc)
 
 xmlDoc *cf_xml_parse (const char *text, gsize length, const char *path, GError **error);
+/* For what cf_workflow_print() gave, which may be past the limits. */
+xmlDoc *cf_xml_parse_printed (const char *text);
 
 int cf_xml_get_line (const xmlNode *element);
 void cf_xml_set_line (xmlNode *element, int line);
 /* Whether it is an element with this name and no prefix. */
 gboolean cf_xml_is (const xmlNode *node, const char *name);
 const char *cf_xml_get_value (const xmlAttr *attribute);
+char *cf_xml_dup_address (const xmlNs *space);
 const char *cf_xml_get (const xmlNode *element, const char *name); /* an attribute, or NULL */
 char *cf_xml_print (xmlNode *node);
 

@@ -1,4 +1,5 @@
 #include "model/file.h"
+#include "model/json-form.h"
 #include "model/policy.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
@@ -269,6 +270,42 @@ test_invalid_diagram_survives (void)
     g_assert_nonnull (strstr (printed, pieces[i]));
 }
 
+/* Each comes back the same from XML and from JSON. */
+static void
+test_oddities_survive (void)
+{
+  static const char *const cases[][2] = {
+    { WORKFLOW ("<variable name='a' n\uFEFFe\U00010000='1'/>"), "n\uFEFFe\U00010000=" },
+    { WORKFLOW ("<layout/><layout> <late/></layout>"), "<layout/>" },
+    { WORKFLOW ("<input xmlns:a='u?b&amp;c'/>"), "\"u?b&amp;c\"" },
+    { WORKFLOW ("<a xmlns:a='u?b&amp;c'/>"), "<a xmlns:a=\"u?b&" },
+    { WORKFLOW ("<node id='a' type='A'/><node id='a' type='B' xmlns='u'/>"), "xmlns=\"u\"" },
+    { WORKFLOW ("<a><?l 4?></a>"), "<?l 4?>" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (CfWorkflow) workflow = parse (cases[i][0]);
+      g_autofree char *xml = print (workflow);
+      g_autofree char *json = cf_workflow_print_json (workflow);
+      g_autofree char *from_json = reprint (json);
+
+      g_assert_nonnull (strstr (xml, cases[i][1]));
+      g_assert_cmpstr (from_json, ==, xml);
+    }
+}
+
+/* Saving refuses it afterwards, with a message. */
+static void
+test_json_past_limits (void)
+{
+  g_autoptr (CfWorkflow) workflow = parse (WORKFLOW (""));
+
+  workflow->input = g_strnfill (CF_MAX_FILE_BYTES, 'a');
+  g_autofree char *json = cf_workflow_print_json (workflow);
+  g_assert_cmpuint (strlen (json), >, CF_MAX_FILE_BYTES);
+}
+
 static void
 assert_refused (const char *xml, const char *pattern)
 {
@@ -289,7 +326,8 @@ test_bad_files (void)
   assert_refused ("<workflow version='1'>\n\n<node id='a' type='Log'/>", "w:3: *cut off*");
   assert_refused (WORKFLOW ("\n<node></nod>\n"), "w:2: *not well formed*");
   assert_refused (WORKFLOW ("\n<input>&nbsp;</input>"), "w:2: *nbsp*");
-  assert_refused (WORKFLOW ("\n<input>\xFF</input>"), "w:2: *not well formed*");
+  assert_refused (WORKFLOW ("\n<input>\xFF</input>"), "w:2: *not in the file’s encoding*");
+  assert_refused (WORKFLOW ("\n<a xmlns='&lt;'/>"), "w:2: *namespace*");
   assert_refused ("\n<svg/>", "w:2: *<svg>*");
   assert_refused ("<workflow version='2'><node/></workflow>", "w:1: *version 2*newer*");
   assert_refused ("<workflow/>", "w:1: *version=\"1\"*");
@@ -331,6 +369,64 @@ test_limits (void)
   assert_repeat_refused (megabyte, CF_MAX_FILE_MEGABYTES, "", "w:1: *32 MB*");
 }
 
+static char *
+write_attributes (const char *prefix, guint count)
+{
+  GString *xml = g_string_new ("<workflow version='1'>\n<a");
+  for (guint i = 0; i < count; i++)
+    g_string_append_printf (xml, " %sa%u='u'", prefix, i);
+  return g_string_free (g_string_append (xml, "/></workflow>"), FALSE);
+}
+
+/* Comparing every pair of half a million would outlast the test. */
+static void
+test_attribute_limit (void)
+{
+  static const char *const prefixes[] = { "", "xmlns:" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    {
+      g_autofree char *most = write_attributes (prefixes[i], CF_MAX_XML_ATTRIBUTES);
+      g_autofree char *more = write_attributes (prefixes[i], CF_MAX_XML_ATTRIBUTES + 1);
+      g_autofree char *many = write_attributes (prefixes[i], 500000);
+      g_autofree char *after_fault = replace (many, "\n", "&;\n");
+      g_autofree char *printed = reprint (most);
+
+      g_assert_nonnull (strstr (printed, "a99=\"u\""));
+      assert_refused (more, "w:2: *more than 100 attributes*");
+      assert_refused (many, "w:2: *more than 100 attributes*");
+      assert_refused (after_fault, "w:1: *not well formed*");
+    }
+}
+
+/* The parser reads in pieces, which may end anywhere. */
+static void
+test_long_text (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) crlf = g_string_new (NULL);
+  for (guint i = 0; i < 3000; i++)
+    {
+      const char *line = i % 700 < 7 ? "é🙂" : "a";
+      g_string_append_printf (text, "%s\n", line);
+      g_string_append_printf (crlf, "%s\r\n", line);
+    }
+
+  for (guint shift = 0; shift < 32; shift++)
+    {
+      g_autofree char *xml = g_strdup_printf (
+          WORKFLOW ("%*s<!--%s--><input>%s</input><variable><![CDATA[%s]]></variable>"), shift, "",
+          crlf->str, crlf->str, crlf->str);
+      g_autoptr (CfWorkflow) workflow = parse (xml);
+      g_autofree char *printed = cf_workflow_print (workflow);
+      g_autofree char *comment = g_strconcat ("<!--", text->str, "-->", NULL);
+
+      g_assert_true (g_str_equal (workflow->input, text->str));
+      g_assert_true (g_str_equal (g_array_index (workflow->variables, CfParam, 0).text, text->str));
+      g_assert_nonnull (strstr (printed, comment));
+    }
+}
+
 static void
 test_schema (void)
 {
@@ -356,6 +452,10 @@ main (int argc, char **argv)
   g_test_add_func ("/file/bad-files", test_bad_files);
   g_test_add_func ("/file/every-cut-is-refused", test_every_cut_is_refused);
   g_test_add_func ("/file/limits", test_limits);
+  g_test_add_func ("/file/attribute-limit", test_attribute_limit);
+  g_test_add_func ("/file/long-text", test_long_text);
+  g_test_add_func ("/file/oddities-survive", test_oddities_survive);
+  g_test_add_func ("/file/json-past-limits", test_json_past_limits);
   g_test_add_func ("/file/schema", test_schema);
   g_test_add_func ("/file/tests", test_tests);
   return g_test_run ();
