@@ -145,14 +145,17 @@ on_last_save_chosen (CfWindow *self, int response)
     cf_window_close (self);
 }
 
+/* Endings match in any letter case. With none, every file does. */
 static void
-add_filter (GtkFileChooser *chooser, const char *name, const char *const *patterns)
+add_filter (GtkFileChooser *chooser, const char *name, const char *const *endings)
 {
   g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
 
   gtk_file_filter_set_name (filter, name);
-  for (; *patterns; patterns++)
-    gtk_file_filter_add_pattern (filter, *patterns);
+  if (!endings)
+    gtk_file_filter_add_pattern (filter, "*");
+  for (; endings && *endings; endings++)
+    gtk_file_filter_add_suffix (filter, *endings + strlen ("."));
   gtk_file_chooser_add_filter (chooser, filter);
 }
 
@@ -178,11 +181,10 @@ choose_file (CfWindow *self, GtkFileChooserAction action, gboolean runs_too, con
 
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
   if (!runs_too)
-    add_filter (chooser, _ ("Workflows"), CF_NAMES ("*" SUFFIX, "*.json"));
+    add_filter (chooser, _ ("Workflows"), CF_NAMES (SUFFIX, ".json"));
   else
-    add_filter (chooser, _ ("Workflows and Runs"),
-                CF_NAMES ("*" SUFFIX, "*.json", "*" CF_RUN_FILE_SUFFIX));
-  add_filter (chooser, _ ("All Files"), CF_NAMES ("*"));
+    add_filter (chooser, _ ("Workflows and Runs"), CF_NAMES (SUFFIX, ".json", CF_RUN_FILE_SUFFIX));
+  add_filter (chooser, _ ("All Files"), NULL);
   if (get_path (self))
     {
       g_autoptr (GFile) file = g_file_new_for_path (get_path (self));

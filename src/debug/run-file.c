@@ -4,6 +4,7 @@
 #include "debug/censor.h"
 #include "debug/journal.h"
 #include "model/disk.h"
+#include "nodes/text/text-file.h"
 #include "value/json.h"
 
 #include <glib/gstdio.h>
@@ -95,8 +96,13 @@ read_file (CfRecording *recording, const char *path, GError **error)
   if (g_stat (path, &status) == 0
       && (!S_ISREG (status.st_mode) || status.st_size > (goffset) MOST_MEGABYTES << 20))
     return refuse (error, _ ("This is not a plain file, or is too large to be a run."));
-  return g_file_get_contents (path, &text, &length, error)
-         && read_text (recording, text, length, error);
+  if (!g_file_get_contents (path, &text, &length, error))
+    return FALSE;
+
+  /* Mail and version control may change line breaks, which the checksum must not mind. */
+  GString tidied = { text, length, length + 1 };
+  cf_text_tidy (&tidied);
+  return read_text (recording, tidied.str, tidied.len, error);
 }
 
 CfRecording *
@@ -122,8 +128,9 @@ cf_run_file_recognize (const char *path)
 {
   g_autoptr (GMappedFile) file =
       g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
+  g_autofree char *lower = g_ascii_strdown (path, -1);
 
-  return g_str_has_suffix (path, CF_RUN_FILE_SUFFIX)
+  return g_str_has_suffix (lower, CF_RUN_FILE_SUFFIX)
          || (file != NULL && g_mapped_file_get_length (file) >= strlen (OPENING)
              && memcmp (g_mapped_file_get_contents (file), OPENING, strlen (OPENING)) == 0);
 }

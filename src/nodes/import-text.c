@@ -115,7 +115,10 @@ perform (CfTask *task)
   g_autofree char *format = cf_task_dup_text (task, "format");
   g_autofree char *encoding = cf_task_dup_text (task, "encoding");
   g_autofree char *delimiter = cf_task_dup_text (task, "delimiter");
-  CfCsvOptions csv = { .has_header = cf_value_is_truthy (cf_task_get (task, "header")) };
+  CfCsvOptions csv = {
+    .has_header = cf_value_is_truthy (cf_task_get (task, "header")),
+    .first_line = (guint) cf_task_get (task, "firstLine").number,
+  };
 
   if (!parse_delimiter (delimiter, &csv.delimiter))
     {
@@ -174,6 +177,9 @@ static const CfSetting settings[] = {
   { "header", N_ ("Has a header"), CF_SETTING_BOOLEAN,
     N_ ("Whether a CSV file names its columns. If not, they are column1, column2 and so on."),
     .fallback = "true", .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
+  { "firstLine", N_ ("First line"), CF_SETTING_COUNT,
+    N_ ("The line on which a CSV table begins. Set it if a title is mistaken for the header."),
+    .fallback = "1", .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
   { NULL },
 };
 

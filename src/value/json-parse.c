@@ -261,7 +261,8 @@ cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancell
       length -= 3;
     }
   if (!g_utf8_validate_len (text, length, &invalid))
-    return fail (text, invalid - text, _ ("these bytes are not UTF-8 text"), error);
+    return fail (text, invalid - text,
+                 _ ("these bytes are not UTF-8 text. JSON must be saved as UTF-8"), error);
 
   g_autofree char *mended = replace_lone_surrogates (text, length);
   gsize starts[CF_JSON_MAX_NESTING];

@@ -116,6 +116,15 @@ test_curl (Driver *driver)
   g_assert_false (cf_editor_can_undo (driver_get_editor (driver)));
 }
 
+static gboolean
+admits (GtkFileFilter *filter, const char *name)
+{
+  g_autoptr (GFileInfo) info = g_file_info_new ();
+
+  g_file_info_set_display_name (info, name);
+  return gtk_filter_match (GTK_FILTER (filter), info);
+}
+
 static void
 test_compare_chooser (Driver *driver)
 {
@@ -126,6 +135,8 @@ test_compare_chooser (Driver *driver)
 
   GtkFileFilter *filter = gtk_file_chooser_get_filter (GTK_FILE_CHOOSER (driver->window->chooser));
   g_assert_cmpstr (gtk_file_filter_get_name (filter), ==, "Workflows");
+  g_assert_true (admits (filter, "ORDERS.CATCHFLOW") && admits (filter, "orders.Json"));
+  g_assert_false (admits (filter, "orders.csv"));
   driver_press ("Escape");
   AWAIT (!driver->window->chooser);
 }

@@ -6,3 +6,4 @@ tests += {'language': {'sources': files('test-language.c'), 'depends': cli}}
 tests += {'shell': {'sources': files('test-shell.c'), 'depends': [cli, manual]}}
 tests += {'diff': {'sources': files('test-diff.c'), 'depends': cli}}
 tests += {'hardship': {'sources': files('test-hardship.c'), 'depends': cli, 'timeout': 300}}
+tests += {'saved-files': {'sources': files('test-saved-files.c'), 'depends': cli}}

@@ -103,10 +103,28 @@ check_widths (const CfCsvGrid *grid, guint top, char delimiter, GError **error)
       shown = delimiter == '\t' ? g_strdup ("\\t") : g_strndup (&delimiter, 1);
       return cf_text_fail (error, row->line,
                            _ ("this row has %u cells, but the header on line %u has %u. Put quotes "
-                              "around a cell that holds “%s”, or set “delimiter”"),
+                              "around a cell that holds “%s”, or set “delimiter” or “firstLine”"),
                            row->width, header->line, header->width, shown);
     }
   return TRUE;
+}
+
+/* For text with no final line break. Where only its last row is short, the rest of that is lost. */
+static gboolean
+check_end (const CfCsvGrid *grid, guint top, GError **error)
+{
+  const CfCsvRow *last = cf_csv_grid_get_row (grid, grid->rows->len - 1);
+  guint width = cf_csv_grid_get_row (grid, top)->width;
+
+  if (last->width >= width || last->first + last->width < grid->cells.length)
+    return TRUE;
+  for (guint i = top; i + 1 < grid->rows->len; i++)
+    if (cf_csv_grid_get_row (grid, i)->width != width)
+      return TRUE;
+  return cf_text_fail (error, last->line,
+                       _ ("the file seems cut off, as it ends after %u of this row’s %u cells. If "
+                          "it is whole, end it with a line break"),
+                       last->width, width);
 }
 
 static CfValue
@@ -119,8 +137,8 @@ make_object (const CfCsvGrid *grid, const CfCsvRow *row, CfValue names, CfMember
 }
 
 static gboolean
-make_objects (const CfCsvGrid *grid, CfCsvOptions options, GCancellable *cancellable, CfValue *rows,
-              GError **error)
+make_objects (const CfCsvGrid *grid, CfCsvOptions options, gboolean ends_line,
+              GCancellable *cancellable, CfValue *rows, GError **error)
 {
   static const CfCsvRow no_header;
   guint top = options.has_header ? cf_csv_find_header (grid) : 0;
@@ -128,7 +146,8 @@ make_objects (const CfCsvGrid *grid, CfCsvOptions options, GCancellable *cancell
   guint width = count_columns (grid, top);
 
   if ((options.has_header && !check_widths (grid, top, options.delimiter, error))
-      || !cf_csv_check_size ((gsize) width * (grid->rows->len - top), first->line, error))
+      || !cf_csv_check_size ((gsize) width * (grid->rows->len - top), first->line, error)
+      || (!ends_line && !check_end (grid, top, error)))
     return FALSE;
 
   g_auto (CfValue) names = name_columns (grid, options.has_header ? first : &no_header, width);
@@ -144,19 +163,33 @@ make_objects (const CfCsvGrid *grid, CfCsvOptions options, GCancellable *cancell
   return TRUE;
 }
 
+static gboolean
+split_from (const GString *text, guint first_line, char *delimiter, GCancellable *cancellable,
+            CfCsvGrid *grid, GError **error)
+{
+  char hint = read_hint (text);
+  const char *start = text->str;
+  guint line = 1;
+
+  for (; line < MAX (first_line, hint != 0 ? 2 : 1) && *start != '\0'; line++)
+    {
+      start += strcspn (start, "\r\n");
+      start += *start != '\0';
+    }
+
+  gsize length = text->len - (start - text->str);
+  if (*delimiter == 0)
+    *delimiter = hint;
+  if (*delimiter == 0)
+    *delimiter = cf_csv_find_delimiter (start, length);
+  return cf_csv_grid_read (grid, start, length, *delimiter, line, cancellable, error);
+}
+
 gboolean
 cf_csv_split (const GString *text, char *delimiter, GCancellable *cancellable, CfCsvGrid *grid,
               GError **error)
 {
-  char hint = read_hint (text);
-  gsize skipped = hint != 0 ? HINT_LENGTH : 0;
-
-  if (*delimiter == 0)
-    *delimiter = hint;
-  if (*delimiter == 0)
-    *delimiter = cf_csv_find_delimiter (text->str, text->len);
-  return cf_csv_grid_read (grid, text->str + skipped, text->len - skipped, *delimiter,
-                           hint != 0 ? 2 : 1, cancellable, error);
+  return split_from (text, 1, delimiter, cancellable, grid, error);
 }
 
 CfValue
@@ -173,10 +206,11 @@ cf_csv_read (const GString *text, CfCsvOptions options, GCancellable *cancellabl
 {
   g_auto (CfCsvGrid) grid = { 0 };
 
-  if (!cf_csv_split (text, &options.delimiter, cancellable, &grid, error))
+  if (!split_from (text, options.first_line, &options.delimiter, cancellable, &grid, error))
     return FALSE;
   if (grid.rows->len > 0)
-    return make_objects (&grid, options, cancellable, rows, error);
+    return make_objects (&grid, options, strchr ("\r\n", text->str[text->len - 1]) != NULL,
+                         cancellable, rows, error);
 
   *rows = cf_list_new (0);
   return TRUE;

@@ -31,7 +31,7 @@ cf_text_count_breaks (const char *text, gsize length)
   gsize count = 0;
 
   for (gsize i = 0; i < length; i++)
-    count += text[i] == '\n';
+    count += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
   return count;
 }
 
