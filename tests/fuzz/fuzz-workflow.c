@@ -21,6 +21,7 @@ check_and_compile (const CfWorkflow *workflow)
   g_autoptr (GError) error = NULL;
   g_autoptr (CfProgram) program = cf_program_new (workflow, (CfProgramOptions){ 0 }, &error);
   g_assert_no_error (error);
+  g_assert_nonnull (program);
 }
 
 static CfWorkflow *
