@@ -18,7 +18,7 @@ static char *
 print_last_line (const char *text, gsize length)
 {
   g_autofree char *sum = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, (gssize) length);
-  return g_strdup_printf ("{\"sha256\":\"%s\"}\n", sum);
+  return g_strdup_printf ("{\"sha256\":\"%s\"}", sum);
 }
 
 gboolean
@@ -36,7 +36,7 @@ cf_run_file_save (const CfRecording *recording, const char *path, GError **error
       return FALSE;
 
   g_autofree char *last = print_last_line (text->str, text->len);
-  g_string_append (text, last);
+  g_string_append_printf (text, "%s\n", last);
 
   int fault = cf_disk_replace_privately (path, text->str, text->len);
   g_autofree char *shown = g_filename_display_name (path);
@@ -100,9 +100,8 @@ read_file (CfRecording *recording, const char *path, GError **error)
     return FALSE;
 
   /* Mail and version control may change line breaks, which the checksum must not mind. */
-  GString tidied = { text, length, length + 1 };
-  cf_text_tidy (&tidied);
-  return read_text (recording, tidied.str, tidied.len, error);
+  cf_text_tidy (&(GString){ text, length, length + 1 });
+  return read_text (recording, text, strlen (g_strchomp (text)), error);
 }
 
 CfRecording *

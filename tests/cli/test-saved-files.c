@@ -220,10 +220,16 @@ test_exported_run (void)
   g_assert_true (g_file_get_contents (
       g_test_get_filename (G_TEST_DIST, "tests/debug/fixtures/run-1.catchflow-run", NULL), &text,
       NULL, NULL));
-  g_autofree char *marked = g_strconcat (BOM, text, NULL);
-  write_replacing ("R.CATCHFLOW-RUN", marked, "\n", "\r\n");
-  assert_catchflow (folder, "history show R.CATCHFLOW-RUN --json",
-                    "{'json': {'status': 'failed', 'error': {'type': 'InterruptedException'}}}");
+  g_autofree char *padded = g_strconcat (BOM, text, "\n\n", NULL);
+  const char *const forms[] = { padded, g_strchomp (text) };
+
+  for (guint i = 0; i < G_N_ELEMENTS (forms); i++)
+    {
+      write_replacing ("R.CATCHFLOW-RUN", forms[i], "\n", "\r\n");
+      assert_catchflow (
+          folder, "history show R.CATCHFLOW-RUN --json",
+          "{'json': {'status': 'failed', 'error': {'type': 'InterruptedException'}}}");
+    }
 }
 
 /* The desktop's own matching, on the type as it is installed. */
