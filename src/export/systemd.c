@@ -5,7 +5,24 @@
 #include <gio/gio.h>
 
 #define SPARE_SECONDS 15
-#define CALENDAR_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " *:,./~+-_"
+
+/* The parts of a calendar event. The ranges of numbers and the names of zones are for the server's
+ * systemd to judge. */
+#define PERIOD "(minute|hour|dai|week|month|quarter|year|(semi-?|bi-?)?annual)ly"
+#define DAY "(mon(day)?|tue(sday)?|wed(nesday)?|thu(rsday)?|fri(day)?|sat(urday)?|sun(day)?)"
+#define DAYS DAY "((,|-|\\.\\.)" DAY ")*,?"
+#define NUMBERS "[0-9*][0-9.,/]*"
+#define DATE NUMBERS "([-~]" NUMBERS "){1,2}"
+#define TIME NUMBERS "(:" NUMBERS "){1,2}"
+#define ZONE "(?!" DAY "\\b)[a-z][a-z0-9/_+-]*"
+
+static gboolean
+is_calendar_event (const char *text)
+{
+  return g_regex_match_simple ("^(" PERIOD "|" DAYS "( +" DATE ")?( +" TIME ")?|" DATE "( +" TIME
+                               ")?|" TIME ")( " ZONE ")?\\z",
+                               text, G_REGEX_CASELESS | G_REGEX_RAW, G_REGEX_MATCH_DEFAULT);
+}
 
 /* One word of a command line, in which systemd expands nothing. */
 static char *
@@ -72,8 +89,7 @@ static gboolean
 make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GError **error)
 {
   const char *schedule = options.schedule;
-  if (schedule != NULL
-      && (*schedule == '\0' || schedule[strspn (schedule, CALENDAR_CHARACTERS)] != '\0'))
+  if (schedule != NULL && !is_calendar_event (schedule))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
                            _ ("The schedule must be a systemd calendar event, such as “daily” or "

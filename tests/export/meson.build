@@ -4,3 +4,4 @@ if get_option('pictures')
 endif
 tests += {'bpmn': {'sources': files('test-bpmn.c'), 'depends': cli, 'timeout': 300}}
 tests += {'temporal': {'sources': files('test-temporal.c', 'temporal-limits.c', 'temporal-parity.c', 'temporal-rig.c'), 'depends': cli, 'timeout': 900}}
+tests += {'schedule': {'sources': files('test-schedule.c'), 'depends': cli}}
