@@ -209,6 +209,26 @@ check_presence (CfChecker *self, const CfNode *node, const Tally *tallies, guint
     cf_checker_error (self, "VAL_SETTING", site, _ ("“%s” is required. Give it a value."), name);
 }
 
+/* The type's sentence quotes settings by their keys, which a form does not show. */
+static void
+check_own_rule (CfChecker *self, const CfNode *node, guint count)
+{
+  g_autofree char *fault = node->type->check ? node->type->check (node) : NULL;
+  if (!fault)
+    return;
+
+  g_autoptr (GString) message = g_string_new (fault);
+  for (guint i = 0; i < count; i++)
+    {
+      const char *key = node->type->settings[i].name;
+      g_autofree char *quoted = g_strdup_printf ("“%s”", key);
+      g_autofree char *named = g_strdup_printf ("“%s”", cf_checker_name_setting (self, node, key));
+
+      g_string_replace (message, quoted, named, 0);
+    }
+  cf_checker_error (self, "VAL_SETTING", (CfSite){ node }, "%s", message->str);
+}
+
 void
 cf_check_node_settings (CfChecker *self, const CfNode *node)
 {
@@ -224,9 +244,7 @@ cf_check_node_settings (CfChecker *self, const CfNode *node)
   for (guint i = 0; i < count; i++)
     check_presence (self, node, tallies, i);
 
-  g_autofree char *fault = node->type->check ? node->type->check (node) : NULL;
-  if (fault)
-    cf_checker_error (self, "VAL_SETTING", (CfSite){ node }, "%s", fault);
+  check_own_rule (self, node, count);
 }
 
 static void

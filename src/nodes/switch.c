@@ -57,9 +57,8 @@ check (const CfNode *node)
     }
   if (cf_node_get_setting (node, "expression") != NULL || (has_condition && !has_text))
     return NULL;
-  return g_strdup (
-      _ ("Give it a value to compare (“expression” in the file), or make every case a condition, "
-         "which begins with $ or stands in {{ }}."));
+  return g_strdup (_ ("Give it a value to compare in “expression”, or make every case a condition, "
+                      "which begins with $ or stands in {{ }}."));
 }
 
 static char *

@@ -447,6 +447,30 @@ test_checks_outlast_rewiring (void)
   g_assert_cmpint (find_problem (editor, "loose")->fix.kind, ==, CF_FIX_DELETE_NODE);
 }
 
+static void
+test_problems_use_titles (void)
+{
+  static const char *const cases[][2] = {
+    { "SlackNode message=a", "Give a “Webhook”, or a “Token” and a “Channel”." },
+    { "EmailSmtp server=smtp://a from=a@b", "in “To”, “Cc” or “Bcc”." },
+    { "MongoDB uri=mongodb://a/b collection=c operation=delete", "needs a “Filter”." },
+    { "HttpRequest url=http://a nextUrl=null saveTo=a", "“Next page” and “Save to” exclude" },
+    { "DatabaseInsert database=a table=b data={} onConflict=update", "in “Key columns”." },
+    { "FileOperation operation=copy path=a", "“copy” needs a “To”." },
+    { "Switch", "to compare in “Value”," },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *sketch = g_strconcat ("start Start >a\na ", cases[i][0], NULL);
+      g_autoptr (CfEditor) editor = cf_editor_new (sketch_load (sketch));
+      g_autofree char *problems = print_problems (cf_editor_get_problems (editor));
+
+      g_test_message ("%s", problems);
+      g_assert_nonnull (strstr (problems, cases[i][1]));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -459,5 +483,6 @@ main (int argc, char **argv)
   g_test_add_func ("/undo/kept-checks-match-fresh-ones", test_kept_checks_match_fresh_ones);
   g_test_add_func ("/undo/checks-outlast-rewiring", test_checks_outlast_rewiring);
   g_test_add_func ("/undo/random-edits", test_random_edits);
+  g_test_add_func ("/undo/problems-use-titles", test_problems_use_titles);
   return g_test_run ();
 }
