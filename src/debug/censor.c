@@ -38,13 +38,15 @@ learn_text (Censor *self, const char *text)
 static void
 censor_params (Censor *self, const CfNode *node, GArray *params)
 {
+  gboolean secret_rows = cf_node_has_secret_rows (node);
+
   for (guint i = 0; i < params->len; i++)
     {
       CfParam *param = &g_array_index (params, CfParam, i);
       const CfSetting *setting = node != NULL && node->type != NULL
                                      ? cf_node_type_find_setting (node->type, param->name)
                                      : NULL;
-      g_auto (GStrv) credentials = cf_param_list_credentials (node, param);
+      g_auto (GStrv) credentials = cf_param_list_credentials (node, param, secret_rows);
 
       for (GStrv each = credentials; *each != NULL; each++)
         learn_text (self, *each);

@@ -32,8 +32,8 @@ cf_step_assume (CfStep *step, CfValue roots)
             cf_object_lookup (cf_object_get (roots, "var"), program->variables.members[slot].key));
   for (const CfOp *op = program->ops; op < program->ops + program->n_ops; op++)
     if (op->output != CF_NO_SLOT)
-      cf_value_replace (&step->outputs[op->output],
-                        cf_value_ref (cf_object_lookup (cf_object_get (roots, "output"), op->id)));
+      cf_outputs_set (step->outputs, op->output,
+                      cf_value_ref (cf_object_lookup (cf_object_get (roots, "output"), op->id)));
   assume (&step->prev, cf_object_get (roots, "prev"));
   assume (&step->top->error, cf_object_get (roots, "error"));
   step->run->assumed = roots;

@@ -5,6 +5,7 @@
 #include "model/environments.h"
 
 #define DEFAULT_PREFIX "__exception"
+#define MAX_UNINDEXED_EXITS 8
 
 typedef struct
 {
@@ -88,6 +89,18 @@ compile_row (Compiler *self, const CfSetting *setting, const char *key, const ch
   return row;
 }
 
+static void
+index_cases (CfArgument *cases)
+{
+  cases->texts = cf_object_new (0);
+  cases->conditions = cf_list_new (0);
+  for (guint i = 0; i < cases->n_rows; i++)
+    if (cases->rows[i].condition != NULL)
+      cf_list_append (&cases->conditions, CF_NUMBER (i));
+    else if (cf_object_find (cases->texts, cases->rows[i].key) == NULL)
+      cf_object_put (&cases->texts, cf_value_ref (cases->rows[i].key), CF_NUMBER (i));
+}
+
 static CfArgument
 compile_argument (Compiler *self, const CfNode *node, const CfSetting *setting)
 {
@@ -104,16 +117,10 @@ compile_argument (Compiler *self, const CfNode *node, const CfSetting *setting)
       g_array_append_val (rows, row);
     }
   guint count = rows->len;
-  return (CfArgument){ .n_rows = count, .rows = (CfRow *) g_array_free (rows, FALSE) };
-}
-
-static gboolean
-opens_scope (const GPtrArray *opened, const char *exit)
-{
-  for (guint i = 0; opened != NULL && i < opened->len; i++)
-    if (g_str_equal (((const CfScope *) opened->pdata[i])->exit, exit))
-      return TRUE;
-  return FALSE;
+  CfArgument table = { .n_rows = count, .rows = (CfRow *) g_array_free (rows, FALSE) };
+  if (setting->rows == CF_ROWS_CASES)
+    index_cases (&table);
+  return table;
 }
 
 static const char *
@@ -128,19 +135,22 @@ static void
 compile_exits (Compiler *self, const CfNode *node, CfOp *op)
 {
   g_autoptr (GPtrArray) names = cf_node_list_exits (node);
-  const GPtrArray *opened = cf_structure_get_opened (self->structure, node);
 
   op->n_exits = names->len;
+  op->exit_places = cf_object_new (0);
   op->exits = g_new0 (CfExit, names->len);
   for (guint i = 0; i < names->len; i++)
     {
       const char *target = cf_node_get_target (node, names->pdata[i]);
+      const CfScope *scope = cf_structure_get_exit_scope (self->structure, node, names->pdata[i]);
       op->exits[i] = (CfExit){
         .name = g_strdup (names->pdata[i]),
         .to = target ? &self->program->ops[cf_workflow_find (self->workflow, target)->index] : NULL,
         .index = self->program->n_exits++,
-        .opens_scope = opens_scope (opened, names->pdata[i]),
+        .opens_scope = scope != NULL && scope->opener == node,
       };
+      if (names->len > MAX_UNINDEXED_EXITS)
+        find_slot (&op->exit_places, names->pdata[i]);
       if (op->inward == NULL && op->exits[i].opens_scope)
         op->inward = &op->exits[i];
     }

@@ -42,11 +42,11 @@ list_loops (const CfFrame *frame)
 
   CfValue loops = list_loops (frame->parent);
   if (cf_frame_is_pass (frame) && frame->item != CF_NO_SLOT)
-    cf_list_append (&loops,
-                    CF_OBJECT ({ CF_LITERAL ("nodeId"), cf_value_ref (frame->op->id) },
-                               { CF_LITERAL ("index"), CF_NUMBER (frame->item) },
-                               { CF_LITERAL ("item"),
-                                 cf_value_ref (frame->parent->fork->items.items[frame->item]) }));
+    cf_list_append (
+        &loops, CF_OBJECT ({ CF_LITERAL ("nodeId"), cf_value_ref (frame->op->id) },
+                           { CF_LITERAL ("index"), CF_NUMBER (frame->item) },
+                           { CF_LITERAL ("item"),
+                             cf_value_ref (cf_fork_get_item (frame->parent->fork, frame->item)) }));
   return loops;
 }
 

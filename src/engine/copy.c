@@ -114,7 +114,7 @@ copy_strand (Copier *self, const CfStrand *old, CfExecution *execution, CfStrand
   strand->ready_link = (GList){ NULL };
   strand->top = copy_frames (self, old->top);
   strand->base = g_hash_table_lookup (self->copies, old->base);
-  strand->outputs = copy_values (old->outputs, execution->program->n_outputs);
+  strand->outputs = cf_outputs_copy (old->outputs);
   hold_completion (&old->completion);
   cf_value_ref (old->prev);
   cf_value_ref (old->settings);

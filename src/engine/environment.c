@@ -96,7 +96,7 @@ list_outputs (CfStrand *self)
 
   for (const CfOp *op = program->ops; op < program->ops + program->n_ops; op++)
     if (op->output != CF_NO_SLOT)
-      put_defined (&all, op->id, self->outputs[op->output]);
+      put_defined (&all, op->id, cf_outputs_get (self->outputs, op->output));
   return all;
 }
 
@@ -146,7 +146,7 @@ read_pass (const CfFrame *frame, CfRoot root)
     return CF_UNDEFINED;
   if (root == CF_ROOT_INDEX)
     return CF_NUMBER (frame->item);
-  return cf_value_ref (frame->parent->fork->items.items[frame->item]);
+  return cf_value_ref (cf_fork_get_item (frame->parent->fork, frame->item));
 }
 
 static CfValue
@@ -203,7 +203,7 @@ read_slot (CfEnvironment *environment, CfRoot root, guint slot)
     return cf_value_ref (cf_step_read_variable (self, slot));
   if (root == CF_ROOT_SECRET)
     return cf_value_ref (self->execution->secrets[slot]);
-  return cf_value_ref (self->outputs[slot]);
+  return cf_value_ref (cf_outputs_get (self->outputs, slot));
 }
 
 static guint64

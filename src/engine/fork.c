@@ -62,8 +62,8 @@ cf_step_enter_loop (CfStep *step, CfValue items, guint concurrency, guint collec
     begin_collecting (fork);
 
   /* Each begins as if it had just ended a pass, and so takes an item only when its turn comes. */
-  for (GList *link = open_fork (step, fork, MIN (concurrency, items.length)); link != NULL;
-       link = link->next)
+  for (GList *link = open_fork (step, fork, MIN (concurrency, cf_fork_count_items (fork)));
+       link != NULL; link = link->next)
     {
       CfStrand *strand = link->data;
       strand->base->item = CF_NO_SLOT;
@@ -110,9 +110,8 @@ hand_over (CfStrand *branch, CfFork *fork)
   const CfOp *parallel = branch->base->op;
 
   keep_result (branch, fork, cf_value_ref (branch->prev));
-  for (guint i = parallel->first_inner; i < parallel->end_inner; i++)
-    if (branch->outputs[i].type != CF_VALUE_UNDEFINED)
-      cf_value_replace (&branch->parent->outputs[i], cf_value_steal (&branch->outputs[i]));
+  cf_outputs_adopt (branch->parent->outputs, branch->outputs, parallel->first_inner,
+                    parallel->end_inner);
   while (branch->base->locals != NULL)
     {
       CfLocal *local = branch->base->locals;
@@ -135,9 +134,9 @@ begin_pass (CfStrand *strand, CfFork *fork)
   cf_strand_clear_outputs (strand, loop);
   cf_value_replace (&strand->prev, cf_value_ref (strand->parent->prev));
   if (loop->output != CF_NO_SLOT)
-    cf_value_replace (
-        &strand->outputs[loop->output],
-        CF_OBJECT ({ CF_LITERAL ("item"), cf_value_ref (fork->items.items[frame->item]) },
+    cf_outputs_set (
+        strand->outputs, loop->output,
+        CF_OBJECT ({ CF_LITERAL ("item"), cf_value_ref (cf_fork_get_item (fork, frame->item)) },
                    { CF_LITERAL ("index"), CF_NUMBER (frame->item) }));
   cf_strand_follow (strand, loop->inward);
 }
@@ -203,7 +202,7 @@ cf_fork_leave_branch (CfStrand *strand, CfCompletion completion)
   else if (completion.way == CF_WAY_END && fork->collected.type == CF_VALUE_LIST
            && !collect (strand, fork))
     return;
-  if (completion.way <= CF_WAY_CONTINUE && !fork->closed && fork->next < fork->items.length)
+  if (completion.way <= CF_WAY_CONTINUE && !fork->closed && fork->next < cf_fork_count_items (fork))
     begin_pass (strand, fork);
   else
     end_strand (strand, fork, completion);

@@ -121,7 +121,7 @@ describe_frame (const CfFrame *frame)
       cf_object_set (&scope, "moment", CF_NUMBER (frame->moment));
     }
   cf_object_set (&scope, cf_frame_is_pass (frame) ? "item" : "exit",
-                 cf_value_ref (frame->parent->fork->items.items[frame->item]));
+                 cf_value_ref (cf_fork_get_item (frame->parent->fork, frame->item)));
   return scope;
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/insight.h"
+#include "engine/outputs.h"
 #include "engine/report.h"
 #include "engine/step.h"
 
@@ -67,7 +68,7 @@ typedef enum
 
 typedef struct
 {
-  CfValue items;           /* a Loop's, or the names of a Parallel's branches */
+  CfValue items;           /* a Loop's or their count, or the names of a Parallel's branches */
   CfValue collected;       /* undefined if nothing is; else the results, in the order they came */
   CfValue collected_items; /* the item of each of those */
   guint collect_setting;
@@ -76,6 +77,18 @@ typedef struct
   GQueue strands;
   CfLocal *handed; /* block variables of the branches that have ended, the latest first */
 } CfFork;
+
+static inline guint
+cf_fork_count_items (const CfFork *self)
+{
+  return self->items.type == CF_VALUE_NUMBER ? (guint) self->items.number : self->items.length;
+}
+
+static inline CfValue
+cf_fork_get_item (const CfFork *self, guint index)
+{
+  return self->items.type == CF_VALUE_NUMBER ? CF_NUMBER (index) : self->items.items[index];
+}
 
 struct CfFrame
 {
@@ -128,7 +141,7 @@ struct CfStep
   CfFrame *top;
   CfFrame *base;
   CfValue prev;
-  CfValue *outputs;
+  CfOutputs outputs;
   CfCompletion completion;
 
   CfStrand *parent;

@@ -17,6 +17,7 @@ core_sources += files(
   'interrupt.c',
   'keyring.c',
   'module.c',
+  'outputs.c',
   'program.c',
   'report.c',
   'run.c',

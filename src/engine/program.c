@@ -28,11 +28,14 @@ clear_op (CfOp *op)
       clear_field (&op->arguments[i].field);
       clear_rows (op->arguments[i].rows, op->arguments[i].n_rows);
       g_free (op->arguments[i].rows);
+      cf_value_clear (&op->arguments[i].texts);
+      cf_value_clear (&op->arguments[i].conditions);
     }
   for (guint i = 0; i < op->n_exits; i++)
     g_free (op->exits[i].name);
   g_free (op->arguments);
   g_free (op->exits);
+  cf_value_clear (&op->exit_places);
   cf_value_clear (&op->id);
   cf_value_clear (&op->name);
   cf_policy_clear (&op->policy);
@@ -82,6 +85,11 @@ cf_program_find (const CfProgram *self, const char *id)
 const CfExit *
 cf_op_find_exit (const CfOp *self, const char *name)
 {
+  if (self->exit_places.length > 0)
+    {
+      CfValue place = cf_object_get (self->exit_places, name);
+      return place.type == CF_VALUE_NUMBER ? &self->exits[(guint) place.number] : NULL;
+    }
   for (guint i = 0; i < self->n_exits; i++)
     if (g_str_equal (self->exits[i].name, name))
       return &self->exits[i];

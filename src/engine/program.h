@@ -46,6 +46,10 @@ typedef struct
   CfField field;
   CfRow *rows;
   guint n_rows;
+
+  /* Of a table of cases. */
+  CfValue texts;      /* each key that is text, to the place of its first row */
+  CfValue conditions; /* the places of the other rows */
 } CfArgument;
 
 typedef struct
@@ -81,6 +85,7 @@ struct CfOp
 
   CfExit *exits;
   guint n_exits;
+  CfValue exit_places;  /* name to place in `exits`, if they are many */
   const CfExit *onward; /* `success`; or `after` and `done`, where the type has them */
   const CfExit *inward; /* the first that opens a scope */
   const CfExit *exception;

@@ -67,6 +67,18 @@ pass_values (Archive *self, CfValue *values, guint count)
     pass_value (self, &values[i]);
 }
 
+static void
+pass_outputs (Archive *self, CfOutputs outputs, guint count)
+{
+  for (guint slot = 0; slot < count; slot++)
+    {
+      CfValue output = self->restoring ? CF_UNDEFINED : cf_outputs_get (outputs, slot);
+      pass_value (self, &output);
+      if (self->restoring)
+        cf_outputs_set (outputs, slot, output);
+    }
+}
+
 /* JSON would make null of the settings that are undefined. */
 static void
 pass_settings (Archive *self, CfValue *settings)
@@ -262,7 +274,7 @@ pass_strand (Archive *self, CfStrand *strand)
   pass_value (self, &strand->part);
   pass_value (self, &strand->memo);
   pass_settings (self, &strand->settings);
-  pass_values (self, strand->outputs, program->n_outputs);
+  pass_outputs (self, strand->outputs, program->n_outputs);
   pass_completion (self, &strand->completion);
   g_hash_table_insert (self->strands, &strand->id, strand);
 

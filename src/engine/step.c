@@ -144,6 +144,28 @@ cf_step_evaluate (CfStep *step, guint setting, CfValue *value)
 }
 
 gboolean
+cf_step_evaluate_over (CfStep *step, const CfField *field, CfValue *place, CfValue *value)
+{
+  step->environment.replaced = place;
+  gboolean evaluated = cf_step_evaluate_field (step, field, value);
+  step->environment.replaced = NULL;
+  return evaluated;
+}
+
+gboolean
+cf_step_evaluate_items (CfStep *step, guint setting, CfValue *value, gboolean *is_count)
+{
+  const CfTemplate *template = step->op->arguments[setting].field.template;
+
+  /* A debugger shows the list itself. */
+  *is_count = step->execution->notes == NULL && template != NULL && cf_template_is_range (template);
+  step->environment.gives_count = *is_count;
+  gboolean evaluated = cf_step_evaluate (step, setting, value);
+  step->environment.gives_count = FALSE;
+  return evaluated;
+}
+
+gboolean
 cf_step_evaluate_condition (CfStep *step, const CfRow *row, CfValue *value)
 {
   GError *error = NULL;

@@ -7,6 +7,10 @@
 /* An absent setting is undefined. After FALSE the step is over: return at once. */
 gboolean cf_step_evaluate (CfStep *step, guint setting, CfValue *value);
 gboolean cf_step_evaluate_field (CfStep *step, const CfField *field, CfValue *value);
+/* For a result that is sure to be put in `place`, which may be emptied if this succeeds. */
+gboolean cf_step_evaluate_over (CfStep *step, const CfField *field, CfValue *place, CfValue *value);
+/* Gives a list or, with `is_count`, just the length of the $range that the setting asks for. */
+gboolean cf_step_evaluate_items (CfStep *step, guint setting, CfValue *value, gboolean *is_count);
 gboolean cf_step_evaluate_condition (CfStep *step, const CfRow *row, CfValue *value);
 const CfArgument *cf_step_get_argument (CfStep *step, guint setting);
 
@@ -40,6 +44,7 @@ void cf_step_enter_try (CfStep *step);
 void cf_step_enter_catch (CfStep *step);
 void cf_step_enter_finally (CfStep *step);
 void cf_step_retry (CfStep *step, guint attempts);
+/* `items` is a list, or a number n that stands for $range(n). */
 void cf_step_enter_loop (CfStep *step, CfValue items, guint concurrency, guint collect_setting);
 void cf_step_enter_parallel (CfStep *step);
 void cf_step_break (CfStep *step);

@@ -13,14 +13,14 @@ CfStrand *
 cf_strand_new (CfRun *run, CfExecution *execution, CfStrand *parent)
 {
   CfStrand *self = g_new (CfStrand, 1);
-  guint n_outputs = execution->program->n_outputs;
 
   *self = (CfStrand){
     .environment = cf_strand_environment,
     .run = run,
     .execution = execution,
     .id = ++run->last_ticket,
-    .outputs = g_new0 (CfValue, n_outputs),
+    .outputs = parent != NULL ? cf_outputs_copy (parent->outputs)
+                              : cf_outputs_new (execution->program->n_outputs),
     .parent = parent,
     .sibling_link.data = self,
   };
@@ -31,8 +31,6 @@ cf_strand_new (CfRun *run, CfExecution *execution, CfStrand *parent)
       return self;
     }
 
-  for (guint i = 0; i < n_outputs; i++)
-    self->outputs[i] = cf_value_ref (parent->outputs[i]);
   self->op = parent->op;
   self->top = parent->top;
   self->base = cf_strand_push (self, CF_FRAME_BRANCH, self->op);
@@ -47,7 +45,7 @@ cf_strand_free (CfStrand *self)
   cf_strand_wait (self, CF_STRAND_JOIN);
   while (self->top != ground)
     cf_strand_pop (self);
-  cf_values_free (self->outputs, self->execution->program->n_outputs);
+  cf_outputs_free (self->outputs);
   cf_completion_clear (&self->completion);
   cf_value_unref (self->prev);
   cf_value_unref (self->settings);
@@ -143,7 +141,7 @@ cf_strand_set_output (CfStrand *self, CfValue output)
   const CfOp *op = self->op;
 
   if (op->output != CF_NO_SLOT)
-    cf_value_replace (&self->outputs[op->output], cf_value_ref (output));
+    cf_outputs_set (self->outputs, op->output, cf_value_ref (output));
   if (self->execution->notes != NULL)
     cf_value_replace (&self->execution->tallies[op->index].output, cf_value_ref (output));
   if (output.type != CF_VALUE_UNDEFINED)
@@ -153,8 +151,8 @@ cf_strand_set_output (CfStrand *self, CfValue output)
 void
 cf_strand_clear_outputs (CfStrand *self, const CfOp *block)
 {
-  for (guint i = block->first_inner; i < block->end_inner; i++)
-    cf_value_clear (&self->outputs[i]);
+  if (block->first_inner < block->end_inner)
+    cf_outputs_clear (self->outputs, block->first_inner, block->end_inner);
 }
 
 /* The strand itself, or the first of the branches that it waits for. */

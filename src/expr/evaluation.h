@@ -15,12 +15,23 @@
 #define CF_STEPS_BETWEEN_POLLS 16384
 #define CF_BYTES_PER_STEP 32
 
+/* A value that the result of `source` will replace, as a variable's or a reduce's does. Letting go
+ * of it first allows { ...old, key: value } to reuse its buffer, if nothing else holds that. */
+typedef struct
+{
+  const CfSyntax *source;
+  CfValue *place;     /* NULL if there is none */
+  CfValue *parameter; /* which holds it too, or NULL */
+} CfAccumulator;
+
 typedef struct
 {
   CfEnvironment *environment;
   GError *error;
   CfSyntax *site; /* the operator or call at work, which messages quote */
   CfValue *locals;
+  const CfSyntax *root;
+  const CfAccumulator *accumulator; /* of the innermost reduce, or NULL */
   gsize steps;
   gboolean skipping;  /* a `?.` met null, and its chain has not ended */
   gboolean unsettled; /* a list or an object was given undefined, NaN or Infinity */

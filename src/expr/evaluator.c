@@ -3,6 +3,8 @@
 #include "expr/convert.h"
 #include "expr/operators.h"
 
+#define FEW_MEMBERS 64
+
 /* Each kind has its own function, so that a simple node pays for no other's stack frame. */
 typedef CfValue (*Evaluate) (CfEvaluation *self, CfSyntax *node);
 static const Evaluate evaluators[CF_SYNTAX_PATTERN + 1];
@@ -166,12 +168,11 @@ spread_members (CfEvaluation *self, CfValue *object, CfValue value)
                    cf_value_ref (more.members[i].value));
 }
 
+/* Takes `object`, and adds the members from `item` on. */
 static CfValue
-evaluate_object (CfEvaluation *self, CfSyntax *node)
+add_members (CfEvaluation *self, CfSyntax *node, CfSyntax *item, CfValue object)
 {
-  CfValue object = cf_object_new (node->count);
-
-  for (CfSyntax *item = node->items; item; item = item->next)
+  for (; item; item = item->next)
     {
       g_auto (CfValue) first = evaluate (self, item->a);
 
@@ -183,6 +184,76 @@ evaluate_object (CfEvaluation *self, CfSyntax *node)
                        evaluate_child (self, node, item->b));
     }
   return object;
+}
+
+/* Whether nothing is left to do in `source` once `node` has its value. */
+static gboolean
+gives_result (const CfSyntax *node, const CfSyntax *source)
+{
+  if (source->kind == CF_SYNTAX_HOLE)
+    return gives_result (node, source->a);
+  if (source->kind == CF_SYNTAX_CONDITIONAL)
+    return gives_result (node, source->b) || gives_result (node, source->c);
+  return node == source;
+}
+
+/* Weights are rounded, hence the margin. */
+static gboolean
+surely_fits (CfValue object, CfValue changes)
+{
+  guint64 weight = cf_value_get_weight (object) + cf_value_get_weight (changes);
+
+  return changes.length <= FEW_MEMBERS && object.length + changes.length <= CF_MAX_LIST_ITEMS
+         && cf_value_fits (object) && weight + weight / 64 < (guint64) CF_MAX_VALUE_GIB << 30;
+}
+
+/* Takes `object`. Nothing may fail once the accumulator is let go, as a variable would be lost. */
+static CfValue
+accumulate (CfEvaluation *self, CfSyntax *node, CfAccumulator accumulator, CfValue object)
+{
+  g_auto (CfValue) changes =
+      add_members (self, node, node->items->next, cf_object_new (node->count - 1));
+
+  if (self->error || (self->unsettled && !accumulator.parameter) || !surely_fits (object, changes))
+    {
+      spread_members (self, &object, changes);
+      return object;
+    }
+
+  cf_value_clear (accumulator.place);
+  if (accumulator.parameter)
+    cf_value_clear (accumulator.parameter);
+  for (guint i = 0; i < changes.length; i++)
+    cf_object_put (&object, cf_value_ref (changes.members[i].key),
+                   cf_value_ref (changes.members[i].value));
+  return object;
+}
+
+/* { ...object, key: value } */
+static CfValue
+evaluate_update (CfEvaluation *self, CfSyntax *node)
+{
+  CfAccumulator variable = { self->root, self->environment ? self->environment->replaced : NULL };
+  CfAccumulator accumulator = self->accumulator ? *self->accumulator : variable;
+  CfValue object = evaluate (self, node->items->a);
+
+  self->site = node;
+  cf_value_replace (&object, cf_to_object (self, object));
+  if (accumulator.place && gives_result (node, accumulator.source))
+    return accumulate (self, node, accumulator, object);
+
+  /* A large one may be growing, and is left to double its room. */
+  if (object.length <= FEW_MEMBERS)
+    cf_object_reserve (&object, node->count - 1);
+  return add_members (self, node, node->items->next, object);
+}
+
+static CfValue
+evaluate_object (CfEvaluation *self, CfSyntax *node)
+{
+  if (node->count > 1 && node->items->kind == CF_SYNTAX_SPREAD)
+    return evaluate_update (self, node);
+  return add_members (self, node, node->items, cf_object_new (node->count));
 }
 
 static CfValue

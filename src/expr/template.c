@@ -1,5 +1,6 @@
 #include "expr/template.h"
 
+#include "expr/builtins.h"
 #include "expr/convert.h"
 #include "expr/evaluator.h"
 #include "expr/insertion.h"
@@ -90,12 +91,23 @@ cf_template_is_plain (const CfTemplate *self)
 }
 
 gboolean
+cf_template_is_range (const CfTemplate *self)
+{
+  const CfSyntax *root = self->tree.root;
+
+  return root->kind == CF_SYNTAX_HOLE && root->a->kind == CF_SYNTAX_CALL
+         && g_str_equal (root->a->builtin->name, "$range");
+}
+
+gboolean
 cf_template_evaluate (const CfTemplate *self, CfEnvironment *environment, CfValue *result,
                       GError **error)
 {
   CfValue locals[CF_MAX_LOCALS];
   CfSyntax *root = self->tree.root;
-  CfEvaluation evaluation = { .environment = environment, .site = root, .locals = locals };
+  CfEvaluation evaluation = {
+    .environment = environment, .root = root, .site = root, .locals = locals
+  };
 
   *result = self->insertion ? cf_insertion_evaluate (self->insertion, &evaluation, root)
                             : cf_evaluate (&evaluation, root);

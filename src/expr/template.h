@@ -70,6 +70,10 @@ struct CfEnvironment
   CfValue (*read_slot) (CfEnvironment *self, CfRoot root, guint slot);
   guint64 (*draw_random) (CfEnvironment *self);
   gboolean (*should_stop) (CfEnvironment *self); /* asked about once a millisecond of work */
+
+  /* Hints that spare work. An evaluation that succeeds may have emptied `replaced`. */
+  CfValue *replaced;    /* NULL, or where the result is sure to be put */
+  gboolean gives_count; /* a template that is only $range(n) gives n */
 };
 
 typedef struct CfTemplate CfTemplate;
@@ -83,6 +87,8 @@ CfReference *cf_template_get_reference (const CfTemplate *self, guint index);
 
 /* Whether it is plain text, which evaluates with a NULL environment. */
 gboolean cf_template_is_plain (const CfTemplate *self);
+
+gboolean cf_template_is_range (const CfTemplate *self);
 
 gboolean cf_template_evaluate (const CfTemplate *self, CfEnvironment *environment, CfValue *result,
                                GError **error);

@@ -70,32 +70,38 @@ cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting, con
 }
 
 static gboolean
-is_written_out (const CfNode *node, const CfParam *param)
+is_written_out (const CfNode *node, const CfParam *param, gboolean secret_rows)
 {
   const CfSetting *setting = node != NULL && node->type != NULL
                                  ? cf_node_type_find_setting (node->type, param->name)
                                  : NULL;
   if (setting == NULL || cf_text_is_blank (param->text)
-      || !is_credential (cf_node_setting_is (node, "secret", "true"), setting, param))
+      || !is_credential (secret_rows, setting, param))
     return FALSE;
 
   g_autoptr (CfTemplate) parsed = cf_setting_parse (setting, param->text, NULL);
   return parsed == NULL || cf_template_count_references (parsed) == 0;
 }
 
+gboolean
+cf_node_has_secret_rows (const CfNode *node)
+{
+  return node != NULL && cf_node_setting_is (node, "secret", "true");
+}
+
 GStrv
-cf_param_list_credentials (const CfNode *node, const CfParam *param)
+cf_param_list_credentials (const CfNode *node, const CfParam *param, gboolean secret_rows)
 {
   GPtrArray *found = g_ptr_array_new ();
   const char *rest = param->text != NULL ? param->text : "";
 
-  if (is_written_out (node, param))
+  if (is_written_out (node, param, secret_rows))
     {
       const char *space = strchr (rest, ' ');
 
       g_ptr_array_add (found, g_strdup (rest));
       /* What follows "Bearer" may be met alone. */
-      if (space != NULL && param->key != NULL && !cf_node_setting_is (node, "secret", "true"))
+      if (space != NULL && param->key != NULL && !secret_rows)
         g_ptr_array_add (found, g_strdup (space + 1));
     }
   for (const char *start; (start = find_url_password (rest, &rest)) != NULL;)

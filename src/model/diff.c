@@ -64,10 +64,10 @@ excerpt (const char *text, const char *other)
 }
 
 static void
-learn_param (Diff *self, const CfNode *node, const CfParam *param)
+learn_param (Diff *self, const CfNode *node, const CfParam *param, gboolean secret_rows)
 {
   const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
-  g_auto (GStrv) written = cf_param_list_credentials (node, param);
+  g_auto (GStrv) written = cf_param_list_credentials (node, param, secret_rows);
   gboolean is_secret = (setting && setting->secret) || cf_name_suggests_credential (param->key);
   g_autoptr (CfTemplate) parsed =
       is_secret ? cf_template_parse (param->text, CF_TEMPLATE_TEXT, NULL) : NULL;
@@ -91,8 +91,9 @@ learn_credentials (Diff *self, const CfWorkflow *workflow)
   for (guint i = 0; i < workflow->nodes->len; i++)
     {
       const CfNode *node = workflow->nodes->pdata[i];
+      gboolean secret_rows = cf_node_has_secret_rows (node);
       for (guint k = 0; k < node->params->len; k++)
-        learn_param (self, node, &g_array_index (node->params, CfParam, k));
+        learn_param (self, node, &g_array_index (node->params, CfParam, k), secret_rows);
     }
 }
 

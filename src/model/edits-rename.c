@@ -288,6 +288,7 @@ cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit, const
       g_free (wire->exit);
       wire->exit = g_strdup (name);
     }
+  cf_node_order_wires (draft);
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
   return TRUE;
 }

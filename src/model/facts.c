@@ -55,13 +55,13 @@ is_sole_reference (const char *text)
 }
 
 static gboolean
-may_hold_credential (const CfNode *node, const CfParam *param)
+may_hold_credential (const CfNode *node, const CfParam *param, gboolean secret_rows)
 {
-  g_auto (GStrv) known = cf_param_list_credentials (node, param);
+  g_auto (GStrv) known = cf_param_list_credentials (node, param, secret_rows);
 
   return (known[0] || cf_name_suggests_credential (param->name)
           || cf_name_suggests_credential (param->key) || cf_text_suggests_credential (param->text)
-          || (node && param->key && cf_node_setting_is (node, "secret", "true")))
+          || (param->key && secret_rows))
          && !is_sole_reference (param->text);
 }
 
@@ -70,7 +70,7 @@ add_field (CfFact *part, const char *label, const char *text)
 {
   if (!cf_text_is_blank (text))
     add (part, "field", label, g_strdup (label), text)->hidden =
-        may_hold_credential (NULL, &(CfParam){ .text = (char *) text });
+        may_hold_credential (NULL, &(CfParam){ .text = (char *) text }, FALSE);
 }
 
 /* Nothing is known of what it holds, so none of it is shown. Comments do not count. */
@@ -122,7 +122,7 @@ add_variables (CfFact *part, const GArray *variables)
                           g_strdup_printf (_ ("Variable “%s”"), variable->name), variable->text);
 
       fact->variable = variable->name;
-      fact->hidden = may_hold_credential (NULL, variable);
+      fact->hidden = may_hold_credential (NULL, variable, FALSE);
       add_unknown (part, variable->kept, fact->key);
       g_hash_table_remove (later, variable->name);
       add_early_reads (part, variable, later);
@@ -130,7 +130,7 @@ add_variables (CfFact *part, const GArray *variables)
 }
 
 static void
-add_param (CfFact *part, const CfNode *node, const CfParam *param)
+add_param (CfFact *part, const CfNode *node, const CfParam *param, gboolean secret_rows)
 {
   const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
   const char *title = setting ? _ (setting->title) : param->name;
@@ -146,7 +146,7 @@ add_param (CfFact *part, const CfNode *node, const CfParam *param)
   fact->variable = setting && setting->rows == CF_ROWS_VARIABLES ? param->key : NULL;
   fact->table = param->key ? title : NULL;
   /* In a list of arguments, any one may be the password that the one before announces. */
-  fact->hidden = may_hold_credential (node, param)
+  fact->hidden = may_hold_credential (node, param, secret_rows)
                  || (param->key && !*param->key && param > (CfParam *) (gpointer) node->params->data
                      && cf_name_suggests_credential (param[-1].text));
   add_unknown (part, param->kept, fact->key);
@@ -161,8 +161,9 @@ add_node (CfFact *root, const CfNode *node)
   part->node = node;
   add_field (part, _ ("Type"), node->type_name);
   add_field (part, _ ("Name"), cf_node_get_name (node));
+  gboolean secret_rows = cf_node_has_secret_rows (node);
   for (guint i = 0; i < node->params->len; i++)
-    add_param (part, node, &g_array_index (node->params, CfParam, i));
+    add_param (part, node, &g_array_index (node->params, CfParam, i), secret_rows);
   add_field (part, _ ("Timeout"), node->timeout);
   add_field (part, _ ("Retrying"), node->retries ? _ ("on") : NULL);
   for (CfRetryField field = 0; field < CF_RETRY_FIELDS; field++)
@@ -202,7 +203,7 @@ add_test_item (CfFact *part, const CfTestItem *item)
 
   CfFact *fact = add (part, answer ? "answer" : element, item->name ? item->name : "", label, text);
   fact->variable = answer ? NULL : item->name;
-  fact->hidden = may_hold_credential (NULL, &(CfParam){ .name = item->name, .text = text });
+  fact->hidden = may_hold_credential (NULL, &(CfParam){ .name = item->name, .text = text }, FALSE);
   add_unknown (part, item->kept, fact->key);
 }
 

@@ -1,6 +1,8 @@
 #include "model/kept.h"
 #include "model/workflow.h"
 
+#define MAX_UNSORTED_WIRES 16
+
 static void
 clear_param (gpointer data)
 {
@@ -257,10 +259,34 @@ cf_node_is_branch (const CfNode *self, const char *exit)
          && !g_strv_contains (cf_node_type_get_exits (self->type), exit);
 }
 
+static int
+compare_wires (gconstpointer a, gconstpointer b)
+{
+  return strcmp (((const CfWire *) a)->exit, ((const CfWire *) b)->exit);
+}
+
+void
+cf_node_order_wires (CfNode *self)
+{
+  if (self->wires->len > MAX_UNSORTED_WIRES)
+    g_array_sort (self->wires, compare_wires);
+}
+
 const char *
 cf_node_get_target (const CfNode *self, const char *exit)
 {
-  for (guint i = 0; i < self->wires->len; i++)
+  guint first = 0;
+  guint last = self->wires->len;
+
+  while (last - first > MAX_UNSORTED_WIRES)
+    {
+      guint middle = (first + last) / 2;
+      if (strcmp (g_array_index (self->wires, CfWire, middle - 1).exit, exit) < 0)
+        first = middle;
+      else
+        last = middle;
+    }
+  for (guint i = first; i < last; i++)
     {
       const CfWire *wire = &g_array_index (self->wires, CfWire, i);
       if (g_str_equal (wire->exit, exit))
@@ -288,6 +314,7 @@ cf_node_set_target (CfNode *self, const char *exit, const char *to)
     g_array_append_val (self->wires, fresh);
   else
     clear_wire (&fresh);
+  cf_node_order_wires (self);
 }
 
 CfRole

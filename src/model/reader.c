@@ -268,6 +268,7 @@ read_node (CfWorkflow *workflow, xmlNode *element, GError **error)
       else
         keep_child (&node->kept, child);
     }
+  cf_node_order_wires (node);
   keep_remarks (&node->kept, CF_KEPT_LAST, element->last);
   cf_workflow_add (workflow, node);
   return TRUE;

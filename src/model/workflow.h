@@ -119,5 +119,7 @@ GPtrArray *cf_node_list_exits (const CfNode *self);
 gboolean cf_node_is_branch (const CfNode *self, const char *exit);
 const char *cf_node_get_target (const CfNode *self, const char *exit);
 void cf_node_set_target (CfNode *self, const char *exit, const char *to); /* NULL unwires */
+/* Many wires are kept in order of exit, to be found quickly. Call this after adding or renaming. */
+void cf_node_order_wires (CfNode *self);
 /* The role that an exit must lead to, or CF_ROLE_STEP if it is an ordinary one. */
 CfRole cf_node_get_wanted_role (const CfNode *self, const char *exit);

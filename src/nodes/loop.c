@@ -14,13 +14,13 @@ static void
 run (CfStep *step)
 {
   g_auto (CfValue) items = CF_UNDEFINED;
-
   CfValue concurrency;
+  gboolean is_count;
 
-  if (!cf_step_evaluate (step, SETTING_ITEMS, &items)
+  if (!cf_step_evaluate_items (step, SETTING_ITEMS, &items, &is_count)
       || !cf_step_evaluate (step, SETTING_CONCURRENCY, &concurrency))
     return;
-  if (items.type == CF_VALUE_LIST)
+  if (is_count || items.type == CF_VALUE_LIST)
     cf_step_enter_loop (step, cf_value_steal (&items),
                         (guint) MIN (concurrency.number, MOST_PASSES_AT_ONCE), SETTING_COLLECT);
   else

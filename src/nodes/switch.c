@@ -27,20 +27,21 @@ run (CfStep *step)
     return;
 
   g_auto (CfValue) text = cf_value_to_string (value);
-  for (guint i = 0; i < cases->n_rows; i++)
+  CfValue equal = cf_object_lookup (cases->texts, text);
+  guint chosen = equal.type == CF_VALUE_NUMBER ? (guint) equal.number : cases->n_rows;
+
+  /* A condition wins only if it comes before the text that is equal. */
+  for (guint i = 0; i < cases->conditions.length && cases->conditions.items[i].number < chosen; i++)
     {
-      const CfRow *row = &cases->rows[i];
-      g_auto (CfValue) matches =
-          CF_BOOLEAN (row->condition == NULL && cf_value_equal (row->key, text));
-      if (row->condition != NULL && !cf_step_evaluate_condition (step, row, &matches))
+      guint place = (guint) cases->conditions.items[i].number;
+      g_auto (CfValue) matches = CF_UNDEFINED;
+      if (!cf_step_evaluate_condition (step, &cases->rows[place], &matches))
         return;
       if (cf_value_is_truthy (matches))
-        {
-          take_exit (step, &row->value);
-          return;
-        }
+        chosen = place;
     }
-  take_exit (step, &cf_step_get_argument (step, SETTING_DEFAULT)->field);
+  take_exit (step, chosen < cases->n_rows ? &cases->rows[chosen].value
+                                          : &cf_step_get_argument (step, SETTING_DEFAULT)->field);
 }
 
 static char *

@@ -25,6 +25,7 @@ typedef struct
   gboolean secret;
   Change *changes;
   guint n_changes;
+  guint n_rows;
 } Assignment;
 
 static gboolean
@@ -55,19 +56,31 @@ append_to (CfStep *step, const CfRow *row, CfValue list, CfValue *item)
   return cf_step_allow (step, list);
 }
 
+/* Only the last row may reuse its variable's object, as the others may have to be undone. */
+static gboolean
+evaluate_row (Assignment *self, const CfRow *row, CfValue *place, CfValue *value)
+{
+  if (place != NULL && place->type == CF_VALUE_OBJECT && self->n_changes + 1 == self->n_rows)
+    return cf_step_evaluate_over (self->step, &row->value, place, value);
+  return cf_step_evaluate_field (self->step, &row->value, value);
+}
+
 static gboolean
 apply_rows (Assignment *self, const CfArgument *table, gboolean appends)
 {
   for (const CfRow *row = table->rows; row != NULL && row < table->rows + table->n_rows; row++)
     {
       g_auto (CfValue) value = CF_UNDEFINED;
-      if (!cf_step_evaluate_field (self->step, &row->value, &value))
+      CfValue *place =
+          self->in_block ? NULL : cf_step_locate_variable (self->step, row->variable, FALSE);
+      if (!evaluate_row (self, row, appends ? NULL : place, &value))
         return FALSE;
       value = cf_value_or_null (value);
       if (self->secret)
         cf_step_keep_secret (self->step, value);
 
-      CfValue *place = cf_step_locate_variable (self->step, row->variable, self->in_block);
+      if (self->in_block)
+        place = cf_step_locate_variable (self->step, row->variable, TRUE);
       if (appends
           && !append_to (
               self->step, row,
@@ -91,6 +104,7 @@ run (CfStep *step)
     .in_block = arguments[SETTING_SCOPE].field.constant.chars[0] == 'b',
     .secret = arguments[SETTING_SECRET].field.constant.boolean,
     .changes = many != NULL ? many : usual,
+    .n_rows = n_rows,
   };
   gboolean applied = apply_rows (&self, &arguments[SETTING_SET], FALSE)
                      && apply_rows (&self, &arguments[SETTING_APPEND], TRUE);

@@ -99,6 +99,12 @@ cf_object_new_from (const CfMember *members, guint count)
 }
 
 void
+cf_object_reserve (CfValue *object, guint more)
+{
+  move_to_own_buffer (object, (gsize) object->length + more);
+}
+
+void
 cf_object_put (CfValue *object, CfValue key, CfValue value)
 {
   gssize position = find (*object, key.chars, key.length);

@@ -149,7 +149,8 @@ void cf_list_append (CfValue *list, CfValue item); /* takes `item` */
 /* Objects keep their keys in order. Setting replaces `*object`; other holders see no change. */
 CfValue cf_object_new (guint capacity);
 CfValue cf_object_new_from (const CfMember *members, guint count); /* takes them; keys differ */
-void cf_object_put (CfValue *object, CfValue key, CfValue value);  /* takes both */
+void cf_object_reserve (CfValue *object, guint more); /* a copy with just that much room */
+void cf_object_put (CfValue *object, CfValue key, CfValue value);            /* takes both */
 void cf_object_set (CfValue *object, const char *static_key, CfValue value); /* takes `value` */
 /* Undefined if the key is absent or `object` is no object. */
 CfValue cf_object_lookup (CfValue object, CfValue key);

@@ -10,6 +10,7 @@ typedef struct
 } Case;
 
 #define TASK "start Start >a\na ImportText retry.jitter=0 "
+#define COUNTS "start Start >a\na VariableAssignment set[o]=«{{ { a: 1 } }}» >b\n"
 
 static const Case cases[] = {
   { "retry/backs-off",
@@ -38,6 +39,43 @@ static const Case cases[] = {
     TASK "path=flaky/9 retry.attempts=5",
     "{'status': 'cancelled', 'starts': [0], 'elapsed': 500}",
     { { 500 } } },
+
+  { "variables/an-update-spares-other-holders",
+    COUNTS "b VariableAssignment set[old]=«{{ $var.o }}» set[o]=«{{ { ...$var.o, a: 2 } }}» >c\n"
+           "c VariableAssignment set[o]=«{{ { ...$var.o, a: $var.o.a + 1, b: $var.o.a } }}» >d\n"
+           "d VariableAssignment set[o]=«{{ { ...$var.o, a: $var.o } }}»",
+    "{'variables': {'old': {'a': 1, 'b': null}, 'o': {'a': {'a': 3, 'b': 2}, 'b': 2}}}" },
+  { "variables/a-failed-update-changes-nothing",
+    COUNTS
+    "b VariableAssignment set[o]=«{{ { ...$var.o, a: 2, b: 0 / 0 } }}» exception>c\n"
+    "c VariableAssignment set[o]=«{{ { ...$var.o, a: 3, b: $var.o.x.y } }}» exception>d\n"
+    "d VariableAssignment set[o]=«{{ { ...$var.o, a: 4 } }}» set[p]=«{{ $json.x.y }}» exception>e\n"
+    "e VariableAssignment set[o]=«{{ { ...$var.o, a: 5 }.x.y }}» exception>f\n"
+    "f VariableAssignment append[o]=«{{ { ...$var.o, a: 6 } }}»",
+    "{'status': 'failed', 'path': 'start a b c d e f', 'variables': {'o': {'a': 1, 'b': null}}}" },
+  { "variables/an-update-past-the-limit-changes-nothing",
+    "start Start >a\na VariableAssignment set[big]=«{{ $range(21).reduce(x => [x, x], "
+    "'x'.repeat(500)) }}» "
+    "set[o]=«{{ { a: $var.big } }}» >b\n"
+    "b VariableAssignment set[o]=«{{ { ...$var.o, b: $var.big } }}» exception>c\n"
+    "c VariableAssignment set[o]=«{{ Object.keys($var.o || {}) }}» set[big]=0",
+    "{'path': 'start a b c', 'variables': {'o': ['a']}}" },
+  { "variables/a-block-update-spares-the-outer",
+    COUNTS "b Loop items=[1,2] body>c\n"
+           "c VariableAssignment scope=block set[o]=«{{ { ...$var.o, a: 2 } }}»",
+    "{'status': 'succeeded', 'variables': {'o': {'a': 1}}}" },
+  { "loop/over-a-range",
+    "start Start >l\nl Loop items=«$range($range(3).length)» collect=«[$item, $output.l.item]» "
+    "body>a done>m\na VariableAssignment\nm Loop items=«$range(0)» body>b done>n\nb Throw\n"
+    "n VariableAssignment set[all]=«{{ $output.l }}» >o\no Loop items=«$range(3).length»",
+    "{'variables': {'all': [[0, 0], [1, 1], [2, 2]]}, 'error': {'nodeId': 'o', 'message': "
+    "'/needs a list/'}}" },
+  { "switch/the-first-match-wins",
+    "start Start >l\nl Loop items=«$range(4)» body>s\ns Switch expression=$item cases[0]=a "
+    "cases[«$item < 2»]=b cases[1]=c cases[2]=d cases[«$item === 2»]=e cases[2]=f cases[7]=g "
+    "cases[8]=h a>a b>b c>c d>d e>c f>c default>z\na VariableAssignment\nb VariableAssignment\n"
+    "c Throw\nd VariableAssignment\nz VariableAssignment",
+    "{'path': 'start l s a s b s d s z'}" },
 
   { "route/exception-exit",
     "start Start >a\na ImportText path=hopeless exception>b\nb VariableAssignment set[prev]=«{{ "
@@ -228,6 +266,47 @@ test_busy_runs_can_be_stopped (void)
       "{'path': 'start t a c', 'result': {'error': {'type': 'TimeoutException', 'nodeId': 'a'}}}");
 }
 
+static void
+test_many_exits (void)
+{
+  g_autoptr (GString) head =
+      g_string_new ("start Start >l\nl Loop items=«$range(100)» body>s\ns Switch expression=$item");
+  g_autoptr (GString) nodes = g_string_new ("\n");
+
+  for (guint i = 100; i-- > 0;)
+    {
+      g_string_append_printf (head, " cases[%u]=way%u way%u>n%u", i, i, i, i);
+      g_string_append_printf (
+          nodes, "n%u VariableAssignment set[n]=«{{ $var.n + ($item === %u) }}»\n", i, i);
+    }
+  g_autofree char *sketch = g_strconcat ("$n=0\n", head->str, nodes->str, NULL);
+  g_auto (CfValue) report = run_sketch (sketch, (RunOptions){ 0 });
+  assert_matches (report, "{'status': 'succeeded', 'variables': {'n': 100}}");
+}
+
+/* Enough of them to fill several pages, which the branches share. */
+static void
+test_many_outputs (void)
+{
+  g_autoptr (GString) head = g_string_new (
+      "$seen=0\nstart Start >l\nl Loop items=[1,2] body>p collect=«$range(200).filter(i => "
+      "$output['n' + i]?.[0] === i + $item).length»\np Parallel");
+  g_autoptr (GString) nodes = g_string_new ("\n");
+
+  for (guint i = 0; i < 200; i++)
+    {
+      g_string_append_printf (head, " way%u>n%u", i, i);
+      g_string_append_printf (nodes, "n%u Loop items=«[$item + %u]» collect=$item body>v%u\n", i, i,
+                              i);
+      g_string_append_printf (
+          nodes, "v%u VariableAssignment set[seen]=«{{ $var.seen + ('n%u' in $output) }}»\n", i,
+          (i + 1) % 200);
+    }
+  g_string_append (head, nodes->str);
+  g_auto (CfValue) report = run_sketch (head->str, (RunOptions){ 0 });
+  assert_matches (report, "{'result': [200, 200], 'variables': {'seen': 0}}");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -240,5 +319,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flow/retry/jitter", test_jitter);
   g_test_add_func ("/flow/variables/overrides-are-data", test_overrides_are_data);
   g_test_add_func ("/flow/busy-runs-can-be-stopped", test_busy_runs_can_be_stopped);
+  g_test_add_func ("/flow/switch/many-exits", test_many_exits);
+  g_test_add_func ("/flow/parallel/many-outputs", test_many_outputs);
   return g_test_run ();
 }

@@ -46,6 +46,16 @@ static const Case data[] = {
   { "$range($json.missing)", "NULL: $range($json.missing): argument 1 of $range is undefined*" },
   { "Object.keys(null)", "NULL: *" },
   { "Object.fromEntries([1])", "FAILED: *item 0 is a number*" },
+  { "[1, 2].reduce((all, n) => ({ ...all, n, was: all }), { n: 0 })",
+    "{\"n\":2,\"was\":{\"n\":1,\"was\":{\"n\":0}}}" },
+  { "[{ n: 0 }].map(start => [[1, 2].reduce((all, n) => ({ ...all, n }), start), start])",
+    "[[{\"n\":2},{\"n\":0}]]" },
+  { "[1, 2].reduce((all, n) => ({ ...all, n: [5].reduce((own) => ({ ...own, n }), all).n + all.n "
+    "}), "
+    "{ n: 10 })",
+    "{\"n\":13}" },
+  { "[1, 2].reduce((all, n) => ({ ...all, n }).n > 1 ? { ...all, n: all.n + n } : all, { n: 10 })",
+    "{\"n\":12}" },
   { "[].reduce((a, b) => a)", "FAILED: *needs a starting value" },
   { "JSON.parse('{\"a\": ')", "FAILED: *the text is not JSON*" },
   { "decodeURIComponent('%ff')", "FAILED: *not UTF-8*" },

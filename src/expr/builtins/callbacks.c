@@ -118,6 +118,12 @@ reduce (CfCall *call)
                     call->builtin->name);
 
   CfValue total = cf_value_ref (turn == 0 ? call->args[1] : list.items[get_index (call, 0)]);
+  const CfSyntax *arrow = call->function;
+  const CfAccumulator *outer = call->evaluation->accumulator;
+  CfAccumulator accumulator = { arrow->b, &total, &call->evaluation->locals[arrow->slot] };
+
+  if (arrow->kind == CF_SYNTAX_ARROW && arrow->end_slot > arrow->slot)
+    call->evaluation->accumulator = &accumulator;
   for (; has_turn (call, turn); turn++)
     {
       guint index = get_index (call, turn);
@@ -125,6 +131,7 @@ reduce (CfCall *call)
 
       cf_value_replace (&total, cf_call_back (call, arguments, G_N_ELEMENTS (arguments)));
     }
+  call->evaluation->accumulator = outer;
   return total;
 }
 

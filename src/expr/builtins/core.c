@@ -145,6 +145,10 @@ range (CfCall *call)
     return cf_fail (call->evaluation, _ ("the count must be a whole number, 0 or more"));
   if (!cf_allow_list (call->evaluation, count))
     return CF_UNDEFINED;
+  const CfEnvironment *environment = call->evaluation->environment;
+  if (environment != NULL && environment->gives_count && call->node == call->evaluation->root->a)
+    return cf_keep_going (call->evaluation, (gsize) count) ? CF_NUMBER ((guint) count)
+                                                           : CF_UNDEFINED;
 
   CfValue list = cf_list_new ((guint) count);
   for (guint i = 0; i < count && cf_keep_going (call->evaluation, 1); i++)
