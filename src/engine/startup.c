@@ -1,12 +1,18 @@
 #include "engine/startup.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
 void
 cf_prepare_process (void)
 {
+#ifdef M_MXFAST
+  /* Merging glibc's fast bins took a quarter of the time of loading a large workflow. */
+  mallopt (M_MXFAST, 0);
+#endif
+
   /* A reader that has gone, or a limit on the size of files, is only an error of that write. */
   (void) signal (SIGPIPE, SIG_IGN);
   (void) signal (SIGXFSZ, SIG_IGN);

@@ -8,6 +8,7 @@
 #include <libxml/chvalid.h>
 #include <libxml/xmlwriter.h>
 
+#define MAX_INDENTED_DEPTH 40 /* or the spaces would outgrow the rest of the file */
 #define WORD_JOINER 0x2060
 #define REPLACEMENT 0xfffd
 
@@ -17,6 +18,7 @@ typedef struct
   const CfWorkflow *workflow;
   const char *environment;
   const char *id;
+  guint depth;
 } Printer;
 
 static const char *const tags[] = {
@@ -57,6 +59,8 @@ clean (const char *text, gboolean is_prose)
 static void
 begin (Printer *self, const char *tag)
 {
+  if (self->depth++ == MAX_INDENTED_DEPTH)
+    xmlTextWriterSetIndent (self->xml, FALSE);
   xmlTextWriterStartElement (self->xml, BAD_CAST tag);
 }
 
@@ -64,6 +68,8 @@ static void
 end (Printer *self)
 {
   xmlTextWriterEndElement (self->xml);
+  if (--self->depth == MAX_INDENTED_DEPTH)
+    xmlTextWriterSetIndent (self->xml, TRUE);
 }
 
 static void

@@ -144,6 +144,8 @@ cf_text_tidy (GString *text)
       text->str + (g_str_has_prefix (text->str, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
   gsize length = 0;
 
+  if (from == text->str && strchr (from, '\r') == NULL)
+    return;
   for (; *from != '\0'; from++)
     if (from[0] != '\r' || from[1] != '\n')
       text->str[length++] = *from;
