@@ -97,7 +97,8 @@ pass_request (const CfRequest *request, CfOutcome *outcome, gpointer data)
 
   if (listener->substitute == NULL || !listener->substitute (request, outcome, listener->data))
     return FALSE;
-  cf_session_flag_marks (data);
+  /* So that the run is never resumed as if it were real. */
+  ((CfSession *) data)->recording->is_marked = TRUE;
   return TRUE;
 }
 
@@ -254,12 +255,6 @@ cf_session_set_store (CfSession *self, CfStoreFunc func, gpointer data)
 {
   self->store = func;
   self->store_data = data;
-}
-
-void
-cf_session_flag_marks (CfSession *self)
-{
-  self->recording->is_marked = TRUE;
 }
 
 static gboolean

@@ -37,9 +37,6 @@ gboolean cf_session_revive (CfSession *self, guint64 moment, gboolean repeat, GE
  * at the end, otherwise now and then. Each call sees the journal at a point that can be resumed. */
 typedef void (*CfStoreFunc) (CfSession *session, gboolean durably, gpointer data);
 void cf_session_set_store (CfSession *self, CfStoreFunc func, gpointer data);
-/* Says that a task is to be substituted, so that the run is never resumed as if it were real.
- * The first substitute says so too. */
-void cf_session_flag_marks (CfSession *self);
 
 CfRunState cf_session_drive (CfSession *self, const CfObserver *observer); /* which may be NULL */
 gboolean cf_session_deliver (CfSession *self, CfEvent event, GError **error);

@@ -3,8 +3,8 @@
 
 /* Nothing from outside interrupts a Finally or a commit, and only what outranks its halt interrupts
  * a Workflow Exception's branch. */
-gboolean
-cf_frame_shields (const CfFrame *frame, CfWay way)
+static gboolean
+shields (const CfFrame *frame, CfWay way)
 {
   return frame->kind == CF_FRAME_FINALLY || frame->kind == CF_FRAME_SETTLE
          || (frame->kind == CF_FRAME_HANDLER && way <= CF_WAY_HALT);
@@ -19,7 +19,7 @@ find_outermost_shield (CfStrand *self, const CfInterruption *interruption)
   if (self->execution->abandoning && interruption->way == CF_WAY_CANCEL)
     return NULL;
   for (CfFrame *frame = self->top; frame != limit; frame = frame->parent)
-    if (cf_frame_shields (frame, interruption->way))
+    if (shields (frame, interruption->way))
       shield = frame;
   return shield;
 }
@@ -109,8 +109,7 @@ cf_run_would_interrupt (CfRun *self, CfTicket timer, CfTicket task)
         {
           if (kind == CF_WAIT_TRY_TIMER && frame == cause->frame)
             return !shielded;
-          shielded |=
-              cf_frame_shields (frame, kind == CF_WAIT_TRY_TIMER ? CF_WAY_TIMEOUT : CF_WAY_CANCEL);
+          shielded |= shields (frame, kind == CF_WAIT_TRY_TIMER ? CF_WAY_TIMEOUT : CF_WAY_CANCEL);
         }
       if (is_aimed_at (cause, execution))
         return execution->interrupted ? cause != NULL || execution->cancels > 0 : !shielded;

@@ -351,7 +351,6 @@ typedef struct
 } CfInterruption;
 
 void cf_strand_interrupt (CfStrand *self, CfInterruption interruption);
-gboolean cf_frame_shields (const CfFrame *frame, CfWay way);
 
 /* guard.c */
 void cf_guard_leave_body (CfStrand *strand, CfCompletion completion);

@@ -65,8 +65,8 @@ cf_characters_slice (CfCharacters *self, CfValue text, guint from, guint to)
   return cf_string_new (text.chars + start, cf_characters_to_offset (self, text, to) - start);
 }
 
-gboolean
-cf_character_is_space (gunichar character)
+static gboolean
+is_space (gunichar character)
 {
   return character == '\v' || character == 0xfeff || g_unichar_isspace (character);
 }
@@ -74,7 +74,7 @@ cf_character_is_space (gunichar character)
 const char *
 cf_skip_spaces (const char *start, const char *end)
 {
-  while (start < end && cf_character_is_space (g_utf8_get_char (start)))
+  while (start < end && is_space (g_utf8_get_char (start)))
     start = g_utf8_next_char (start);
   return start;
 }
@@ -82,7 +82,7 @@ cf_skip_spaces (const char *start, const char *end)
 const char *
 cf_skip_spaces_back (const char *start, const char *end)
 {
-  while (start < end && cf_character_is_space (g_utf8_get_char (g_utf8_prev_char (end))))
+  while (start < end && is_space (g_utf8_get_char (g_utf8_prev_char (end))))
     end = g_utf8_prev_char (end);
   return end;
 }

@@ -22,6 +22,5 @@ guint cf_characters_to_index (CfCharacters *self, CfValue text, guint offset);
 CfValue cf_characters_slice (CfCharacters *self, CfValue text, guint from, guint to);
 
 /* White space, as JavaScript has it. */
-gboolean cf_character_is_space (gunichar character);
 const char *cf_skip_spaces (const char *start, const char *end);
 const char *cf_skip_spaces_back (const char *start, const char *end);

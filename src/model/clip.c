@@ -125,7 +125,7 @@ make_fresh (const Namer *self, const char *word)
 }
 
 static char *
-reserve_output (const CfMention *mention, gpointer taken)
+reserve_output (CfMention *mention, gpointer taken)
 {
   if (mention->root == CF_ROOT_OUTPUT && mention->name)
     g_hash_table_add (taken, g_strdup (mention->name));
@@ -168,7 +168,7 @@ choose_ids (const CfWorkflow *workflow, const CfWorkflow *clip)
 }
 
 static char *
-follow_id (const CfMention *mention, gpointer ids)
+follow_id (CfMention *mention, gpointer ids)
 {
   const char *id = mention->root == CF_ROOT_OUTPUT && mention->name
                        ? g_hash_table_lookup (ids, mention->name)

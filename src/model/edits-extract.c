@@ -135,7 +135,7 @@ typedef struct
 } Return;
 
 static char *
-read_returned (const CfMention *mention, gpointer data)
+read_returned (CfMention *mention, gpointer data)
 {
   const Return *self = data;
 

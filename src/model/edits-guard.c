@@ -10,7 +10,7 @@ typedef struct
 } Search;
 
 static char *
-find_reader (const CfMention *mention, gpointer data)
+find_reader (CfMention *mention, gpointer data)
 {
   Search *search = data;
 

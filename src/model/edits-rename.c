@@ -4,6 +4,7 @@
 
 #include "model/editor-private.h"
 #include "model/environments.h"
+#include "model/mentions.h"
 
 #include <string.h>
 
@@ -19,7 +20,6 @@ typedef struct
 } Rename;
 
 static const CfSetting variable_setting = { .kind = CF_SETTING_VALUE };
-static const CfSetting condition_setting = { .kind = CF_SETTING_EXPRESSION };
 
 static void
 note_use (const Rename *rename)
@@ -75,44 +75,27 @@ respell_member (GString *new, const char *old, guint length, const char *name)
   g_string_append (new, member);
 }
 
-/* Where a use's member begins: past its root, and any parentheses around that. */
-static guint
-find_member (const char *text, const CfReference *use)
+static char *
+respell (CfMention *mention, gpointer data)
 {
-  return use->start + (guint) strcspn (text + use->start, "?.[");
-}
+  const Rename *rename = data;
 
-static void
-rewrite_template (char **text, const CfSetting *setting, const Rename *rename)
-{
-  if (!*text || !setting || !strchr (*text, '$'))
-    return;
-  g_autoptr (CfTemplate) template = cf_setting_parse (setting, *text, NULL);
-  if (!template)
-    return;
+  if (mention->root != rename->root || g_strcmp0 (mention->name, rename->old_id) != 0)
+    return NULL;
 
-  g_autofree char *old = *text;
-  GString *new = g_string_new (NULL);
-  guint copied = 0;
-  for (guint i = 0; i < cf_template_count_references (template); i++)
-    {
-      const CfReference *use = cf_template_get_reference (template, i);
-      if (use->root != rename->root || g_strcmp0 (use->name, rename->old_id) != 0)
-        continue;
+  /* A name begins past its root, and any parentheses around that. */
+  const char *member =
+      rename->old_branch ? mention->rest : mention->text + strcspn (mention->text, "?.[");
+  if (rename->old_branch)
+    mention->rest += match_member (member, rename->old_branch);
+  if (mention->rest == member)
+    return NULL;
 
-      guint start = rename->old_branch ? use->end : find_member (old, use);
-      guint length =
-          rename->old_branch ? match_member (old + start, rename->old_branch) : use->end - start;
-      if (length == 0)
-        continue;
-      note_use (rename);
-      g_string_append_len (new, old + copied, start - copied);
-      respell_member (new, old + start, length,
-                      rename->old_branch ? rename->new_branch : rename->new_id);
-      copied = start + length;
-    }
-  g_string_append (new, old + copied);
-  *text = g_string_free (new, FALSE);
+  GString *new = g_string_new_len (mention->text, member - mention->text);
+  note_use (rename);
+  respell_member (new, member, (guint) (mention->rest - member),
+                  rename->old_branch ? rename->new_branch : rename->new_id);
+  return g_string_free (new, FALSE);
 }
 
 /* For text that is just the name of a variable or a node, as `root` says. */
@@ -133,7 +116,7 @@ rewrite_variables (GArray *variables, const Rename *rename)
     {
       CfParam *variable = &g_array_index (variables, CfParam, i);
       rewrite_name (&variable->name, CF_ROOT_VAR, rename);
-      rewrite_template (&variable->text, &variable_setting, rename);
+      cf_text_rewrite (&variable->text, &variable_setting, respell, (gpointer) rename);
     }
 }
 
@@ -150,9 +133,11 @@ rewrite_test (CfTest *test, const Rename *rename)
     }
 }
 
-static void
-rewrite_node (CfNode *node, const Rename *rename)
+static CfNode *
+rewrite_node (const CfNode *original, const Rename *rename)
 {
+  CfNode *node = cf_node_rewrite (original, respell, (gpointer) rename);
+
   for (guint i = 0; i < node->wires->len && !rename->spares_wires; i++)
     rewrite_name (&g_array_index (node->wires, CfWire, i).to, CF_ROOT_OUTPUT, rename);
 
@@ -160,13 +145,10 @@ rewrite_node (CfNode *node, const Rename *rename)
     {
       CfParam *param = &g_array_index (node->params, CfParam, i);
       const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
-      rewrite_template (&param->text, setting, rename);
       if (setting && setting->rows == CF_ROWS_VARIABLES)
         rewrite_name (&param->key, CF_ROOT_VAR, rename);
-      if (setting && setting->rows == CF_ROWS_CASES && param->key
-          && cf_template_is_condition (param->key))
-        rewrite_template (&param->key, &condition_setting, rename);
     }
+  return node;
 }
 
 /* Takes `swap`. */
@@ -186,8 +168,7 @@ rewrite_workflow (CfEdit *edit, const Rename *rename)
 
   for (guint i = 0; i < workflow->nodes->len; i++)
     {
-      CfNode *draft = cf_node_copy (workflow->nodes->pdata[i]);
-      rewrite_node (draft, rename);
+      CfNode *draft = rewrite_node (workflow->nodes->pdata[i], rename);
       commit (edit, rename, cf_swap_new_node (workflow->nodes->pdata[i], draft));
     }
 

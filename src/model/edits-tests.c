@@ -24,12 +24,6 @@ cf_edit_add_test (CfEditor *editor, const CfTest *test)
 }
 
 void
-cf_edit_replace_test (CfEditor *editor, guint index, const CfTest *test)
-{
-  splice (editor, index, test);
-}
-
-void
 cf_edit_remove_test (CfEditor *editor, guint index)
 {
   splice (editor, index, NULL);

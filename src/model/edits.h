@@ -82,5 +82,4 @@ void cf_edit_set_environment (CfEditor *editor, const char *name, const char *co
 
 /* A test is copied, and is named by its place in the workflow's `tests`. */
 void cf_edit_add_test (CfEditor *editor, const CfTest *test);
-void cf_edit_replace_test (CfEditor *editor, guint index, const CfTest *test);
 void cf_edit_remove_test (CfEditor *editor, guint index);

@@ -141,7 +141,7 @@ is_from_outside (Survey *self, const CfMention *mention)
 }
 
 static char *
-read_inside (const CfMention *mention, gpointer data)
+read_inside (CfMention *mention, gpointer data)
 {
   Survey *self = data;
 
@@ -160,7 +160,7 @@ read_inside (const CfMention *mention, gpointer data)
 }
 
 static char *
-read_outside (const CfMention *mention, gpointer data)
+read_outside (CfMention *mention, gpointer data)
 {
   Survey *self = data;
   const CfNode *node = mention->node;

@@ -20,15 +20,22 @@ rewrite (char **text, const CfSetting *setting, CfMention mention, CfMentionFunc
 
       mention.root = use->root;
       mention.name = use->name;
+      mention.text = old + use->start;
       mention.rest = old + use->end;
       g_autofree char *replacement = func (&mention, data);
       if (!replacement)
         continue;
       g_string_append_len (new, old + copied, use->start - copied);
       g_string_append (new, replacement);
-      copied = use->end;
+      copied = (guint) (mention.rest - old);
     }
   *text = g_string_free (g_string_append (new, old + copied), FALSE);
+}
+
+void
+cf_text_rewrite (char **text, const CfSetting *setting, CfMentionFunc func, gpointer data)
+{
+  rewrite (text, setting, (CfMention){ NULL }, func, data);
 }
 
 CfNode *

@@ -9,12 +9,16 @@ typedef struct
   const char *setting;
   CfRoot root;
   const char *name; /* as in CfReference */
+  const char *text; /* where it begins */
   const char *rest; /* the text that follows it */
 } CfMention;
 
-/* Returns the text to put in the place of the root and its name, or NULL to leave them. */
-typedef char *(*CfMentionFunc) (const CfMention *mention, gpointer data);
+/* Returns the text to put in the place of the root and its name, or NULL to leave them. It may
+ * advance `rest` to replace more. */
+typedef char *(*CfMentionFunc) (CfMention *mention, gpointer data);
 
+/* Makes those replacements in one text that is written as `setting` says. */
+void cf_text_rewrite (char **text, const CfSetting *setting, CfMentionFunc func, gpointer data);
 /* A copy of `node` with those replacements. */
 CfNode *cf_node_rewrite (const CfNode *node, CfMentionFunc func, gpointer data);
 /* For a `func` that only looks. */

@@ -59,7 +59,7 @@ end_scope (Walk *self, const CfScope *scope)
 }
 
 static char *
-find_prev (const CfMention *mention, gpointer data)
+find_prev (CfMention *mention, gpointer data)
 {
   if (mention->root == CF_ROOT_PREV && !g_str_equal (mention->setting, "collect"))
     ((Walk *) data)->reach.unsure = mention->node;

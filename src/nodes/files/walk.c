@@ -15,13 +15,13 @@ cf_entry_find (CfEntry *entry, const char *path)
   return lstat (path, &entry->status) == 0;
 }
 
-char *
-cf_entry_dup_path (const CfEntry *entry)
+static char *
+dup_path (const CfEntry *entry)
 {
   if (entry->parent == NULL)
     return g_strdup (entry->name);
 
-  g_autofree char *folder = cf_entry_dup_path (entry->parent);
+  g_autofree char *folder = dup_path (entry->parent);
   return g_build_filename (folder, entry->name, NULL);
 }
 
@@ -40,7 +40,7 @@ set_error (CfWalk *self, const CfEntry *entry, GIOErrorEnum code, const char *ca
   g_set_error_literal (self->error, G_IO_ERROR, code, cause);
   if (entry != NULL && entry->parent != NULL)
     {
-      g_autofree char *path = cf_entry_dup_path (entry);
+      g_autofree char *path = dup_path (entry);
       g_prefix_error (self->error, _ ("at “%s”: "), path);
     }
   return FALSE;

@@ -44,7 +44,6 @@ struct CfEntry
 typedef gboolean (*CfVisit) (CfWalk *self, const CfEntry *entry, gpointer data);
 
 gboolean cf_entry_find (CfEntry *entry, const char *path); /* or sets errno */
-char *cf_entry_dup_path (const CfEntry *entry);
 char *cf_entry_dup_stamp (const CfEntry *entry); /* differs once the file has been changed */
 
 /* Visits what a folder holds, sorted by name, until a visit fails. */
