@@ -27,9 +27,7 @@ struct _CfEditor
   guint edit_depth;
   char *field_key;
   CfNode *origin;
-  CfChange change; /* these two are yet to be announced */
-  GHashTable *ids;
-  GPtrArray *announced_ids;
+  CfChange change; /* yet to be announced */
   char *former_id; /* of a node that this change gave `latest_id` */
   char *latest_id;
 };
@@ -54,9 +52,7 @@ cf_editor_finalize (GObject *object)
   forget_checks (self);
   g_clear_pointer (&self->structure, cf_structure_free);
   g_ptr_array_unref (self->steps);
-  g_ptr_array_unref (self->announced_ids);
   g_hash_table_unref (self->parts);
-  g_hash_table_unref (self->ids);
   g_clear_pointer (&self->origin, cf_node_free);
   g_clear_pointer (&self->workflow, cf_workflow_free);
   g_free (self->merge_key);
@@ -82,8 +78,6 @@ cf_editor_init (CfEditor *self)
 {
   self->steps = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   self->parts = g_hash_table_new (NULL, NULL);
-  self->ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->announced_ids = g_ptr_array_new ();
 }
 
 CfEditor *
@@ -146,12 +140,6 @@ cf_editor_get_problems (CfEditor *self)
   return self->problems;
 }
 
-const GPtrArray *
-cf_editor_get_changed_ids (CfEditor *self)
-{
-  return self->announced_ids;
-}
-
 const char *
 cf_editor_get_new_id (CfEditor *self, const char *id)
 {
@@ -163,22 +151,10 @@ cf_editor_get_new_id (CfEditor *self, const char *id)
 static void
 announce (CfEditor *self)
 {
-  g_autoptr (GPtrArray) ids = g_ptr_array_new_with_free_func (g_free);
-  GHashTableIter iter;
-  gpointer id;
-  g_hash_table_iter_init (&iter, self->ids);
-  while (g_hash_table_iter_next (&iter, &id, NULL))
-    g_ptr_array_add (ids, g_strdup (id));
-  g_hash_table_remove_all (self->ids);
-
-  /* A handler may edit in its turn, and those after it must still see these ids. */
-  GPtrArray *outer = self->announced_ids;
   guint change = self->change;
-  self->announced_ids = ids;
   self->change = 0;
   g_object_ref (self);
   g_signal_emit (self, changed_signal, 0, change);
-  self->announced_ids = outer;
   g_clear_pointer (&self->former_id, g_free);
   g_object_unref (self);
 }
@@ -218,7 +194,7 @@ apply (CfEditor *self, CfSwap *swap)
   self->change |= change;
   if (renamed && !self->former_id)
     self->former_id = g_strdup (renamed->id);
-  cf_swap_apply (swap, self->workflow, self->ids);
+  cf_swap_apply (swap, self->workflow);
   if (!renamed)
     return;
   g_free (self->latest_id);

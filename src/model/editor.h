@@ -25,8 +25,6 @@ CfEditor *cf_editor_new_blank (CfRegistry registry); /* a new id and a Start at 
 const CfWorkflow *cf_editor_get_workflow (CfEditor *self);
 const CfStructure *cf_editor_get_structure (CfEditor *self);
 const GPtrArray *cf_editor_get_problems (CfEditor *self);
-/* During "changed": the ids of the nodes that were changed, added or removed. */
-const GPtrArray *cf_editor_get_changed_ids (CfEditor *self);
 /* During "changed": the id that a node has now, if it was just given another; else NULL. */
 const char *cf_editor_get_new_id (CfEditor *self, const char *id);
 

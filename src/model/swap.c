@@ -268,7 +268,7 @@ exchange_nodes (CfWorkflow *workflow, CfNode *node, CfNode *other)
 }
 
 void
-cf_swap_apply (CfSwap *self, CfWorkflow *workflow, GHashTable *ids)
+cf_swap_apply (CfSwap *self, CfWorkflow *workflow)
 {
   if (self->kind != SWAP_NODE && self->kind != SWAP_PRESENCE)
     {
@@ -277,12 +277,8 @@ cf_swap_apply (CfSwap *self, CfWorkflow *workflow, GHashTable *ids)
     }
 
   CfNode *node = self->part;
-  g_hash_table_add (ids, g_strdup (node->id));
   if (self->kind == SWAP_NODE)
-    {
-      exchange_nodes (workflow, node, self->other);
-      g_hash_table_add (ids, g_strdup (node->id));
-    }
+    exchange_nodes (workflow, node, self->other);
   else if (self->other)
     put_back (workflow, g_steal_pointer (&self->other));
   else

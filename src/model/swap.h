@@ -23,8 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfSwap, cf_swap_free)
 gconstpointer cf_swap_get_part (const CfSwap *self);
 /* How the two versions differ, or 0. */
 CfChange cf_swap_compare (const CfSwap *self);
-/* Adds copies of the ids concerned to the set `ids`. */
-void cf_swap_apply (CfSwap *self, CfWorkflow *workflow, GHashTable *ids);
+void cf_swap_apply (CfSwap *self, CfWorkflow *workflow);
 /* The node whose content it exchanges, or NULL if it is another kind of swap. */
 CfNode *cf_swap_get_node (const CfSwap *self);
 /* The node that it brings in or takes out, or NULL. */

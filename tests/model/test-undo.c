@@ -109,10 +109,9 @@ test_saving (void)
 static void
 log_change (CfEditor *editor, guint change, GString *log)
 {
-  const GPtrArray *ids = cf_editor_get_changed_ids (editor);
-  g_string_append_printf (log, "%s%s%s%u ", change & CF_CHANGE_LAYOUT ? "L" : "",
+  g_string_append_printf (log, "%s%s%s ", change & CF_CHANGE_LAYOUT ? "L" : "",
                           change & CF_CHANGE_SETTINGS ? "S" : "",
-                          change & CF_CHANGE_STRUCTURE ? "W" : "", ids->len);
+                          change & CF_CHANGE_STRUCTURE ? "W" : "");
 }
 
 static void
@@ -131,7 +130,7 @@ test_signals (void)
   cf_edit_delete (editor, CF_NAMES ("a"));
   cf_edit_add_guard (editor, 0, 0, 0);
   cf_edit_set_field (editor, CF_WORKFLOW_NAME, "N");
-  g_assert_cmpstr (log->str, ==, "L2 S1 SW1 W1 W1 LSW2 LSW3 S0 ");
+  g_assert_cmpstr (log->str, ==, "L S SW W W LSW LSW S ");
 }
 
 static void
