@@ -38,6 +38,18 @@ static const struct
     FINALLY "a " NOISE " >each\neach Loop items=$range(6) concurrency=6 body>b done>z\nb " POST
             " json=«[{{ $output.a }}]»\nz StopWorkflow result=1",
     NULL, "{'status': 'succeeded', 'steps': 13}" },
+  /* Each of these two would put 64 MB in one history. */
+  { "outputs-at-once",
+    FINALLY "a Loop items=$range(40) concurrency=40 body>pass\npass TryBlock >read catch>caught\n"
+            "read " NOISE "\ncaught CatchBlock >note\n"
+            "note VariableAssignment set[why]=«{{ $error.errorCode }} {{ $error.message }}»",
+    NULL,
+    "{'status': 'succeeded', 'handled': {'read': 40}, 'variables': {'why': '/^TOO_LARGE .*“read”.*"
+    "750 kB.*Lower the concurrency/'}}" },
+  { "settings-at-once",
+    FINALLY "a " NOISE " >each\neach Loop items=$range(40) concurrency=40 body>b\nb " POST
+            " json=«[{{ $output.a }}]»",
+    NULL, "{'status': 'failed', 'exceptionMessage': '/history in Temporal is full/'}" },
   { "result", FINALLY "a " NOISE " >b\nb StopWorkflow result=«{{ [$prev, $prev] }}»", NULL,
     "{'status': 'failed', 'omitted': ['result'], 'error': {'errorCode': 'TOO_LARGE', 'nodeId': "
     "'/./'}}" },

@@ -25,7 +25,7 @@ static const char workflow[] =
     "size StopWorkflow result=«{{ $json.padding.length }}»\n"
     "hang HttpRequest url=«{{ $var.api }}/hang»\n"
     "begun HttpRequest url=«{{ $var.api }}/status/200?begun» >nap\n"
-    "nap Delay duration=5s\n"
+    "nap Delay duration=15s\n"
     "many Loop items=$range(1400) concurrency=25 collect=$index body>one done>sum\n"
     "one ImportText path=child.catchflow\n"
     "sum StopWorkflow result=«{{ $prev.reduce((a, b) => a + b) }}»";
@@ -70,6 +70,23 @@ rig_start_temporal (void)
       "{'exit': 0}");
 }
 
+Server *
+rig_start_worker (void)
+{
+  Server *worker = server_new ();
+  g_autofree char *out = g_build_filename (rig.folder->path, "out", NULL);
+  g_autofree char *shell = g_build_filename (rig.folder->path, "mortal-sh", NULL);
+  g_autofree char *await =
+      g_strdup_printf ("cd '%s'; for i in $(seq 600); do grep -qs RUNNING server.log && exit; "
+                       "sleep 0.3; done; cat server.log; exit 1",
+                       worker->folder);
+
+  server_start (worker,
+                CF_NAMES ("npm", "run", "--prefix", out, "--script-shell", shell, "worker"));
+  assert_ends (rig_spawn (await), "{'exit': 0}");
+  return worker;
+}
+
 static void
 install (void)
 {
@@ -83,14 +100,18 @@ install (void)
   g_setenv ("CATCHFLOW_SECRET_key", SECRET, TRUE);
   g_setenv ("npm_config_prefer_offline", "true", TRUE);
   g_setenv ("npm_config_audit", "false", TRUE);
+  g_setenv ("npm_config_update_notifier", "false", TRUE);
   g_unsetenv ("INIT_CWD");
   rig.folder = folder_new ();
   folder_write_sketch (rig.folder, "main.catchflow", workflow);
   folder_write_sketch (rig.folder, "child.catchflow", "start Start >a\na Delay duration=10ms");
   folder_write (rig.folder, "in.json", "{\"codes\": [200, 503, 404], \"id\": 9007199254740993}");
+  /* With this as its shell, a worker dies with the npm that started it. */
+  folder_write (rig.folder, "mortal-sh", "#!/bin/sh\nexec setpriv --pdeathsig KILL sh \"$@\"\n");
   assert_catchflow (rig.folder, "export main.catchflow --to temporal --output out", "{'exit': 0}");
   /* Installing compiles it, with `strict` on. */
-  assert_ends (rig_spawn ("cd out && npm install && npm run lint"), "{'exit': 0}");
+  assert_ends (rig_spawn ("chmod +x mortal-sh && cd out && npm install && npm run lint"),
+               "{'exit': 0}");
   assert_ends (rig_spawn ("cd out && npm run -s worker"),
                "{'exit': 2, 'err': '/CATCHFLOW_PAYLOAD_KEY/'}");
   g_setenv ("CATCHFLOW_PAYLOAD_KEY", "0123456789abcdef0123456789abcdef", TRUE);
@@ -108,10 +129,7 @@ rig_set_up (void)
   rig.web = web_server_start ();
   rig.temporal = server_new ();
   rig_start_temporal ();
-
-  g_autofree char *script = g_build_filename (rig.folder->path, "out/lib/worker.js", NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (rig.workers); i++)
-    server_start (rig.workers[i] = server_new (), CF_NAMES ("node", script));
+  rig.worker = rig_start_worker ();
   return TRUE;
 }
 
@@ -129,8 +147,7 @@ print_steadily (CfValue report)
 void
 rig_tear_down (void)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (rig.workers); i++)
-    g_clear_pointer (&rig.workers[i], server_free);
+  g_clear_pointer (&rig.worker, server_free);
   g_clear_pointer (&rig.temporal, server_free);
   g_clear_pointer (&rig.web, web_server_free);
   g_clear_pointer (&rig.folder, folder_free);

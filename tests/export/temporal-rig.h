@@ -1,4 +1,4 @@
-/* One export, installed as its README says, on a real Temporal server with two workers. */
+/* One export, installed as its README says, on a real Temporal server with a worker. */
 #pragma once
 
 #include "support/program.h"
@@ -12,7 +12,7 @@ typedef struct
   Folder *folder; /* the export is its `out` */
   WebServer *web;
   Server *temporal;
-  Server *workers[2];
+  Server *worker;
   guint16 port;
 } Rig;
 
@@ -21,6 +21,7 @@ extern Rig rig;
 gboolean rig_set_up (void); /* once; FALSE if the test is skipped */
 void rig_tear_down (void);
 void rig_start_temporal (void);
+Server *rig_start_worker (void); /* with `npm run worker` */
 
 GSubprocess *rig_spawn (const char *command);              /* with sh, in the folder */
 void assert_ends (GSubprocess *child, const char *wanted); /* takes the child */

@@ -111,13 +111,15 @@ test_kills (void)
   if (!rig_set_up ())
     return;
 
+  Server *survivor = rig_start_worker ();
   GSubprocess *run = start_case ("wait");
   await_request ();
   /* Until the request is safely over, and the run is in its Delay. */
   command_run (
       run,
       "until temporal workflow show --workflow-id $id | grep -q ActivityTaskCompleted; do :; done");
-  kill_server (rig.workers[0]);
+  server_free (rig.worker);
+  rig.worker = survivor;
   kill_server (rig.temporal);
   rig_start_temporal ();
   assert_ends (run, "{'exit': 0, 'json': {'tries': [{'executionPath': 'try_success'}]}}");

@@ -56,6 +56,35 @@ add_command (CfWorld *world, const char *verb, CfTicket ticket)
                                               { CF_LITERAL ("ticket"), CF_NUMBER (ticket) }));
 }
 
+static gpointer
+get_ticket_if (CfValue command, const char *verb)
+{
+  return cf_string_is (cf_object_get (command, "do"), verb)
+             ? GSIZE_TO_POINTER ((gsize) cf_object_get (command, "ticket").number)
+             : NULL;
+}
+
+/* The settings of tasks that will never start would fill the history that Finally needs. */
+static void
+drop_cancelled_tasks (Relayed *self)
+{
+  g_auto (CfValue) all = cf_value_steal (&self->commands);
+  g_autoptr (GHashTable) cancelled = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < all.length; i++)
+    g_hash_table_add (cancelled, get_ticket_if (all.items[i], "cancelTask"));
+
+  self->commands = cf_list_new (0);
+  for (guint i = 0; i < all.length; i++)
+    {
+      gpointer started = get_ticket_if (all.items[i], "startTask");
+      if (started != NULL && g_hash_table_contains (cancelled, started))
+        add_command (&self->world, "dropTask", GPOINTER_TO_SIZE (started));
+      else
+        cf_list_append (&self->commands, cf_value_ref (all.items[i]));
+    }
+}
+
 static void
 refuse_task (Relayed *self, CfTicket ticket, const CfOp *op)
 {
@@ -323,6 +352,7 @@ make_again (CfTurns *self, CfValue origin, CfValue past, GError **error)
       if (!open_turn (relayed, past.items[i], error))
         return NULL;
       advance (relayed, relayed->extent.ticks);
+      drop_cancelled_tasks (relayed);
       cf_value_unref (send_commands (relayed));
     }
   relayed->is_past = FALSE;
@@ -338,6 +368,7 @@ take (Relayed *self, double patience)
   if (state == CF_RUN_FINISHED)
     return cf_relay_describe_ending (self->run, self->traces);
 
+  drop_cancelled_tasks (self);
   extent->sent = count_what_fits (self->commands);
   CfValue commands = send_commands (self);
   return CF_OBJECT (

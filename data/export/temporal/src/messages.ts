@@ -58,6 +58,8 @@ export type Command =
   | StartTask
   | { do: 'refuseTask'; ticket: number; outcome: Parcel }
   | { do: 'startTimer'; ticket: number; milliseconds: number }
+  /** A task that was cancelled before its `startTask` could be sent. */
+  | { do: 'dropTask'; ticket: number }
   | { do: 'cancelTask' | 'cancelTimer'; ticket: number };
 
 export interface Reply {
@@ -116,3 +118,5 @@ export function failure(type: string, errorCode: string, message: string, mayHav
   const retry = mayHaveHappened ? 'may-harm' : 'cannot-help';
   return `${JSON.stringify({ tick: 0, kind: 'task', outcome: 'failed', retry, value: { type, errorCode, message } })}\n`;
 }
+
+export const NOT_STARTED = failure('CancelledException', 'CANCELLED', 'It was not started.', false);

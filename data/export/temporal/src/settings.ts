@@ -1,7 +1,8 @@
 // How to reach Temporal, from the environment.
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
 import type { DataConverter, Payload, PayloadCodec } from '@temporalio/common';
 import type { Definition } from './definition';
 
@@ -13,24 +14,27 @@ const TAG_BYTES = 16;
 const SHORTEST_KEY = 32;
 const env = process.env;
 
-type Transform = (data: Uint8Array) => Uint8Array;
+/** On another thread: megabytes take seconds, in which this one would send no heartbeat. */
+export const compress = promisify(gzip);
+
+type Transform = (data: Uint8Array) => Uint8Array | Promise<Uint8Array>;
 
 // The name of each codec's encoding is also the key under which it keeps the one that it replaced.
 function codec(encoding: string, shortest: number, wrap: Transform, unwrap: Transform): PayloadCodec {
-  const encode = (payload: Payload): Payload => {
+  const encode = async (payload: Payload): Promise<Payload> => {
     const { metadata, data } = payload;
     if ((data?.length ?? 0) < shortest) return payload;
     const inner = metadata?.encoding ?? new Uint8Array();
-    return { metadata: { ...metadata, encoding: Buffer.from(encoding), [encoding]: inner }, data: wrap(data ?? new Uint8Array()) };
+    return { metadata: { ...metadata, encoding: Buffer.from(encoding), [encoding]: inner }, data: await wrap(data ?? new Uint8Array()) };
   };
-  const decode = (payload: Payload): Payload => {
+  const decode = async (payload: Payload): Promise<Payload> => {
     const { metadata, data } = payload;
     if (!metadata || !data || Buffer.from(metadata.encoding).toString() !== encoding) return payload;
-    return { metadata: { ...metadata, encoding: metadata[encoding] }, data: unwrap(data) };
+    return { metadata: { ...metadata, encoding: metadata[encoding] }, data: await unwrap(data) };
   };
   return {
-    encode: (payloads) => Promise.resolve(payloads.map(encode)),
-    decode: (payloads) => Promise.resolve(payloads.map(decode)),
+    encode: (payloads) => Promise.all(payloads.map(encode)),
+    decode: (payloads) => Promise.all(payloads.map(decode)),
   };
 }
 
@@ -49,7 +53,7 @@ function encrypting(key: Buffer): PayloadCodec {
 }
 
 // For a run that takes thousands of waiting tasks to a new history.
-const compressing = codec(COMPRESSED, LARGEST_PLAIN, gzipSync, gunzipSync);
+const compressing = codec(COMPRESSED, LARGEST_PLAIN, compress, promisify(gunzip));
 
 export function dataConverter(definition: Definition): DataConverter {
   const key = env.CATCHFLOW_PAYLOAD_KEY ?? '';

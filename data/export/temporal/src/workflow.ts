@@ -1,10 +1,11 @@
 // The one Temporal workflow. It knows no rule of Catchflow: it asks the engine what comes next,
 // performs those tasks as activities and those waits as timers, and tells the engine how they ended.
 import * as temporal from '@temporalio/workflow';
-import { ADVANCE, failure, LARGEST_PAYLOAD, weigh } from './messages';
+import { ADVANCE, failure, LARGEST_PAYLOAD, NOT_STARTED, weigh } from './messages';
 import type { Arguments, Command, Event, Origin, Parcel, Place, Question, Reply, Shortcut, StartTask, Timer, Turn } from './messages';
 
-const HEARTBEAT_TIMEOUT = '10s';
+const HEARTBEAT_TIMEOUT = '20s';
+const MOST_DELIVERIES = 5;
 const NO_TIMEOUT = '3650d';
 const TURN_MILLISECONDS = 500;
 const MOST_TASKS_AT_ONCE = 200;
@@ -15,14 +16,21 @@ const LARGEST_HISTORY = 50_000_000;
 const LARGEST_BATCH = 3_900_000;
 
 // Parts of a full history: when to move to a new one, when to try again if the run's data was too
-// large for that, and when to stop waiting for the tasks in flight.
+// large for that, how far tasks may fill it, when the run fails, and how far its Finally lanes may go.
 const FIRST_MOVE = 0.08;
 const LAST_MOVE = 0.5;
-const NO_ROOM = 0.75;
+const TASKS_END = 0.7;
+const NO_ROOM = 0.8;
+const FINALLY_END = 0.94;
 
-function fullness(): number {
+// A task's outcome goes into the history unasked, so each has an allowance, reserved as it starts.
+const SHARED_ALLOWANCE = 30_000_000;
+const LEAST_ALLOWANCE = 4_000;
+const HEAVIEST_EVENTS_MOVED = 100_000;
+
+function fullness(bytesToCome = 0): number {
   const { historyLength, historySize } = temporal.workflowInfo();
-  return Math.max(historyLength / MOST_EVENTS, historySize / LARGEST_HISTORY);
+  return Math.max(historyLength / MOST_EVENTS, (historySize + bytesToCome) / LARGEST_HISTORY);
 }
 
 class Relay {
@@ -39,6 +47,9 @@ class Relay {
   private nextMove = FIRST_MOVE;
   /** The bytes that will go to the server when the workflow next waits. */
   private batch = 0;
+  /** The allowances of the tasks in flight. */
+  private reserved = 0;
+  private hasGivenUp = false;
 
   constructor({ origin, timers, held, events }: Arguments) {
     this.origin = origin;
@@ -58,8 +69,8 @@ class Relay {
       if (reply.report !== undefined) return this.makeRoom(LARGEST_PAYLOAD).then(() => reply);
       reply.commands?.forEach((command) => this.obey(command));
 
-      if (this.isMoving() && this.tasks.size === 0 && !reply.more) await this.move();
-      else if (this.isMoving() && fullness() > NO_ROOM) this.giveUp();
+      if (this.isMoving() && this.isAtRest() && !reply.more) await this.move();
+      else if (!this.hasGivenUp && fullness(this.batch + this.reserved) > NO_ROOM) this.giveUp();
       // Tasks cannot follow a run into a new history, so none starts until the others have ended.
       if (!this.isMoving()) await this.startHeldTasks(!reply.busy);
       this.setAlarm();
@@ -86,7 +97,12 @@ class Relay {
 
   private isMoving(): boolean {
     const suggested = this.nextMove === FIRST_MOVE && temporal.workflowInfo().continueAsNewSuggested;
-    return suggested || fullness() > this.nextMove;
+    return !this.hasGivenUp && (suggested || fullness() > this.nextMove);
+  }
+
+  // Large outcomes go to the engine first, which may keep nothing of them.
+  private isAtRest(): boolean {
+    return this.tasks.size === 0 && weigh(this.events) <= HEAVIEST_EVENTS_MOVED;
   }
 
   /** Returns only if the run's data is too large to move. */
@@ -107,7 +123,7 @@ class Relay {
   }
 
   private giveUp(): void {
-    this.nextMove = Infinity;
+    this.hasGivenUp = true;
     this.events.push({ outgrown: true });
   }
 
@@ -157,12 +173,14 @@ class Relay {
       this.timers.delete(ticket);
     } else if (command.do === 'refuseTask') {
       this.events.push({ ticket, outcome: command.outcome });
+    } else if (command.do === 'dropTask') {
+      this.events.push({ ticket, outcome: NOT_STARTED });
     } else if (command.do === 'startTask') {
       this.held.push(command);
       this.setDue(command.timeout, () => null);
     } else if (this.held.some((task) => task.ticket === ticket)) {
       this.held = this.held.filter((task) => task.ticket !== ticket);
-      this.events.push({ ticket, outcome: failure('CancelledException', 'CANCELLED', 'It was not started.', false) });
+      this.events.push({ ticket, outcome: NOT_STARTED });
     } else {
       this.tasks.get(ticket)?.cancel();
     }
@@ -175,21 +193,44 @@ class Relay {
 
   private async startHeldTasks(isWaiting: boolean): Promise<void> {
     const isAlone = isWaiting && this.held.length === 1 && this.tasks.size + this.events.length === 0;
-    const { stamp } = this;
-    for (const task of this.held.splice(0, MOST_TASKS_AT_ONCE - this.tasks.size)) {
-      const scope = new temporal.CancellationScope();
+    const crowd = Math.min(this.tasks.size + this.held.length, MOST_TASKS_AT_ONCE);
+    const share = Math.min(Math.floor(SHARED_ALLOWANCE / crowd), LARGEST_PAYLOAD);
+
+    while (this.held.length > 0 && this.tasks.size < MOST_TASKS_AT_ONCE) {
+      const [task] = this.held;
       const bytes = weigh(task);
+      const free = this.countFreeBytes() - bytes;
+      if (free < share && this.tasks.size > 0) return;
+
+      const allowance = Math.max(Math.min(share, free), LEAST_ALLOWANCE);
       await this.makeRoom(bytes);
       this.batch += bytes;
-      this.tasks.set(task.ticket, scope);
-      this.setDue(task.timeout, (timer) => Date.now() + timer.milliseconds);
-      const place = isAlone ? { run: temporal.workflowInfo().runId, stamp, ticket: task.ticket } : null;
-      void scope.run(() => perform(task, place)).then((result) => {
-        this.tasks.delete(task.ticket);
-        this.events.push(typeof result === 'string' ? { ticket: task.ticket, outcome: result } : result.turn.events[0]);
-        if (typeof result !== 'string' && stamp === this.stamp) this.shortcut = result;
-      });
+      this.held.shift();
+      // A shortcut may fill a payload.
+      this.start(task, allowance, isAlone && allowance === LARGEST_PAYLOAD);
     }
+  }
+
+  private countFreeBytes(): number {
+    const end = (this.hasGivenUp ? FINALLY_END : TASKS_END) * LARGEST_HISTORY;
+    return end - temporal.workflowInfo().historySize - this.batch - this.reserved;
+  }
+
+  private start(task: StartTask, allowance: number, mayTakeShortcut: boolean): void {
+    const { ticket } = task;
+    const { stamp } = this;
+    const scope = new temporal.CancellationScope();
+    const place = mayTakeShortcut ? { run: temporal.workflowInfo().runId, stamp, ticket } : null;
+
+    this.tasks.set(ticket, scope);
+    this.reserved += allowance;
+    this.setDue(task.timeout, (timer) => Date.now() + timer.milliseconds);
+    void scope.run(() => perform(task, allowance, place)).then((result) => {
+      this.tasks.delete(ticket);
+      this.reserved -= allowance;
+      this.events.push(typeof result === 'string' ? { ticket, outcome: result } : result.turn.events[0]);
+      if (typeof result !== 'string' && stamp === this.stamp) this.shortcut = result;
+    });
   }
 
   // Most timers are timeouts that never ring, so one Temporal timer serves them all, and one that is
@@ -217,17 +258,17 @@ class Relay {
   }
 }
 
-// One attempt, as retries and timeouts are the engine's.
-async function perform({ node, request }: StartTask, place: Place | null): Promise<Parcel | Shortcut> {
+// Retries and timeouts are the engine's. Temporal's only deliver again a task that no worker began.
+async function perform({ node, request }: StartTask, allowance: number, place: Place | null): Promise<Parcel | Shortcut> {
   try {
-    return await temporal.scheduleActivity<Parcel | Shortcut>(node, [request, place], {
+    return await temporal.scheduleActivity<Parcel | Shortcut>(node, [request, allowance, place], {
       startToCloseTimeout: NO_TIMEOUT,
       heartbeatTimeout: HEARTBEAT_TIMEOUT,
       cancellationType: temporal.ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
-      retry: { maximumAttempts: 1 },
+      retry: { maximumAttempts: MOST_DELIVERIES, backoffCoefficient: 1 },
     });
   } catch (error) {
-    if (temporal.isCancellation(error)) return failure('CancelledException', 'CANCELLED', 'It was not started.', false);
+    if (temporal.isCancellation(error)) return NOT_STARTED;
     const cause = error instanceof temporal.ActivityFailure ? error.cause?.message : undefined;
     const message = `The worker was lost during “${node}”, which may or may not have taken effect (${cause ?? 'no cause'}).`;
     return failure('InterruptedException', 'INTERRUPTED', message, true);
