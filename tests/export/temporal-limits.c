@@ -1,4 +1,5 @@
-/* Runs that meet Temporal's limits, or never wait. Each is the body of a Try with a Finally. */
+/* Runs that meet Temporal's limits, lose a task, or never wait. Each is the body of a Try with a
+ * Finally. */
 #include "temporal-rig.h"
 
 #define FINALLY                                                                                    \
@@ -19,6 +20,14 @@ static const struct
   const char *cancel_at;
   const char *wanted;
 } cases[] = {
+  { "mislaid",
+    FINALLY "a Log message=a >mislaid\nmislaid HttpRequest method=POST @timeout=1h url=«{{ "
+            "$var.api }}/status/200?mislaid»",
+    NULL, "{'status': 'succeeded'}" },
+  { "silent",
+    FINALLY "a Log message=a >silent\nsilent HttpRequest method=POST @timeout=1h url=«{{ $var.api "
+            "}}/hang?silent»",
+    NULL, "{'status': 'failed', 'failedTaskId': 'silent', 'error': {'errorCode': 'INTERRUPTED'}}" },
   { "snapshot",
     FINALLY "a Loop items=$range(100) body>read\nread " NOISE " >add\n"
             "add VariableAssignment append[all]=«{{ $prev }}»",
@@ -76,6 +85,16 @@ write_noise (const char *name, guint length, const char *quote)
   folder_write (rig.folder, name, text);
 }
 
+static guint
+count (CfValue requests, const char *request)
+{
+  guint found = 0;
+
+  for (guint i = 0; i < requests.length; i++)
+    found += cf_string_is (requests.items[i], request);
+  return found;
+}
+
 static void
 test_limits (void)
 {
@@ -90,13 +109,12 @@ test_limits (void)
   g_auto (CfValue) earlier = web_server_take_requests (rig.web);
   g_auto (CfValue) reports = rig_await_queue (rig_run_queue ());
   g_auto (CfValue) requests = web_server_take_requests (rig.web);
-  guint released = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     assert_matches (cf_object_get (reports, cases[i].name), cases[i].wanted);
-  for (guint i = 0; i < requests.length; i++)
-    released += cf_string_is (requests.items[i], "POST /status/200?release");
-  g_assert_cmpuint (released, ==, G_N_ELEMENTS (cases));
+  g_assert_cmpuint (count (requests, "POST /status/200?release"), ==, G_N_ELEMENTS (cases));
+  g_assert_cmpuint (count (requests, "POST /status/200?mislaid"), ==, 1);
+  g_assert_cmpuint (count (requests, "POST /hang?silent"), ==, 1);
 }
 
 static void

@@ -22,6 +22,15 @@ const QUEUE = `queue-${process.pid}`;
 const served = new Map();
 const serve = name => (...given) => served.get(Context.current().info.workflowExecution.workflowId)[name](...given);
 
+// Two mishaps, by the node's id: its first delivery never arrives, or its heartbeats do not.
+function perform(...given) {
+  const context = Context.current();
+  const { activityType, attempt } = context.info;
+  if (activityType === 'mislaid' && attempt === 1) return context.cancelled;
+  if (activityType === 'silent') context.heartbeat = () => undefined;
+  return serve('default')(...given);
+}
+
 async function cancelAt(run, node) {
   const hasBegun = ({ historyLength, raw }) =>
     node === '' ? historyLength > 4 : raw.pendingActivities.some(task => task.activityType.name === node && task.lastHeartbeatTime);
@@ -52,7 +61,7 @@ async function main() {
     dataConverter: converter,
     taskQueue: QUEUE,
     workflowsPath: load.resolve('./lib/workflow'),
-    activities: { [ADVANCE]: serve(ADVANCE), default: serve('default') },
+    activities: { [ADVANCE]: serve(ADVANCE), default: perform },
     maxHeartbeatThrottleInterval: HEARTBEAT_MILLISECONDS,
   });
   const reports = [];
