@@ -302,7 +302,7 @@ static gboolean
 check (const CfWorkflow *workflow, const CfStructure *structure, const char *const *overrides,
        GError **error)
 {
-  g_autoptr (GPtrArray) problems = cf_workflow_check (workflow, structure);
+  g_autoptr (GPtrArray) problems = cf_workflow_check_for_run (workflow, structure);
 
   if (cf_problems_count (problems, CF_SEVERITY_ERROR) > 0)
     {

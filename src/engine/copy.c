@@ -48,6 +48,7 @@ copy_frames (Copier *self, const CfFrame *old)
   g_hash_table_insert (self->copies, (gpointer) old, frame);
   frame->parent = copy_frames (self, old->parent);
   frame->locals = copy_locals (old->locals);
+  frame->locals_by_slot = NULL;
   cf_value_ref (frame->error);
   cf_value_ref (frame->prev);
   cf_value_ref (frame->caught);

@@ -3,6 +3,8 @@
 
 #include "value/time.h"
 
+#define MAX_UNINDEXED_LOCALS 16
+
 CfValue
 cf_error_get_variable (CfValue error, guint which)
 {
@@ -10,12 +12,34 @@ cf_error_get_variable (CfValue error, guint which)
   return cf_value_or_null (cf_object_get (error, fields[which]));
 }
 
-static CfValue
-read_in_frame (const CfFrame *frame, guint slot)
+static CfLocal *
+find_local (CfFrame *frame, guint slot)
 {
-  for (const CfLocal *local = frame->locals; local != NULL; local = local->next)
-    if (local->slot == slot && local->value.type != CF_VALUE_UNDEFINED)
-      return local->value;
+  CfLocal *local = frame->locals;
+
+  for (guint i = 0; local != NULL && i < MAX_UNINDEXED_LOCALS; i++, local = local->next)
+    if (local->slot == slot)
+      return local;
+  if (local == NULL)
+    return NULL;
+
+  /* The newest come first, so those that the index lacks do. */
+  if (frame->locals_by_slot == NULL)
+    frame->locals_by_slot = g_hash_table_new (NULL, NULL);
+  for (local = frame->locals;
+       local != NULL
+       && g_hash_table_insert (frame->locals_by_slot, GUINT_TO_POINTER (local->slot), local);)
+    local = local->next;
+  return g_hash_table_lookup (frame->locals_by_slot, GUINT_TO_POINTER (slot));
+}
+
+static CfValue
+read_in_frame (CfFrame *frame, guint slot)
+{
+  const CfLocal *local = find_local (frame, slot);
+
+  if (local != NULL && local->value.type != CF_VALUE_UNDEFINED)
+    return local->value;
   if (frame->kind != CF_FRAME_CATCH && frame->kind != CF_FRAME_FINALLY)
     return CF_UNDEFINED;
 
@@ -30,7 +54,7 @@ CfValue
 cf_step_read_variable (CfStep *step, guint slot)
 {
   if (step->execution->hidden[slot])
-    for (const CfFrame *frame = step->top; frame != NULL; frame = frame->parent)
+    for (CfFrame *frame = step->top; frame != NULL; frame = frame->parent)
       {
         CfValue value = read_in_frame (frame, slot);
         if (value.type != CF_VALUE_UNDEFINED)
@@ -49,11 +73,11 @@ cf_step_locate_variable (CfStep *step, guint slot, gboolean in_block)
   if (frame == NULL)
     return &step->execution->variables[slot];
 
-  for (CfLocal *local = frame->locals; local != NULL; local = local->next)
-    if (local->slot == slot)
-      return &local->value;
+  CfLocal *local = find_local (frame, slot);
+  if (local != NULL)
+    return &local->value;
 
-  CfLocal *local = g_new (CfLocal, 1);
+  local = g_new (CfLocal, 1);
   *local = (CfLocal){ .next = frame->locals, .slot = slot };
   frame->locals = local;
   step->execution->hidden[slot] = TRUE;

@@ -119,6 +119,7 @@ hand_over (CfStrand *branch, CfFork *fork)
       local->next = fork->handed;
       fork->handed = local;
     }
+  cf_frame_clear_locals (branch->base);
 }
 
 static void
@@ -129,7 +130,7 @@ begin_pass (CfStrand *strand, CfFork *fork)
 
   frame->item = fork->next++;
   frame->moment = strand->run->moment;
-  cf_locals_clear (&frame->locals);
+  cf_frame_clear_locals (frame);
   cf_value_clear (&frame->error);
   cf_strand_clear_outputs (strand, loop);
   cf_value_replace (&strand->prev, cf_value_ref (strand->parent->prev));

@@ -97,8 +97,9 @@ struct CfFrame
   CfFrame *parent;
   const CfOp *op;
   CfLocal *locals;
-  CfValue error;         /* $error from here inward, unless undefined */
-  CfValue prev;          /* what $prev returns to */
+  GHashTable *locals_by_slot; /* made once a search finds them many */
+  CfValue error;              /* $error from here inward, unless undefined */
+  CfValue prev;               /* what $prev returns to */
   CfCompletion pending;  /* what a Catch is handling, or what goes on after a Finally or handler */
   CfCompletion deferred; /* an interruption that waits for this frame to end */
 
@@ -284,6 +285,7 @@ void cf_strand_set_output (CfStrand *self, CfValue output);
 void cf_strand_clear_outputs (CfStrand *self, const CfOp *block);
 CfStrand *cf_strand_find_busy (CfStrand *self);
 void cf_locals_clear (CfLocal **locals);
+void cf_frame_clear_locals (CfFrame *self);
 void cf_values_free (CfValue *values, guint count);
 
 static inline gboolean

@@ -85,13 +85,20 @@ cf_locals_clear (CfLocal **locals)
 }
 
 void
+cf_frame_clear_locals (CfFrame *self)
+{
+  cf_locals_clear (&self->locals);
+  g_clear_pointer (&self->locals_by_slot, g_hash_table_unref);
+}
+
+void
 cf_strand_pop (CfStrand *self)
 {
   CfFrame *frame = self->top;
 
   self->top = frame->parent;
   g_clear_pointer (&frame->fork, cf_fork_free);
-  cf_locals_clear (&frame->locals);
+  cf_frame_clear_locals (frame);
   cf_completion_clear (&frame->pending);
   cf_completion_clear (&frame->deferred);
   cf_value_unref (frame->error);

@@ -319,18 +319,32 @@ share_problem (gconstpointer problem, gpointer unused)
   return g_rc_box_acquire ((gpointer) problem);
 }
 
-GPtrArray *
-cf_checker_list_problems (CfChecker *self)
+static GPtrArray *
+list_problems (CfChecker *self, gboolean with_tests)
 {
   /* What depends on many nodes at once is judged anew, on a copy of the list. */
   CfChecker whole = *self;
 
   whole.problems = g_ptr_array_copy (self->problems, share_problem, NULL);
   cf_check_uses (&whole);
-  cf_check_tests (&whole);
+  if (with_tests)
+    cf_check_tests (&whole);
   withdraw_deletions (&whole);
   g_ptr_array_sort (whole.problems, compare_problems);
   return whole.problems;
+}
+
+GPtrArray *
+cf_checker_list_problems (CfChecker *self)
+{
+  return list_problems (self, TRUE);
+}
+
+GPtrArray *
+cf_workflow_check_for_run (const CfWorkflow *workflow, const CfStructure *structure)
+{
+  g_autoptr (CfChecker) checker = cf_checker_new (workflow, structure, CF_NAMING_KEYS);
+  return list_problems (checker, FALSE);
 }
 
 GPtrArray *

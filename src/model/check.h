@@ -26,6 +26,8 @@ typedef struct
 
 /* Every CfProblem, errors first. The array owns them. */
 GPtrArray *cf_workflow_check (const CfWorkflow *workflow, const CfStructure *structure);
+/* The same but for the saved tests, which only ever give warnings. */
+GPtrArray *cf_workflow_check_for_run (const CfWorkflow *workflow, const CfStructure *structure);
 guint cf_problems_count (const GPtrArray *problems, CfSeverity severity);
 
 /* The same checks, kept so that a change to a few nodes need not repeat them all. It borrows both

@@ -284,6 +284,19 @@ test_many_exits (void)
   assert_matches (report, "{'status': 'succeeded', 'variables': {'n': 100}}");
 }
 
+static void
+test_many_block_variables (void)
+{
+  g_autoptr (GString) sketch = g_string_new (
+      "start Start >l\nl Loop items=[1,2] body>a collect=«[$var.v0, $var.v99, $var.last]»\n"
+      "a VariableAssignment scope=block set[last]=«{{ $var.v50 }}» set[v0]=«{{ $item }}»");
+
+  for (guint i = 1; i < 100; i++)
+    g_string_append_printf (sketch, " set[v%u]=«{{ $var.v%u + $var.v0 }}»", i, i - 1);
+  g_auto (CfValue) report = run_sketch (sketch->str, (RunOptions){ 0 });
+  assert_matches (report, "{'result': [[1, 100, null], [2, 200, null]]}");
+}
+
 /* Enough of them to fill several pages, which the branches share. */
 static void
 test_many_outputs (void)
@@ -321,5 +334,6 @@ main (int argc, char **argv)
   g_test_add_func ("/flow/busy-runs-can-be-stopped", test_busy_runs_can_be_stopped);
   g_test_add_func ("/flow/switch/many-exits", test_many_exits);
   g_test_add_func ("/flow/parallel/many-outputs", test_many_outputs);
+  g_test_add_func ("/flow/variables/many-in-a-block", test_many_block_variables);
   return g_test_run ();
 }

@@ -16,11 +16,7 @@ typedef struct
 static void
 add_number (Writer *self, double number)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  /* Adding zero takes the sign off -0. */
-  g_ascii_formatd (text, sizeof text, "%.10g", round (number * 100) / 100 + 0.0);
-  g_string_append (self->out, text);
+  cf_value_append_text (CF_NUMBER (round (number * 100) / 100), self->out);
 }
 
 /* Each # in `pattern` stands for the next number. */
