@@ -1,4 +1,6 @@
 /* Parses and evaluates a template. The first byte chooses its kind, counting from "A". */
+#include "expr/fault.h"
+#include "expr/pieces.h"
 #include "expr/world.h"
 #include "fuzz/target.h"
 #include "value/json.h"
@@ -17,6 +19,32 @@ check_references (const CfTemplate *template, const char *text)
       g_assert_cmpuint (reference->start, <, reference->end);
       g_assert_cmpuint (reference->end, <=, length);
     }
+}
+
+static void
+check_place (const char *text, gsize place)
+{
+  g_assert_true (place <= strlen (text) && g_utf8_validate (text, (gssize) place, NULL));
+}
+
+/* The editor colours and completes the text at these places. */
+static void
+check_editing (const char *text, gboolean bare, const GError *error)
+{
+  g_autoptr (GArray) pieces = cf_pieces_scan (text, bare);
+  CfCaret caret = cf_caret_find (text, bare, strlen (text));
+
+  for (guint i = 0; i < pieces->len; i++)
+    {
+      const CfPiece *piece = &g_array_index (pieces, CfPiece, i);
+      g_assert_cmpuint (piece->start, <=, piece->end);
+      check_place (text, piece->start);
+      check_place (text, piece->end);
+    }
+  g_assert_true (caret.receiver <= caret.dot && caret.dot <= caret.word);
+  check_place (text, caret.word);
+  if (error && cf_expr_error_get_offset (error) >= 0)
+    check_place (text, cf_expr_error_get_offset (error));
 }
 
 /* Lists may share their items, so printing one could cost far more than making it did. */
@@ -52,6 +80,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   world_init (&world);
   world.stop_at_poll = POLL_BUDGET;
   cf_template_is_condition (text);
+  check_editing (text, data[0] % KINDS == CF_TEMPLATE_EXPRESSION, error);
   if (template)
     check_references (template, text);
   if (template && world_run (&world, template, &result, &error))
