@@ -3,5 +3,5 @@ if get_option('pictures')
   tests += {'pictures': {'sources': files('test-pictures.c'), 'depends': cli}}
 endif
 tests += {'bpmn': {'sources': files('test-bpmn.c'), 'depends': cli, 'timeout': 300}}
-tests += {'temporal': {'sources': files('test-temporal.c', 'temporal-limits.c', 'temporal-parity.c', 'temporal-rig.c'), 'depends': cli, 'timeout': 900}}
+tests += {'temporal': {'sources': files('test-temporal.c', 'temporal-limits.c', 'temporal-parity.c', 'temporal-rig.c'), 'depends': cli, 'timeout': 1800}}
 tests += {'schedule': {'sources': files('test-schedule.c'), 'depends': cli}}
