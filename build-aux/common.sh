@@ -6,7 +6,8 @@ tools=$root/.tools
 
 product_packages=(
   gcc libc6-dev meson ninja-build pkgconf gettext
-  libglib2.0-dev libxml2-dev libjson-glib-dev libyajl-dev libcsv-dev libcurl4-openssl-dev
+  libglib2.0-dev libpcre2-dev
+  libxml2-dev libjson-glib-dev libyajl-dev libcsv-dev libcurl4-openssl-dev
   libmongoc-dev
   libsecret-1-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   libsqlite3-dev libpq-dev

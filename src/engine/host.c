@@ -2,7 +2,9 @@
 
 #include <sys/random.h>
 
-#define TICKS_PER_BATCH 1024
+/* Few, since a tick may work for some tenths of a millisecond before it asks whether to stop. */
+#define TICKS_PER_BATCH 64
+#define FROZEN_TICKS_PER_MILLISECOND 1024
 #define PROGRESS_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
 /* How long a busy run may keep replies waiting in their sockets. */
 #define POLL_INTERVAL G_TIME_SPAN_MILLISECOND
@@ -298,6 +300,7 @@ cf_host_drive (CfHost *self, CfRun *run)
   static GSourceFuncs alarm_funcs = { .dispatch = dispatch_alarm };
   g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (self->context);
   g_autoptr (GSource) alarm = g_source_new (&alarm_funcs, sizeof (GSource));
+  guint batch = self->frozen_at != 0 ? FROZEN_TICKS_PER_MILLISECOND : TICKS_PER_BATCH;
   gint64 next_poll = 0;
   CfRunState state;
 
@@ -305,7 +308,7 @@ cf_host_drive (CfHost *self, CfRun *run)
   g_source_attach (alarm, self->context);
   self->paused += g_get_monotonic_time () - self->paused_at;
   self->paused_at = 0;
-  while ((state = cf_run_advance (run, TICKS_PER_BATCH)) < CF_RUN_PAUSED)
+  while ((state = cf_run_advance (run, batch)) < CF_RUN_PAUSED)
     {
       /* So that a timeout still ends an endless loop of nodes. */
       if (self->frozen_at != 0 && state == CF_RUN_READY)

@@ -166,6 +166,21 @@ cf_step_evaluate_items (CfStep *step, guint setting, CfValue *value, gboolean *i
 }
 
 gboolean
+cf_step_evaluate_text (CfStep *step, guint setting, CfValue *text)
+{
+  const CfField *field = &step->op->arguments[setting].field;
+  GError *error = NULL;
+
+  if (!cf_step_evaluate_field (step, field, text))
+    return FALSE;
+  if (field->template != NULL && cf_value_is_container (*text))
+    return cf_template_show (field->template, &step->environment, text, &error)
+           || give_up (step, field->setting, error);
+  cf_value_replace (text, cf_value_to_string (*text));
+  return TRUE;
+}
+
+gboolean
 cf_step_evaluate_condition (CfStep *step, const CfRow *row, CfValue *value)
 {
   GError *error = NULL;

@@ -6,6 +6,8 @@
 
 /* An absent setting is undefined. After FALSE the step is over: return at once. */
 gboolean cf_step_evaluate (CfStep *step, guint setting, CfValue *value);
+gboolean cf_step_evaluate_text (CfStep *step, guint setting,
+                                CfValue *text); /* as a hole shows it */
 gboolean cf_step_evaluate_field (CfStep *step, const CfField *field, CfValue *value);
 /* For a result that is sure to be put in `place`, which may be emptied if this succeeds. */
 gboolean cf_step_evaluate_over (CfStep *step, const CfField *field, CfValue *place, CfValue *value);

@@ -1,11 +1,21 @@
 #include "expr/characters.h"
 
+#define STRIDE 256
+
 static guint
 count_between (const char *start, const char *end)
 {
+  const guint64 ones = G_MAXUINT64 / G_MAXUINT8;
+  const char *at = start;
   guint count = 0;
 
-  for (const char *at = start; at < end; at++)
+  /* Eight bytes at once, as counting cannot be stopped. The product adds up a bit from each. */
+  for (guint64 word; end - at >= (gssize) sizeof word; at += sizeof word)
+    {
+      memcpy (&word, at, sizeof word);
+      count += ((~word >> 7 | word >> 6) & ones) * ones >> 56;
+    }
+  for (; at < end; at++)
     count += (*at & 0xc0) != 0x80;
   return count;
 }
@@ -29,12 +39,30 @@ cf_characters_count (CfCharacters *self, CfValue text)
   return self->count;
 }
 
+/* To the character that holds the byte at `offset`. */
+static void
+move_to (CfCharacters *self, CfValue text, guint offset)
+{
+  while (offset < text.length && (text.chars[offset] & 0xc0) == 0x80)
+    offset--;
+  if (offset >= self->offset)
+    self->index += count_between (text.chars + self->offset, text.chars + offset);
+  else
+    self->index -= count_between (text.chars + offset, text.chars + self->offset);
+  self->offset = offset;
+}
+
 guint
 cf_characters_to_offset (CfCharacters *self, CfValue text, guint index)
 {
   if (cf_characters_count (self, text) == text.length)
     return index;
 
+  /* GLib walks a character at a time, so it gets only the last stretch. */
+  while (index > self->index + STRIDE)
+    move_to (self, text, self->offset + STRIDE);
+  while (index + STRIDE < self->index)
+    move_to (self, text, self->offset - STRIDE);
   self->offset = g_utf8_offset_to_pointer (text.chars + self->offset, (glong) index - self->index)
                  - text.chars;
   self->index = index;
@@ -47,11 +75,7 @@ cf_characters_to_index (CfCharacters *self, CfValue text, guint offset)
   if (cf_characters_count (self, text) == text.length)
     return offset;
 
-  if (offset >= self->offset)
-    self->index += count_between (text.chars + self->offset, text.chars + offset);
-  else
-    self->index -= count_between (text.chars + offset, text.chars + self->offset);
-  self->offset = offset;
+  move_to (self, text, offset);
   return self->index;
 }
 

@@ -126,6 +126,7 @@ cf_to_number (CfEvaluation *evaluation, CfValue value)
     case CF_VALUE_LIST:
       {
         g_auto (CfValue) text = cf_to_string (evaluation, value);
+        evaluation->steps += text.length / CF_BYTES_PER_STEP;
         return cf_read_number (text.chars, text.length);
       }
     default:
@@ -208,6 +209,22 @@ begin_line (GString *out, CfValue indent, guint depth)
     g_string_append_len (out, indent.chars, indent.length);
 }
 
+static void
+write_scalar (CfEvaluation *evaluation, GString *out, CfValue value)
+{
+  if (value.type != CF_VALUE_STRING)
+    {
+      cf_json_append (value, 0, out);
+      return;
+    }
+
+  g_string_append_c (out, '"');
+  for (CfValue piece = CF_UNDEFINED;
+       cf_next_piece (evaluation, value, &piece) && cf_allow_text (evaluation, (double) out->len);)
+    cf_json_escape (piece, out);
+  g_string_append_c (out, '"');
+}
+
 /* Unlike cf_json_append(), it leaves out undefined members, keeps to the limit and can stop. */
 static void
 write_json (CfEvaluation *evaluation, GString *out, CfValue value, CfValue indent, guint depth)
@@ -217,7 +234,7 @@ write_json (CfEvaluation *evaluation, GString *out, CfValue value, CfValue inden
 
   if (!cf_value_is_container (value))
     {
-      cf_json_append (value, 0, out);
+      write_scalar (evaluation, out, value);
       return;
     }
 
@@ -231,7 +248,7 @@ write_json (CfEvaluation *evaluation, GString *out, CfValue value, CfValue inden
       begin_line (out, indent, depth + 1);
       if (!is_list)
         {
-          cf_json_append (value.members[i].key, 0, out);
+          write_scalar (evaluation, out, value.members[i].key);
           g_string_append (out, indent.length > 0 ? ": " : ":");
         }
       write_json (evaluation, out, is_list ? value.items[i] : value.members[i].value, indent,

@@ -46,6 +46,17 @@ cf_poll (CfEvaluation *self)
 }
 
 gboolean
+cf_next_piece (CfEvaluation *self, CfValue text, CfValue *piece)
+{
+  gsize done = piece->type == CF_VALUE_UNDEFINED ? 0 : piece->chars + piece->length - text.chars;
+
+  *piece = (CfValue){ .type = CF_VALUE_STRING,
+                      .length = MIN (text.length - done, CF_PIECE_BYTES),
+                      .chars = text.chars + done };
+  return piece->length > 0 && cf_keep_going (self, piece->length / 4);
+}
+
+gboolean
 cf_allow_text (CfEvaluation *self, double bytes)
 {
   if (bytes > CF_MAX_TEXT_BYTES)

@@ -12,8 +12,9 @@
 #define CF_MAX_TEXT_BYTES (256u << 20)
 
 /* A step is about the work of one operator. */
-#define CF_STEPS_BETWEEN_POLLS 16384
+#define CF_STEPS_BETWEEN_POLLS 4096
 #define CF_BYTES_PER_STEP 32
+#define CF_PIECE_BYTES (12 << 12)
 
 /* A value that the result of `source` will replace, as a variable's or a reduce's does. Letting go
  * of it first allows { ...old, key: value } to reuse its buffer, if nothing else holds that. */
@@ -55,6 +56,11 @@ cf_keep_going (CfEvaluation *self, gsize steps)
     cf_poll (self);
   return self->error == NULL;
 }
+
+/* Goes through long text some kilobytes at a time, so that the work can stop between them. `piece`
+ * begins undefined, and is borrowed. All but the last hold a multiple of 12 bytes, as base64 needs,
+ * and so may end inside a character. */
+gboolean cf_next_piece (CfEvaluation *self, CfValue text, CfValue *piece);
 
 gboolean cf_allow_text (CfEvaluation *self, double bytes);
 gboolean cf_allow_list (CfEvaluation *self, double items);

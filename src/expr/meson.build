@@ -38,3 +38,4 @@ core_sources += files(
   'syntax.c',
   'template.c',
 )
+core_deps += dependency('libpcre2-8', version: '>= 10.32', include_type: 'system')

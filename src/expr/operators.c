@@ -50,12 +50,29 @@ cf_apply_unary (CfEvaluation *evaluation, CfToken symbol, CfValue a)
     }
 }
 
+/* A heavy value is compared part by part, so that the work can stop. */
 gboolean
-cf_is_same (CfValue a, CfValue b)
+cf_is_same (CfEvaluation *evaluation, CfValue a, CfValue b)
 {
   if (a.type == CF_VALUE_NUMBER && b.type == CF_VALUE_NUMBER)
     return a.number == b.number;
-  return cf_value_equal (a, b);
+  if (a.type < CF_VALUE_STRING || a.type != b.type || a.length != b.length || a.data == b.data)
+    return cf_value_equal (a, b);
+
+  guint64 weight = cf_value_get_weight (a);
+  if (weight <= CF_PIECE_BYTES || !cf_value_is_container (a))
+    return cf_keep_going (evaluation, weight / CF_BYTES_PER_STEP) && cf_value_equal (a, b);
+
+  for (guint i = 0; i < a.length; i++)
+    {
+      const CfValue *ours = a.type == CF_VALUE_LIST ? &a.items[i] : &a.members[i].value;
+      const CfValue *theirs =
+          a.type == CF_VALUE_LIST ? &b.items[i] : cf_object_find (b, a.members[i].key);
+
+      if (!theirs || !cf_keep_going (evaluation, 1) || !cf_is_same (evaluation, *ours, *theirs))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 int
@@ -108,7 +125,7 @@ is_loosely_equal (CfEvaluation *evaluation, CfValue a, CfValue b)
   if (cf_value_is_nullish (a) || cf_value_is_nullish (b))
     return cf_value_is_nullish (a) && cf_value_is_nullish (b);
   if (a.type == b.type || (cf_value_is_container (a) && cf_value_is_container (b)))
-    return cf_is_same (a, b);
+    return cf_is_same (evaluation, a, b);
   return compare (evaluation, a, b) == 0;
 }
 
@@ -155,7 +172,7 @@ cf_apply_binary (CfEvaluation *evaluation, CfToken symbol, CfValue a, CfValue b)
     {
     case CF_TOKEN_SAME:
     case CF_TOKEN_NOT_SAME:
-      return CF_BOOLEAN (cf_is_same (a, b) == (symbol == CF_TOKEN_SAME));
+      return CF_BOOLEAN (cf_is_same (evaluation, a, b) == (symbol == CF_TOKEN_SAME));
     case CF_TOKEN_EQUAL:
     case CF_TOKEN_NOT_EQUAL:
       return CF_BOOLEAN (is_loosely_equal (evaluation, a, b) == (symbol == CF_TOKEN_EQUAL));

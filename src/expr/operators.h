@@ -8,7 +8,7 @@ CfValue cf_apply_binary (CfEvaluation *evaluation, CfToken symbol, CfValue a, Cf
 
 CfValue cf_negate (CfValue number);
 double cf_power (double base, double exponent);
-gboolean cf_is_same (CfValue a, CfValue b); /* === */
+gboolean cf_is_same (CfEvaluation *evaluation, CfValue a, CfValue b); /* === */
 int cf_compare_text (CfValue a, CfValue b);
 
 /* `owner` is where `object` came from, for the message if it is null; it also remembers counts. */

@@ -5,7 +5,7 @@
 #define LINE_BREAKS "\\n\\r\\x{2028}\\x{2029}"
 #define WORD "[0-9A-Z_a-z]"
 
-/* GRegex gives these their Unicode meanings, so they are spelt out. \W leaves out the two letters
+/* PCRE gives these Unicode meanings, so they are spelt out. \W leaves out the two letters
  * that would match s and k when case is ignored. */
 static const char *const classes[G_MAXUINT8 + 1] = {
   ['d'] = "0-9",
@@ -169,38 +169,36 @@ cf_pattern_read (const char **position, GError **error)
   if (g_ascii_isalnum (**position))
     return refuse (error, _ ("its flags may be g, i, m, s, u and y"));
 
-  g_autoptr (GString) source = g_string_new (NULL);
+  g_autoptr (GString) source = g_string_new ("(*LF)(?:");
   g_auto (CfValue) names = cf_list_new (0);
-  gboolean sticky = strchr (flags, 'y') != NULL;
   Translation translation = { source, flags, &names };
-  g_string_printf (source, "(*LF)(*LIMIT_MATCH=%d)(*LIMIT_HEAP=%d)", CF_MAX_PATTERN_STEPS,
-                   CF_MAX_PATTERN_KIB);
-  if (!sticky)
-    g_string_append_printf (source, "(?s:.{0,%d}?)\\K", CF_PATTERN_WINDOW - 1);
-  g_string_append (source, "(?:");
   translate (&translation, start, end);
   g_string_append_c (source, ')');
   if (translation.open_groups < 0)
     return refuse (error, _ ("a “)” has no “(” before it"));
 
-  g_autoptr (GError) fault = NULL;
-  GRegex *regex = g_regex_new (
-      source->str, G_REGEX_ANCHORED | (strchr (flags, 'i') ? G_REGEX_CASELESS : 0), 0, &fault);
-  if (!regex)
+  int fault;
+  gsize offset;
+  guint32 options = PCRE2_UTF | PCRE2_UCP | PCRE2_AUTO_CALLOUT
+                    | (strchr (flags, 'i') ? PCRE2_CASELESS : 0)
+                    | (strchr (flags, 'y') ? PCRE2_ANCHORED : 0);
+  pcre2_code *code =
+      pcre2_compile ((PCRE2_SPTR) source->str, source->len, options, &fault, &offset, NULL);
+  if (!code)
     {
-      /* The message quotes the translated pattern before its cause. */
-      const char *colon = g_strrstr (fault->message, ": ");
-      return refuse (error, colon ? colon + 2 : fault->message);
+      char cause[256];
+      pcre2_get_error_message (fault, (PCRE2_UCHAR *) cause, sizeof cause);
+      return refuse (error, cause);
     }
 
-  CfPattern pattern = { regex, strchr (flags, 'g') != NULL, sticky, cf_value_steal (&names) };
+  CfPattern pattern = { code, strchr (flags, 'g') != NULL, cf_value_steal (&names) };
   return g_memdup2 (&pattern, sizeof pattern);
 }
 
 void
 cf_pattern_free (CfPattern *self)
 {
-  g_regex_unref (self->regex);
+  pcre2_code_free (self->code);
   cf_value_unref (self->names);
   g_free (self);
 }

@@ -1,19 +1,19 @@
-/* JavaScript's regular expressions, run by GRegex. */
+/* JavaScript's regular expressions, run by PCRE2, whose callouts let a match be stopped. */
 #pragma once
 
 #include "expr/evaluation.h"
 
-/* GRegex cannot be interrupted, and limits the work for each starting place alone. So one call
- * tries only a window of starting places, within one limit of backtracking steps and memory. */
-#define CF_PATTERN_WINDOW 256
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* Of backtracking from one starting place. */
 #define CF_MAX_PATTERN_STEPS 10000000
-#define CF_MAX_PATTERN_KIB 262144
+#define CF_MAX_PATTERN_MIB 256
 
 struct CfPattern
 {
-  GRegex *regex;
+  pcre2_code *code;
   gboolean global;
-  gboolean sticky;
   CfValue names; /* a list of its groups' names */
 };
 
@@ -30,7 +30,9 @@ typedef struct
   CfValue needle;
   gsize from;
   guint start, end; /* the bytes of the current match */
-  GMatchInfo *info;
+  gsize reached;    /* by the match under way, when it last called out */
+  pcre2_match_data *match;
+  pcre2_match_context *context;
 } CfSearch;
 
 void cf_search_clear (CfSearch *self);

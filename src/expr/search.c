@@ -5,7 +5,8 @@
 void
 cf_search_clear (CfSearch *self)
 {
-  g_clear_pointer (&self->info, g_match_info_unref);
+  g_clear_pointer (&self->match, pcre2_match_data_free);
+  g_clear_pointer (&self->context, pcre2_match_context_free);
 }
 
 static gboolean
@@ -21,107 +22,88 @@ find_text (CfSearch *self)
   return TRUE;
 }
 
-/* GRegex validates all the text ahead on each call, which would make a loop of them quadratic. So
- * it is shown a little, and more whenever the match might run past that. */
-static gboolean
-match_ahead (CfSearch *self, GError **error)
+/* Called before each item of the pattern. One item such as a+ may have crossed much text. */
+static int
+on_callout (pcre2_callout_block *block, void *data)
 {
-  CfValue text = self->text;
+  CfSearch *self = data;
+  gsize crossed = block->current_position - MIN (self->reached, block->current_position);
 
-  for (gsize ahead = 2 * CF_PATTERN_WINDOW;; ahead *= 4)
-    {
-      gsize end = MIN (self->from + ahead, text.length);
-
-      while (end < text.length && (text.chars[end] & 0xc0) == 0x80)
-        end++;
-      cf_search_clear (self);
-      if (g_regex_match_full (self->pattern->regex, text.chars, (gssize) end, (int) self->from,
-                              end < text.length ? G_REGEX_MATCH_PARTIAL_HARD : 0, &self->info,
-                              error))
-        return TRUE;
-      if (!g_match_info_is_partial_match (self->info))
-        return FALSE;
-    }
-}
-
-static gboolean
-find_in_window (CfSearch *self)
-{
-  g_autoptr (GError) error = NULL;
-  int start;
-  int end;
-
-  if (!cf_allow_text (self->evaluation, self->text.length))
-    return FALSE;
-
-  gboolean found = match_ahead (self, &error);
-  if (error)
-    cf_fail (self->evaluation, _ ("the regular expression needs too much work on this text; avoid "
-                                  "a repetition inside another, as in (a+)+"));
-  if (!found || !g_match_info_fetch_pos (self->info, 0, &start, &end))
-    return FALSE;
-
-  self->start = start;
-  self->end = end;
-  return TRUE;
+  self->reached = block->current_position;
+  return cf_keep_going (self->evaluation, 1 + crossed / 8) ? 0 : PCRE2_ERROR_CALLOUT;
 }
 
 static void
-skip_characters (CfSearch *self, guint count)
+prepare (CfSearch *self)
 {
-  for (; count > 0 && self->from <= self->text.length; count--)
-    self->from +=
-        self->from < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->from]] : 1;
+  self->match = pcre2_match_data_create_from_pattern (self->pattern->code, NULL);
+  self->context = pcre2_match_context_create (NULL);
+  pcre2_set_callout (self->context, on_callout, self);
+  pcre2_set_match_limit (self->context, CF_MAX_PATTERN_STEPS);
+  pcre2_set_heap_limit (self->context, CF_MAX_PATTERN_MIB << 10);
 }
 
 static gboolean
 find_pattern (CfSearch *self)
 {
-  while (!find_in_window (self))
-    {
-      skip_characters (self, CF_PATTERN_WINDOW);
-      if (self->pattern->sticky || self->from > self->text.length
-          || !cf_keep_going (self->evaluation, CF_STEPS_BETWEEN_POLLS / 4))
-        return FALSE;
-    }
+  if (!self->match)
+    prepare (self);
+
+  int count = pcre2_match (self->pattern->code, (PCRE2_SPTR) self->text.chars, self->text.length,
+                           self->from, PCRE2_NO_UTF_CHECK, self->match, self->context);
+  if (count < 0 && count != PCRE2_ERROR_NOMATCH)
+    cf_fail (self->evaluation, _ ("the regular expression needs too much work on this text; avoid "
+                                  "a repetition inside another, as in (a+)+"));
+  if (count < 0)
+    return FALSE;
+
+  self->start = pcre2_get_ovector_pointer (self->match)[0];
+  self->end = pcre2_get_ovector_pointer (self->match)[1];
   return TRUE;
 }
 
 gboolean
 cf_search_next (CfSearch *self)
 {
-  if (self->from > self->text.length || !cf_keep_going (self->evaluation, self->pattern ? 32 : 1)
+  if (self->from > self->text.length || !cf_keep_going (self->evaluation, 4)
       || !(self->pattern ? find_pattern (self) : find_text (self)))
     return FALSE;
 
   self->from = self->end;
   if (self->start == self->end)
-    skip_characters (self, 1);
+    self->from +=
+        self->from < self->text.length ? g_utf8_skip[(guchar) self->text.chars[self->from]] : 1;
   return TRUE;
 }
 
 guint
 cf_search_count_groups (const CfSearch *self)
 {
-  return self->pattern ? g_regex_get_capture_count (self->pattern->regex) : 0;
+  guint32 count = 0;
+
+  if (self->pattern)
+    pcre2_pattern_info (self->pattern->code, PCRE2_INFO_CAPTURECOUNT, &count);
+  return count;
 }
 
 int
 cf_search_find_group (const CfSearch *self, CfValue name)
 {
   g_autofree char *text = cf_value_dup_text (name);
-  return g_regex_get_string_number (self->pattern->regex, text);
+  int number = pcre2_substring_number_from_name (self->pattern->code, (PCRE2_SPTR) text);
+  return MAX (number, -1);
 }
 
 CfValue
 cf_search_get_group (const CfSearch *self, guint number)
 {
-  int start = (int) self->start;
-  int end = (int) self->end;
-
-  if (number > 0
-      && ((int) number >= g_match_info_get_match_count (self->info)
-          || !g_match_info_fetch_pos (self->info, (int) number, &start, &end) || start < 0))
+  if (number == 0)
+    return cf_string_new (self->text.chars + self->start, self->end - self->start);
+  if (number > cf_search_count_groups (self))
     return CF_UNDEFINED;
-  return cf_string_new (self->text.chars + start, end - start);
+
+  const gsize *span = pcre2_get_ovector_pointer (self->match) + 2 * (gsize) number;
+  if (span[0] == PCRE2_UNSET)
+    return CF_UNDEFINED;
+  return cf_string_new (self->text.chars + span[0], (gssize) (span[1] - span[0]));
 }

@@ -121,6 +121,23 @@ cf_template_evaluate (const CfTemplate *self, CfEnvironment *environment, CfValu
 }
 
 gboolean
+cf_template_show (const CfTemplate *self, CfEnvironment *environment, CfValue *result,
+                  GError **error)
+{
+  CfEvaluation evaluation = { .environment = environment, .site = self->tree.root };
+  g_auto (CfValue) value = *result;
+
+  *result = CF_LITERAL ("");
+  cf_add_shown (&evaluation, result, value);
+  if (!evaluation.error)
+    return TRUE;
+
+  cf_value_clear (result);
+  g_propagate_error (error, evaluation.error);
+  return FALSE;
+}
+
+gboolean
 cf_template_is_condition (const char *text)
 {
   CfLexer lexer = { text, strchr (text, '\0') };

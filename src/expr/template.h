@@ -69,7 +69,7 @@ struct CfEnvironment
   CfValue (*read_root) (CfEnvironment *self, CfRoot root);
   CfValue (*read_slot) (CfEnvironment *self, CfRoot root, guint slot);
   guint64 (*draw_random) (CfEnvironment *self);
-  gboolean (*should_stop) (CfEnvironment *self); /* asked about once a millisecond of work */
+  gboolean (*should_stop) (CfEnvironment *self); /* asked a few times in a millisecond of work */
 
   /* Hints that spare work. An evaluation that succeeds may have emptied `replaced`. */
   CfValue *replaced;    /* NULL, or where the result is sure to be put */
@@ -92,6 +92,9 @@ gboolean cf_template_is_range (const CfTemplate *self);
 
 gboolean cf_template_evaluate (const CfTemplate *self, CfEnvironment *environment, CfValue *result,
                                GError **error);
+/* Replaces a result of it by the text that a hole would show, within the limits of evaluating. */
+gboolean cf_template_show (const CfTemplate *self, CfEnvironment *environment, CfValue *result,
+                           GError **error);
 
 /* Whether a Switch case is a condition: in braces, or starting with a root such as $var. */
 gboolean cf_template_is_condition (const char *text);

@@ -12,7 +12,7 @@ run (CfStep *step)
 {
   g_auto (CfValue) message = CF_UNDEFINED;
   g_auto (CfValue) level = CF_UNDEFINED;
-  if (!cf_step_evaluate (step, SETTING_MESSAGE, &message)
+  if (!cf_step_evaluate_text (step, SETTING_MESSAGE, &message)
       || !cf_step_evaluate (step, SETTING_LEVEL, &level))
     return;
 

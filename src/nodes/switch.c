@@ -22,11 +22,10 @@ static void
 run (CfStep *step)
 {
   const CfArgument *cases = cf_step_get_argument (step, SETTING_CASES);
-  g_auto (CfValue) value = CF_UNDEFINED;
-  if (!cf_step_evaluate (step, SETTING_EXPRESSION, &value))
+  g_auto (CfValue) text = CF_UNDEFINED;
+  if (!cf_step_evaluate_text (step, SETTING_EXPRESSION, &text))
     return;
 
-  g_auto (CfValue) text = cf_value_to_string (value);
   CfValue equal = cf_object_lookup (cases->texts, text);
   guint chosen = equal.type == CF_VALUE_NUMBER ? (guint) equal.number : cases->n_rows;
 

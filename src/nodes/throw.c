@@ -10,14 +10,11 @@ enum
 
 /* A hole that gives nothing must not leave an error with no type or message. */
 static CfValue
-to_text (CfStep *step, guint setting, CfValue value)
+or_fallback (CfStep *step, guint setting, CfValue text)
 {
-  CfValue text = cf_value_to_string (value);
-
-  if (text.length == 0)
-    cf_value_replace (&text, cf_string_new_static (
-                                 cf_step_get_argument (step, setting)->field.setting->fallback));
-  return text;
+  if (text.length > 0)
+    return cf_value_ref (text);
+  return cf_string_new_static (cf_step_get_argument (step, setting)->field.setting->fallback);
 }
 
 static void
@@ -27,11 +24,12 @@ run (CfStep *step)
   g_auto (CfValue) type = CF_UNDEFINED;
   g_auto (CfValue) code = CF_UNDEFINED;
 
-  if (cf_step_evaluate (step, SETTING_MESSAGE, &message)
-      && cf_step_evaluate (step, SETTING_TYPE, &type)
-      && cf_step_evaluate (step, SETTING_CODE, &code))
-    cf_step_fail (step, to_text (step, SETTING_TYPE, type), to_text (step, SETTING_CODE, code),
-                  to_text (step, SETTING_MESSAGE, message));
+  if (cf_step_evaluate_text (step, SETTING_MESSAGE, &message)
+      && cf_step_evaluate_text (step, SETTING_TYPE, &type)
+      && cf_step_evaluate_text (step, SETTING_CODE, &code))
+    cf_step_fail (step, or_fallback (step, SETTING_TYPE, type),
+                  or_fallback (step, SETTING_CODE, code),
+                  or_fallback (step, SETTING_MESSAGE, message));
 }
 
 static char *

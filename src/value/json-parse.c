@@ -21,7 +21,9 @@ typedef struct
   CfValue *keys; /* those seen lately, by hash */
   gsize key_slots;
   guint events;
-  GCancellable *cancellable;
+  GSourceFunc keep_going;
+  gpointer data;
+  gboolean stopped;
 } Builder;
 
 static void
@@ -46,7 +48,8 @@ push (Builder *self, CfValue value)
       self->pending = g_renew (CfValue, self->pending, self->capacity);
     }
   self->pending[self->count++] = value;
-  return ++self->events % 1024 != 0 || !g_cancellable_is_cancelled (self->cancellable);
+  self->stopped = ++self->events % 1024 == 0 && !self->keep_going (self->data);
+  return !self->stopped;
 }
 
 static int
@@ -223,7 +226,7 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
 
   if (status != yajl_status_ok)
     {
-      if (g_cancellable_set_error_if_cancelled (builder->cancellable, error))
+      if (builder->stopped)
         return FALSE;
 
       g_autofree char *cause =
@@ -247,22 +250,15 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
                error);
 }
 
-gboolean
-cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancellable,
-                           CfValue *result, GError **error)
+static gboolean
+parse_valid_text (const char *text, gsize length, GSourceFunc keep_going, gpointer data,
+                  CfValue *result, GError **error)
 {
-  const char *invalid;
-
-  if (length == 0)
-    text = "";
   if (length >= 3 && memcmp (text, "\xef\xbb\xbf", 3) == 0)
     {
       text += 3;
       length -= 3;
     }
-  if (!g_utf8_validate_len (text, length, &invalid))
-    return fail (text, invalid - text,
-                 _ ("these bytes are not UTF-8 text. JSON must be saved as UTF-8"), error);
 
   g_autofree char *mended = replace_lone_surrogates (text, length);
   gsize starts[CF_JSON_MAX_NESTING];
@@ -271,7 +267,8 @@ cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancell
     .starts = starts,
     .keys = g_new0 (CfValue, key_slots),
     .key_slots = key_slots,
-    .cancellable = cancellable,
+    .keep_going = keep_going,
+    .data = data,
   };
 
   yajl_handle parser = yajl_alloc (&callbacks, NULL, &builder);
@@ -281,6 +278,36 @@ cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancell
   if (parsed)
     *result = cf_value_steal (&builder.pending[0]);
   return parsed;
+}
+
+gboolean
+cf_json_parse_string (CfValue text, GSourceFunc keep_going, gpointer data, CfValue *result,
+                      GError **error)
+{
+  return parse_valid_text (text.chars, text.length, keep_going, data, result, error);
+}
+
+static gboolean
+is_wanted (gpointer cancellable)
+{
+  return !g_cancellable_is_cancelled (cancellable);
+}
+
+gboolean
+cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancellable,
+                           CfValue *result, GError **error)
+{
+  const char *invalid;
+
+  if (length == 0)
+    text = "";
+  if (!g_utf8_validate_len (text, length, &invalid))
+    return fail (text, invalid - text, _ ("these bytes are not UTF-8 text"), error);
+  if (parse_valid_text (text, length, is_wanted, cancellable, result, error))
+    return TRUE;
+  if (error != NULL && *error == NULL)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  return FALSE;
 }
 
 gboolean

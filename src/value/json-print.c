@@ -23,12 +23,11 @@ append_escape (guchar byte, GString *out)
     g_string_append_printf (out, "u%04x", byte);
 }
 
-static void
-append_string (CfValue string, GString *out)
+void
+cf_json_escape (CfValue string, GString *out)
 {
   guint written = 0;
 
-  g_string_append_c (out, '"');
   for (guint i = 0; i < string.length; i++)
     {
       guchar byte = string.chars[i];
@@ -40,6 +39,13 @@ append_string (CfValue string, GString *out)
       written = i + 1;
     }
   g_string_append_len (out, string.chars + written, string.length - written);
+}
+
+static void
+append_string (CfValue string, GString *out)
+{
+  g_string_append_c (out, '"');
+  cf_json_escape (string, out);
   g_string_append_c (out, '"');
 }
 

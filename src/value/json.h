@@ -15,8 +15,12 @@ GQuark cf_json_error_quark (void);
 gboolean cf_json_parse (const char *text, gssize length, CfValue *result, GError **error);
 gboolean cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancellable,
                                     CfValue *result, GError **error);
+/* Asks `keep_going` every thousand values or so. If that says no, it fails and sets no error. */
+gboolean cf_json_parse_string (CfValue text, GSourceFunc keep_going, gpointer data, CfValue *result,
+                               GError **error);
 
 /* An `indent` of 0 gives one line with no spaces. Undefined, NaN and Infinity are written as null.
  */
 void cf_json_append (CfValue value, guint indent, GString *out);
 char *cf_json_print (CfValue value, guint indent);
+void cf_json_escape (CfValue string, GString *out); /* what goes between the quotes */

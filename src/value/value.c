@@ -162,6 +162,8 @@ cf_value_to_string (CfValue value)
 
   g_autoptr (GString) text = g_string_new (NULL);
   cf_value_append_text (value, text);
+  if (text->len > G_MAXUINT32)
+    g_string_truncate (text, g_utf8_prev_char (text->str + G_MAXUINT32) - text->str);
   return cf_string_new (text->str, (gssize) text->len);
 }
 

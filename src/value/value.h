@@ -172,7 +172,7 @@ gboolean cf_value_equal (CfValue a, CfValue b); /* by content; exact numbers exa
 /* As a template shows it: null and undefined are empty, lists and objects are JSON. */
 void cf_value_append_text (CfValue value, GString *out);
 char *cf_value_dup_text (CfValue value);
-CfValue cf_value_to_string (CfValue value);
+CfValue cf_value_to_string (CfValue value); /* cut at 4 GiB, which is all that a string holds */
 
 /* "a list", "null", "text"…, translated, for messages. */
 const char *cf_value_describe_type (CfValue value);

@@ -156,6 +156,12 @@ range (CfCall *call)
   return list;
 }
 
+static gboolean
+keep_parsing (gpointer evaluation)
+{
+  return cf_keep_going (evaluation, CF_STEPS_BETWEEN_POLLS / 2);
+}
+
 static CfValue
 parse_json (CfCall *call)
 {
@@ -164,7 +170,8 @@ parse_json (CfCall *call)
 
   if (call->count == 0 || call->given[0].type == CF_VALUE_UNDEFINED)
     return cf_call_reject (call, 0, _ ("text"));
-  if (!cf_json_parse (call->args[0].chars, call->args[0].length, &value, &error))
+  if (!cf_json_parse_string (call->args[0], keep_parsing, call->evaluation, &value, &error)
+      && error != NULL)
     return cf_fail (call->evaluation, _ ("the text is not JSON (%s)"), error->message);
   return value;
 }

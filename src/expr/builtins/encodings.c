@@ -11,14 +11,16 @@ encode_uri (CfCall *call)
 {
   GString *out = g_string_new (NULL);
 
-  cf_percent_encode (out, call->args[0],
-                     call->builtin->variant ? UNRESERVED ";/?:@&=+$,#" : UNRESERVED);
+  for (CfValue piece = CF_UNDEFINED; cf_next_piece (call->evaluation, call->args[0], &piece);)
+    cf_percent_encode (out, piece, call->builtin->variant ? UNRESERVED ";/?:@&=+$,#" : UNRESERVED);
   return cf_finish_string (call->evaluation, out);
 }
 
 static CfValue
 text_from_bytes (CfCall *call, const char *bytes, gsize length)
 {
+  if (!cf_keep_going (call->evaluation, length / CF_BYTES_PER_STEP))
+    return CF_UNDEFINED;
   for (gsize at = 0; at < length; at += strnlen (bytes + at, length - at) + 1)
     if (!g_utf8_validate_len (bytes + at, strnlen (bytes + at, length - at), NULL))
       return cf_fail (call->evaluation, _ ("the decoded bytes are not UTF-8 text"));
@@ -55,10 +57,17 @@ encode_bytes (CfCall *call, const guchar *bytes, gsize length, CfValue encoding)
   if (!cf_allow_text (call->evaluation, (double) length * 4 / 3))
     return CF_UNDEFINED;
 
-  g_autofree char *text = g_base64_encode (bytes, length);
-  if (for_url)
-    g_strdelimit (g_strdelimit (g_strdelimit (text, "+", '-'), "/", '_'), "=", '\0');
-  return cf_string_new (text, -1);
+  CfValue whole = { .type = CF_VALUE_STRING, .length = length, .chars = (const char *) bytes };
+  CfValue out = CF_LITERAL ("");
+  for (CfValue piece = CF_UNDEFINED; cf_next_piece (call->evaluation, whole, &piece);)
+    {
+      g_autofree char *text = g_base64_encode ((const guchar *) piece.chars, piece.length);
+
+      if (for_url)
+        g_strdelimit (g_strdelimit (g_strdelimit (text, "+", '-'), "/", '_'), "=", '\0');
+      cf_string_append (&out, text, strlen (text));
+    }
+  return out;
 }
 
 static CfValue
@@ -72,28 +81,35 @@ encode_base64 (CfCall *call)
 static CfValue
 decode_base64 (CfCall *call)
 {
+  g_autofree guchar *bytes = g_malloc ((gsize) call->args[0].length / 4 * 3 + 6);
   g_autoptr (GString) clean = g_string_new (NULL);
   gboolean padded = FALSE;
   gboolean valid = TRUE;
+  gsize letters = 0;
   gsize length = 0;
+  guint saved = 0;
+  int state = 0;
 
-  for (guint i = 0; i < call->args[0].length; i++)
+  for (CfValue piece = CF_UNDEFINED; cf_next_piece (call->evaluation, call->args[0], &piece);)
     {
-      char letter = call->args[0].chars[i];
+      g_string_truncate (clean, 0);
+      for (guint i = 0; i < piece.length; i++)
+        {
+          char letter = piece.chars[i];
 
-      padded |= letter == '=';
-      if (letter == '=' || g_ascii_isspace (letter))
-        continue;
-      valid &= !padded && (g_ascii_isalnum (letter) || (letter && strchr ("+/-_", letter)));
-      g_string_append_c (clean, letter);
+          padded |= letter == '=';
+          if (letter == '=' || g_ascii_isspace (letter))
+            continue;
+          valid &= !padded && (g_ascii_isalnum (letter) || (letter && strchr ("+/-_", letter)));
+          g_string_append_c (clean, letter == '-' ? '+' : letter == '_' ? '/' : letter);
+        }
+      letters += clean->len;
+      length += g_base64_decode_step (clean->str, clean->len, bytes + length, &state, &saved);
     }
-  if (!valid || clean->len % 4 == 1)
+  if (!valid || letters % 4 == 1)
     return cf_fail (call->evaluation, _ ("the text is not base64"));
 
-  while (clean->len % 4 != 0)
-    g_string_append_c (clean, '=');
-  g_autofree guchar *bytes =
-      g_base64_decode (g_strdelimit (g_strdelimit (clean->str, "-", '+'), "_", '/'), &length);
+  length += g_base64_decode_step ("==", (4 - letters % 4) % 4, bytes + length, &state, &saved);
   return text_from_bytes (call, (const char *) bytes, length);
 }
 
@@ -128,14 +144,16 @@ digest (CfCall *call)
   if (keyed)
     {
       GHmac *hmac = g_hmac_new (type, (const guchar *) call->args[1].chars, call->args[1].length);
-      g_hmac_update (hmac, (const guchar *) text.chars, text.length);
+      for (CfValue piece = CF_UNDEFINED; cf_next_piece (call->evaluation, text, &piece);)
+        g_hmac_update (hmac, (const guchar *) piece.chars, piece.length);
       g_hmac_get_digest (hmac, bytes, &length);
       g_hmac_unref (hmac);
     }
   else
     {
       g_autoptr (GChecksum) checksum = g_checksum_new (type);
-      g_checksum_update (checksum, (const guchar *) text.chars, text.length);
+      for (CfValue piece = CF_UNDEFINED; cf_next_piece (call->evaluation, text, &piece);)
+        g_checksum_update (checksum, (const guchar *) piece.chars, piece.length);
       g_checksum_get_digest (checksum, bytes, &length);
     }
   return encode_bytes (call, bytes, length,

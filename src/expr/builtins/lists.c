@@ -100,7 +100,8 @@ search (CfCall *call, gint64 from, int step, gboolean finds_nan)
 
   for (gint64 i = from; i >= 0 && i < call->self.length && cf_keep_going (call->evaluation, 1);
        i += step)
-    if (finds_nan ? is_nan (call->self.items[i]) : cf_is_same (call->self.items[i], wanted))
+    if (finds_nan ? is_nan (call->self.items[i])
+                  : cf_is_same (call->evaluation, call->self.items[i], wanted))
       return (double) i;
   return -1;
 }

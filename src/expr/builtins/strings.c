@@ -5,6 +5,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define CAPITAL_SIGMA 0x3a3 /* whose small letter depends on what follows */
+
 enum
 {
   START = 1,
@@ -133,8 +135,9 @@ last_index_of (CfCall *call)
 {
   gint64 offset =
       isnan (cf_call_get_number (call, 1, NAN)) ? call->self.length : get_offset (call, TRUE);
+  gsize cost = 1 + call->args[0].length / CF_BYTES_PER_STEP;
 
-  for (; offset >= 0 && cf_keep_going (call->evaluation, 1); offset--)
+  for (; offset >= 0 && cf_keep_going (call->evaluation, cost); offset--)
     if (is_at (call, offset))
       return to_index (call, call->self.chars + offset);
   return CF_NUMBER (-1);
@@ -169,20 +172,42 @@ trim (CfCall *call)
 
 typedef char *(*Transform) (const char *text, gssize length, int variant);
 
-/* GLib's functions stop at a NUL, so the text goes through them piece by piece. */
+/* Whether case and normal form come out the same if the text is cut just before `at`. */
+static gboolean
+may_cut (const char *at)
+{
+  gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+
+  if ((*at & 0xc0) == 0x80 || g_utf8_get_char (g_utf8_prev_char (at)) == CAPITAL_SIGMA)
+    return FALSE;
+  g_unichar_fully_decompose (g_utf8_get_char (at), TRUE, parts, G_N_ELEMENTS (parts));
+
+  GUnicodeBreakType type = g_unichar_break_type (parts[0]);
+  return !g_unichar_ismark (parts[0]) && type != G_UNICODE_BREAK_HANGUL_V_JAMO
+         && type != G_UNICODE_BREAK_HANGUL_T_JAMO;
+}
+
+/* GLib's functions stop at a NUL and for nothing else, so the text goes through piece by piece. */
 static CfValue
 transform (CfCall *call, CfValue text, Transform change, int variant)
 {
   GString *out = g_string_sized_new (text.length);
+  const char *end = text.chars + text.length;
 
-  for (gsize from = 0; from < text.length;)
+  for (const char *from = text.chars; from < end;)
     {
-      gsize length = strnlen (text.chars + from, text.length - from);
-      g_autofree char *piece = g_strndup (text.chars + from, length);
-      g_autofree char *changed = change (piece, (gssize) length, variant);
+      const char *to = from + strnlen (from, MIN (end - from, CF_PIECE_BYTES));
 
-      from += length + 1;
-      g_string_append_len (out, changed, (gssize) strlen (changed) + (from <= text.length));
+      while (to < end && *to != '\0' && !may_cut (to))
+        to++;
+      if (!cf_keep_going (call->evaluation, 1 + to - from))
+        break;
+
+      g_autofree char *piece = g_strndup (from, to - from);
+      g_autofree char *changed = change (piece, to - from, variant);
+      gboolean at_nul = to < end && *to == '\0';
+      g_string_append_len (out, changed, (gssize) strlen (changed) + at_nul);
+      from = to + at_nul;
     }
   return cf_finish_string (call->evaluation, out);
 }
