@@ -7,3 +7,4 @@ tests += {'shell': {'sources': files('test-shell.c'), 'depends': [cli, manual]}}
 tests += {'diff': {'sources': files('test-diff.c'), 'depends': cli}}
 tests += {'hardship': {'sources': files('test-hardship.c'), 'depends': cli, 'timeout': 300}}
 tests += {'saved-files': {'sources': files('test-saved-files.c'), 'depends': cli}}
+tests += {'limits': {'sources': files('test-limits.c'), 'depends': cli, 'timeout': 300}}
