@@ -91,10 +91,23 @@ cf_object_new (guint capacity)
 CfValue
 cf_object_new_from (const CfMember *members, guint count)
 {
-  CfValue object = cf_object_new (count);
+  if (count == 0)
+    return cf_object_new (0);
+
+  CfValue object = allocate (count);
+  guint64 weight = 0;
+  guint32 depth = 0;
 
   for (guint i = 0; i < count; i++)
-    append_in_place (&object, members[i].key, members[i].value);
+    {
+      ((CfMember *) object.data)[i] = members[i];
+      weight += cf_child_weigh (members[i].value) + members[i].key.length;
+      depth = MAX (depth, cf_value_get_depth (members[i].value));
+      if (count > MAX_UNINDEXED)
+        *find_slot (object, members[i].key.chars, members[i].key.length) = i + 1;
+    }
+  object.length = cf_buffer_of (object)->used = count;
+  cf_container_grow (&object, weight, depth);
   return object;
 }
 

@@ -67,18 +67,24 @@ cf_child_weigh (CfValue child)
          + (cf_value_is_container (child) ? CF_CONTAINER_WEIGHT : 0);
 }
 
-/* Counts a new child into the depth and the weight of `parent`, which ends where its buffer does.
- * Shorter values over that buffer keep the weight that they had. */
+/* Counts new children into `parent`, which ends where its buffer does. Shorter values over that
+ * buffer keep the weight that they had. */
 static inline void
-cf_container_count_in (CfValue *parent, CfValue child, gsize key_length)
+cf_container_grow (CfValue *parent, guint64 weight, guint32 deepest_child)
 {
   CfContainer *container = cf_container_of (*parent);
 
-  container->buffer.depth = MAX (container->buffer.depth, cf_value_get_depth (child) + 1);
-  container->weight += cf_child_weigh (child) + key_length;
+  container->buffer.depth = MAX (container->buffer.depth, deepest_child + 1);
+  container->weight += weight;
 
   guint shift = g_bit_storage (container->weight | 1u << (CF_WEIGHT_DIGITS - 1)) - CF_WEIGHT_DIGITS;
   parent->weight = MIN ((shift << CF_WEIGHT_DIGITS) + (container->weight >> shift), G_MAXUINT16);
+}
+
+static inline void
+cf_container_count_in (CfValue *parent, CfValue child, gsize key_length)
+{
+  cf_container_grow (parent, cf_child_weigh (child) + key_length, cf_value_get_depth (child));
 }
 
 static inline gboolean
