@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Deeper parts stay on one line, or the spaces could be a thousand times the data. */
+#define MAX_INDENTED_DEPTH 16
+
 typedef struct
 {
   CfValue container;
@@ -81,6 +84,8 @@ begin_child (Level *level, guint indent, gsize depth, GString *out)
 {
   guint position = level->next++;
 
+  if (depth > MAX_INDENTED_DEPTH)
+    indent = 0;
   if (position > 0)
     g_string_append_c (out, ',');
   begin_line (indent, depth, out);
@@ -120,7 +125,7 @@ cf_json_append (CfValue value, guint indent, GString *out)
         {
           CfValue finished = levels[--depth].container;
 
-          if (finished.length > 0)
+          if (finished.length > 0 && depth < MAX_INDENTED_DEPTH)
             begin_line (indent, depth, out);
           g_string_append_c (out, finished.type == CF_VALUE_LIST ? ']' : '}');
         }

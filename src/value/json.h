@@ -19,8 +19,8 @@ gboolean cf_json_parse_cancellable (const char *text, gsize length, GCancellable
 gboolean cf_json_parse_string (CfValue text, GSourceFunc keep_going, gpointer data, CfValue *result,
                                GError **error);
 
-/* An `indent` of 0 gives one line with no spaces. Undefined, NaN and Infinity are written as null.
- */
+/* An `indent` of 0 gives one line with no spaces. So does a part that lies very deep. Undefined,
+ * NaN and Infinity are written as null. */
 void cf_json_append (CfValue value, guint indent, GString *out);
 char *cf_json_print (CfValue value, guint indent);
 void cf_json_escape (CfValue string, GString *out); /* what goes between the quotes */

@@ -100,6 +100,18 @@ test_response (void)
   test_excess (&(Excess){ .work = work, .error = "HttpRequestException: .*larger than 128 MiB" });
 }
 
+/* Indented all the way, this result would take 3.8 GB. */
+static void
+test_deep_report (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+
+  folder_write_sketch (folder, "w",
+                       "start Start >z\n"
+                       "z StopWorkflow result=«{{ $range(1900).reduce(x => [x], $range(1e6)) }}»");
+  assert_capped (folder, "run w --json", "{'exit': 0, 'out': '/,999998,999999]/'}");
+}
+
 /* `piece` comes `times` times, with its count for # and the next for +; then `closing` as often. */
 static void
 assert_refused (const char *before, const char *piece, const char *closing, guint times,
@@ -150,8 +162,8 @@ static const char *const endless[] = {
   "IfCondition condition=true true>busy",
   "IfCondition condition=«[$range(1e5)].some(a => a.some(x => a.some(y => false)))»",
   "IfCondition condition=«/a+\\d/.test('a'.repeat(1e7))»",
-  "DatabaseQuery database=d.db "
-  "sql=«with recursive n(i) as (select 1 union all select i from n) select count(*) from n»",
+  ("DatabaseQuery database=d.db "
+   "sql=«with recursive n(i) as (select 1 union all select i from n) select count(*) from n»"),
 };
 
 static void
@@ -200,6 +212,7 @@ main (int argc, char **argv)
       g_autofree char *path = g_strconcat ("/limits/", excesses[i].name, NULL);
       g_test_add_data_func (path, &excesses[i], test_excess);
     }
+  g_test_add_func ("/limits/deep-report", test_deep_report);
   g_test_add_func ("/limits/response", test_response);
   g_test_add_func ("/limits/workflow-file", test_workflow_file);
   g_test_add_func ("/limits/stopping", test_stopping);
