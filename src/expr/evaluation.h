@@ -58,8 +58,8 @@ cf_keep_going (CfEvaluation *self, gsize steps)
 }
 
 /* Goes through long text some kilobytes at a time, so that the work can stop between them. `piece`
- * begins undefined, and is borrowed. All but the last hold a multiple of 12 bytes, as base64 needs,
- * and so may end inside a character. */
+ * begins undefined, is borrowed, and may be shortened. All but the last hold a multiple of 12
+ * bytes, as base64 needs, and so may end inside a character. */
 gboolean cf_next_piece (CfEvaluation *self, CfValue text, CfValue *piece);
 
 gboolean cf_allow_text (CfEvaluation *self, double bytes);

@@ -44,6 +44,8 @@ static const Case long_data[] = {
   { "['é\"?>'.repeat(3e4) + '!'].map(s => [$base64Decode($base64UrlEncode(s)), "
     "JSON.parse(JSON.stringify(s)), decodeURIComponent(encodeURIComponent(s))].map(t => t === s))",
     "[[true,true,true]]" },
+  { "$range(3).map(n => decodeURIComponent('a'.repeat(n) + '%61'.repeat(4e4)).length)",
+    "[40000,40001,40002]" },
   { "$hash('sha1', 'a'.repeat(1e6))", "\"34aa973cd4c4daa4f61eeb2bdbad27316534016f\"" },
   { "[$range(1e4)].map(a => [a === $range(1e4), a === a.with(-1, 0), { a } === { b: a }])",
     "[[true,false,false]]" },
@@ -111,6 +113,7 @@ test_stopping_inside (void)
     { "'a'.repeat(1e6)", "$base64Encode($var.a)" },
     { "'a'.repeat(1e6)", "$base64Decode($var.a)" },
     { "'a'.repeat(1e6)", "encodeURIComponent($var.a)" },
+    { "'%61'.repeat(1e6)", "decodeURIComponent($var.a)" },
     { "'é'.repeat(1e6)", "$var.a.toUpperCase()" },
     { "'é'.repeat(1e6)", "$var.a.normalize()" },
     { "'a'.repeat(1e6)", "$var.a.repeat(200)" },

@@ -30,12 +30,22 @@ text_from_bytes (CfCall *call, const char *bytes, gsize length)
 static CfValue
 decode_uri_component (CfCall *call)
 {
-  g_autoptr (GBytes) bytes =
-      g_uri_unescape_bytes (call->args[0].chars, call->args[0].length, NULL, NULL);
+  CfValue text = call->args[0];
+  g_autoptr (GString) out = g_string_sized_new (text.length);
 
-  if (!bytes)
-    return cf_fail (call->evaluation, _ ("a percent sign is not followed by two hex digits"));
-  return text_from_bytes (call, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  for (CfValue piece = CF_UNDEFINED; cf_next_piece (call->evaluation, text, &piece);)
+    {
+      /* An escape that the end of the piece would cut is left for the next. */
+      const char *end = piece.chars + piece.length;
+      if (end < text.chars + text.length)
+        piece.length -= end[-1] == '%' ? 1 : end[-2] == '%' ? 2 : 0;
+
+      g_autoptr (GBytes) bytes = g_uri_unescape_bytes (piece.chars, piece.length, NULL, NULL);
+      if (!bytes)
+        return cf_fail (call->evaluation, _ ("a percent sign is not followed by two hex digits"));
+      g_string_append_len (out, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
+    }
+  return text_from_bytes (call, out->str, out->len);
 }
 
 /* `encoding` is hex, base64 or base64url. */
