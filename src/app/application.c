@@ -3,8 +3,8 @@
 #include "app/desk/desk.h"
 #include "app/history/history.h"
 #include "app/safety/safety.h"
-#include "app/shortcuts.h"
-#include "app/window.h"
+#include "app/window/shortcuts.h"
+#include "app/window/window.h"
 #include "config.h"
 
 #include <glib-unix.h>

@@ -2,9 +2,9 @@
 
 #include "app/application.h"
 #include "data/example-files.h"
-#include "model/file.h"
+#include "model/file/file.h"
+#include "model/file/source.h"
 #include "model/note.h"
-#include "model/source.h"
 #include "nodes/registry.h"
 
 #define SAMPLES "samples/"

@@ -11,7 +11,7 @@ typedef struct
 } CfExample;
 
 GPtrArray *cf_examples_list (void); /* CfExample */
-/* Whether one of them has exactly this content (model/source.h). */
+/* Whether one of them has exactly this content (model/file/source.h). */
 gboolean cf_examples_include (const char *digest);
 
 /* Writes an example and the sample files into a new folder among the user's documents. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/message-list.h"
-#include "model/editor.h"
+#include "model/edit/editor.h"
 
 CfTone cf_problem_get_tone (const CfProblem *problem);
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "debug/picture.h"
+#include "debug/views/picture.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 
 static gboolean as_json;

@@ -1,7 +1,7 @@
 /* The subcommands of `catchflow`, one a file, and what they share. */
 #pragma once
 
-#include "model/check.h"
+#include "model/check/check.h"
 
 #include <stdio.h>
 

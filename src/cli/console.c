@@ -1,7 +1,7 @@
 #include "cli/console.h"
 
 #include "cli/command.h"
-#include "debug/picture.h"
+#include "debug/views/picture.h"
 #include "engine/report.h"
 #include "value/json.h"
 

@@ -1,8 +1,8 @@
 /* A run as a terminal sees it: its log and progress, its signals, and its summary. */
 #pragma once
 
-#include "debug/marks.h"
 #include "debug/session.h"
+#include "debug/testing/marks.h"
 
 /* A host that logs to standard error and, if asked and that is a terminal, shows progress. It
  * borrows `marks`. */

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "model/diff.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 
 static void

@@ -2,7 +2,7 @@
 
 #include "cli/load.h"
 #include "cli/marks.h"
-#include "debug/exploration.h"
+#include "debug/testing/exploration.h"
 #include "value/json.h"
 
 #define COLUMNS 5

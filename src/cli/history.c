@@ -2,8 +2,8 @@
 
 #include "cli/console.h"
 #include "cli/load.h"
-#include "debug/history.h"
-#include "debug/run-file.h"
+#include "debug/history/history.h"
+#include "debug/history/run-file.h"
 #include "engine/report.h"
 #include "nodes/registry.h"
 #include "value/time.h"

@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 #include "export/relay/server.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 
 #include <signal.h>

@@ -1,11 +1,11 @@
 #include "cli/load.h"
 
 #include "cli/command.h"
-#include "debug/censor.h"
-#include "debug/history.h"
-#include "debug/run-file.h"
+#include "debug/history/censor.h"
+#include "debug/history/history.h"
+#include "debug/history/run-file.h"
 #include "model/environments.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "value/json.h"
 

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
 #include "cli/load.h"
-#include "debug/testing.h"
-#include "model/disk.h"
-#include "model/xml.h"
+#include "debug/testing/testing.h"
+#include "model/file/disk.h"
+#include "model/file/xml.h"
 
 static char *junit_file;
 

@@ -1,6 +1,6 @@
 #include "debug/recording.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 
 static void
 clear_entry (gpointer entry)

@@ -9,9 +9,9 @@
  *   "finished"  the run has ended, just after "moved" */
 #pragma once
 
-#include "debug/picture.h"
 #include "debug/session.h"
 #include "debug/stepper.h"
+#include "debug/views/picture.h"
 
 #define CF_TYPE_RUNNER (cf_runner_get_type ())
 G_DECLARE_FINAL_TYPE (CfRunner, cf_runner, CF, RUNNER, GObject)

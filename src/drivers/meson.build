@@ -1,4 +1,6 @@
-core_sources += files('driver.c')
+core_sources += files(
+  'driver.c',
+)
 
 drivers += {
   'keyring': {

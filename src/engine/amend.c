@@ -1,7 +1,7 @@
 /* What a person may change in a paused run: a variable, the settings, and a failure's fate. */
 #include "engine/machine.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 
 gboolean
 cf_strand_can_try_again (const CfStrand *self)

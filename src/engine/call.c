@@ -2,7 +2,7 @@
  * same world, and a cancel or a recording covers it too. */
 #include "engine/machine.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 
 #define DEEPEST_CALL 32
 #define MOST_CALLEES 20000

@@ -1,7 +1,7 @@
 /* Turns a checked workflow into a program. The checks have passed, so nothing here can fail. */
 #include "engine/program.h"
 
-#include "model/check.h"
+#include "model/check/check.h"
 #include "model/environments.h"
 
 #define DEFAULT_PREFIX "__exception"

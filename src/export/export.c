@@ -1,7 +1,7 @@
 #include "export/export.h"
 
 #include "engine/program.h"
-#include "model/check.h"
+#include "model/check/check.h"
 
 const CfTarget *const cf_targets[] = {
   &cf_json_target, &cf_systemd_target, &cf_temporal_target, &cf_bpmn_target,

@@ -1,7 +1,7 @@
 /* A workflow in another form: made in memory first, so that it can be looked at, then written. */
 #pragma once
 
-#include "debug/picture.h"
+#include "debug/views/picture.h"
 #include "model/workflow.h"
 
 typedef struct

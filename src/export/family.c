@@ -2,8 +2,8 @@
 
 #include "model/callees.h"
 #include "model/environments.h"
-#include "model/file.h"
-#include "model/json-form.h"
+#include "model/file/file.h"
+#include "model/file/json-form.h"
 
 #include <gio/gio.h>
 

@@ -1,6 +1,6 @@
 #include "export/export.h"
 
-#include "model/json-form.h"
+#include "model/file/json-form.h"
 
 static gboolean
 make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GError **error)

@@ -1,7 +1,7 @@
 #include "export/sheet.h"
 
 #include "scene/fold.h"
-#include "scene/layout.h"
+#include "scene/layout/layout.h"
 
 #include <gio/gio.h>
 

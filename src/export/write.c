@@ -1,7 +1,7 @@
 /* A list of checksums in the folder tells the files that an export may replace from the user's. */
 #include "export/export.h"
 
-#include "model/disk.h"
+#include "model/file/disk.h"
 
 #include <glib/gstdio.h>
 

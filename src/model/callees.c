@@ -1,6 +1,6 @@
 #include "model/callees.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 
 char *
 cf_node_dup_callee_path (const CfNode *node, const CfWorkflow *workflow)

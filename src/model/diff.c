@@ -1,6 +1,6 @@
 #include "model/diff.h"
 
-#include "model/credentials.h"
+#include "model/check/credentials.h"
 #include "model/facts.h"
 #include "value/redactor.h"
 

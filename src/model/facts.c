@@ -1,6 +1,6 @@
 #include "model/facts.h"
 
-#include "model/credentials.h"
+#include "model/check/credentials.h"
 #include "model/environments.h"
 #include "model/kept.h"
 #include "model/policy.h"

@@ -1,9 +1,9 @@
 /* What the user must approve before a workflow from elsewhere runs. */
 #pragma once
 
-#include "model/editor.h"
+#include "model/edit/editor.h"
 #include "model/effects.h"
-#include "model/source.h"
+#include "model/file/source.h"
 
 typedef struct
 {

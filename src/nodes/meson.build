@@ -1,32 +1,36 @@
-core_sources += files('command.c', 'file-operation.c', 'import-text.c', 'job.c', 'write-file.c')
-subdir('files')
-subdir('process')
-subdir('text')
 core_sources += files(
   'break.c',
   'catch-block.c',
+  'command.c',
   'continue.c',
   'database-insert.c',
   'database-query.c',
   'delay.c',
   'email-smtp.c',
+  'file-operation.c',
   'finally-block.c',
   'http-request.c',
   'if-condition.c',
+  'import-text.c',
+  'job.c',
   'log.c',
   'loop.c',
   'mongodb.c',
+  'parallel.c',
   'registry.c',
   'retry.c',
-  'parallel.c',
-  'sub-workflow.c',
   'slack.c',
   'start.c',
   'stop-workflow.c',
+  'sub-workflow.c',
   'summary.c',
   'switch.c',
   'throw.c',
   'try-block.c',
   'variable-assignment.c',
   'workflow-exception.c',
+  'write-file.c',
 )
+subdir('files')
+subdir('process')
+subdir('text')

@@ -1,5 +1,5 @@
 #include "drivers/driver.h"
-#include "model/checker.h"
+#include "model/check/checker.h"
 #include "nodes/summary.h"
 
 static char *

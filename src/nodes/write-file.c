@@ -1,4 +1,4 @@
-#include "model/disk.h"
+#include "model/file/disk.h"
 #include "nodes/files/append.h"
 #include "nodes/job.h"
 #include "nodes/summary.h"

@@ -1,7 +1,7 @@
 #include "scene/branches.h"
 
-#include "model/edits.h"
-#include "scene/landing.h"
+#include "model/edit/edits.h"
+#include "scene/layout/landing.h"
 
 #define EMPTY_LANE_HEIGHT 40
 

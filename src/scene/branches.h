@@ -2,7 +2,7 @@
  * each branch, in the order of its exits, and last a spare one that starts a new branch. */
 #pragma once
 
-#include "model/editor.h"
+#include "model/edit/editor.h"
 #include "scene/nesting.h"
 
 #define CF_FORK_ROOM 20 /* added to the gap after the card, where its wires part */

@@ -1,7 +1,7 @@
 #include "scene/fold.h"
 
-#include "model/edits.h"
-#include "scene/room.h"
+#include "model/edit/edits.h"
+#include "scene/layout/room.h"
 
 static void
 hide_content (CfNesting *self, CfBox *box)

@@ -1,8 +1,8 @@
 /* Frames that are collapsed to one card. */
 #pragma once
 
-#include "debug/picture.h"
-#include "model/editor.h"
+#include "debug/views/picture.h"
+#include "model/edit/editor.h"
 #include "scene/nesting.h"
 
 #define CF_TOGGLE_RADIUS 9.0

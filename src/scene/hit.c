@@ -1,6 +1,6 @@
 #include "scene/hit.h"
 
-#include "scene/draw.h"
+#include "scene/draw/draw.h"
 
 /* How much of a wire, from its arrowhead back, is a handle. */
 #define END_LENGTH 22.0

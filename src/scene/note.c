@@ -1,6 +1,6 @@
 #include "scene/note.h"
 
-#include "scene/draw.h"
+#include "scene/draw/draw.h"
 
 #define TEXT_SIZE 12.5
 #define PADDING 14

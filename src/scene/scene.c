@@ -1,6 +1,6 @@
 #include "scene/scene.h"
 
-#include "scene/draw.h"
+#include "scene/draw/draw.h"
 #include "scene/fold.h"
 
 enum

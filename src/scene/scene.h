@@ -2,9 +2,9 @@
  * It borrows the workflow, and is stale after any edit but one of names and settings. */
 #pragma once
 
-#include "debug/picture.h"
-#include "model/check.h"
-#include "scene/drawing.h"
+#include "debug/views/picture.h"
+#include "model/check/check.h"
+#include "scene/draw/drawing.h"
 
 /* In drawing order. */
 typedef enum

@@ -4,7 +4,7 @@
 #include "app/application.h"
 #include "app/canvas/private.h"
 #include "bench.h"
-#include "model/reshape.h"
+#include "model/edit/reshape.h"
 
 #define LULL_MS 150 /* longer than the window puts off any drawing or searching */
 #define IDLE_CPU_MS 4

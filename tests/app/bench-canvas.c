@@ -3,7 +3,7 @@
 #include "app/application.h"
 #include "app/canvas/private.h"
 #include "bench.h"
-#include "model/edits.h"
+#include "model/edit/edits.h"
 
 #include <stdlib.h>
 

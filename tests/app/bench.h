@@ -1,7 +1,7 @@
 /* What the programs that time the window share. */
 #pragma once
 
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 #include "app/diagram.h"
 
 #include "app/canvas/private.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 /* Clear of the edges, where a drag scrolls the view. */
 #define MARGIN 40

@@ -2,7 +2,7 @@
 
 #include "app/application.h"
 #include "app/desk/desk.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "support/sketch.h"
 
 #ifdef __SANITIZE_ADDRESS__

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "app/desktop.h"
-#include "app/window.h"
-#include "model/editor.h"
+#include "app/window/window.h"
+#include "model/edit/editor.h"
 #include "support/server.h"
 
 /* The accessible names of parts, for desktop_expect(). */

@@ -2,8 +2,8 @@
 #include "app/canvas/minimap.h"
 #include "app/canvas/private.h"
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 
 static const char guarded[] = "start Start >try\n"
                               "try TryBlock >read catch>catch after>end\n"

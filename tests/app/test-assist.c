@@ -1,8 +1,8 @@
 /* Comparing, fixes, renaming a variable and pasting a curl command. */
 #include "app/diagram.h"
 #include "app/secrets/keeper.h"
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 #include "support/keyring.h"
 
 static void

@@ -1,6 +1,6 @@
 /* Parallel branches and notes on the canvas. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "scene/branches.h"
 #include "support/web-server.h"
 

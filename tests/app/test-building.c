@@ -1,6 +1,6 @@
 /* Building a workflow step by step, without leaving the keyboard. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "support/sketch.h"
 
 #define assert_leads(id, exit, to) g_assert_cmpstr (driver_get_target (driver, id, exit), ==, to)

@@ -1,6 +1,6 @@
 /* Breakpoints, stepping, mending a failure and looking back, in the real window. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "support/run.h"
 #include "support/sketch.h"
 #include "support/web-server.h"

@@ -1,7 +1,7 @@
 /* Recent files, dropped files, remembered layout and notifications. */
 #include "app/desk/desk.h"
 #include "app/driver.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "config.h"
 #include "support/sketch.h"
 

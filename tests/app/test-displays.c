@@ -1,6 +1,6 @@
 /* Small screens, large text, high contrast and touchpads. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define SKETCH "start Start >a\na Log message=1"
 #define SMALL_WIDTH 1024

@@ -1,7 +1,7 @@
 /* Editing with the pointer and the keyboard. */
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 
 #define CHAIN                                                                                      \
   "start Start >a\n"                                                                               \

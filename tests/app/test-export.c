@@ -1,8 +1,8 @@
 /* The Export dialog. */
 #include "app/desk/desk.h"
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 #include "support/folder.h"
 
 #define DIALOG "Export Dialog"

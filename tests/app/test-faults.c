@@ -1,7 +1,7 @@
 /* Failures on purpose: the trace, marks, tests and exploration. */
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 
 #define FOOTER "If It Fails"
 #define TESTS "Test Results"

@@ -1,6 +1,6 @@
 /* Expression fields: colours, faults, completion, previews and the list of values. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define ORDERS                                                                                     \
   "$limit=5\n"                                                                                     \

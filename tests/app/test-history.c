@@ -1,9 +1,9 @@
 /* Recorded runs in the window: the History, exported runs, resuming and continuing. */
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "debug/history-store.h"
-#include "debug/history.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "debug/history/history.h"
+#include "debug/history/store.h"
+#include "model/edit/edits.h"
 #include "support/run.h"
 #include "support/sketch.h"
 #include "support/web-server.h"

@@ -1,6 +1,6 @@
 /* The designer with no pointer, and as a screen reader finds it. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define OUTLINE "Nodes and Exits"
 #define MANY_NODES 10000

@@ -1,6 +1,6 @@
 /* The window in a pseudo-locale. Hidden pages and closed menus are read too. */
 #include "app/driver.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "nodes/registry.h"
 #include "support/pseudo-locale.h"
 #include "value/translations.h"

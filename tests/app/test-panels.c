@@ -1,7 +1,7 @@
 /* The debugger's panels, and Run This Step, in the real window. */
 #include "app/canvas/minimap.h"
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define PANEL "Debug Panel"
 #define RESULT "Step Result"

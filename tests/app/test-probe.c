@@ -1,7 +1,7 @@
 /* Test Connection, in the window and beneath it. */
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "debug/probe.h"
+#include "app/window/private.h"
+#include "debug/trial/probe.h"
 #include "support/mail-server.h"
 #include "support/sketch.h"
 

@@ -1,7 +1,7 @@
 /* Adding at a wire, the clipboard, and the commands that reshape the flow. */
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "model/file.h"
+#include "app/window/private.h"
+#include "model/file/file.h"
 
 #define CHAIN                                                                                      \
   "start Start >a\n"                                                                               \

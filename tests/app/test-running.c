@@ -1,6 +1,6 @@
 /* What the window shows during a run and after it. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "support/run.h"
 #include "support/web-server.h"
 

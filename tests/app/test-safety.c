@@ -1,6 +1,6 @@
 /* Neither the end of the program nor another program loses work. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "engine/startup.h"
 #include "support/sketch.h"
 

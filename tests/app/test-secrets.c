@@ -1,9 +1,9 @@
 /* Environments and secrets in the window, with a real keyring. */
 #include "app/diagram.h"
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 #include "model/environments.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "support/keyring.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* A workflow from elsewhere says what it would do before it first runs. Content stays known from
  * one test to the next, so no two tests use the same. */
 #include "app/diagram.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "support/sketch.h"
 
 #define QUESTION "Trust This Workflow?"

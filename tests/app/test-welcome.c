@@ -1,7 +1,7 @@
 /* The welcome page and its examples. */
 #include "app/driver.h"
 #include "app/examples.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 static char *
 open_example (Driver *driver, const CfExample *example)

@@ -1,10 +1,10 @@
 /* Usage: bench-recording FILE [JUMPS]
  * Runs a workflow as the designer does, recorded and able to rewind, for build-aux/bench. Prints
  * its result, and the seconds that the slowest of so many jumps to a moment took. */
-#include "debug/keeper.h"
-#include "debug/picture.h"
+#include "debug/history/keeper.h"
+#include "debug/views/picture.h"
 #include "engine/report.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "value/json.h"
 

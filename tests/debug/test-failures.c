@@ -1,8 +1,8 @@
 /* Exploration, and the route of a failure beside what the engine does. */
-#include "debug/exploration.h"
-#include "debug/rehearsal.h"
-#include "debug/route.h"
 #include "debug/session.h"
+#include "debug/testing/exploration.h"
+#include "debug/testing/rehearsal.h"
+#include "debug/testing/route.h"
 #include "engine/insight.h"
 #include "engine/report.h"
 #include "support/generator.h"

@@ -1,5 +1,5 @@
 /* Completion and previews, without a window. */
-#include "debug/proposals.h"
+#include "debug/views/proposals.h"
 #include "expr/pieces.h"
 #include "support/sketch.h"
 

@@ -1,7 +1,7 @@
 /* What lies beneath the debugger's panels: outlines, landmarks, and trials of one node. */
-#include "debug/landmarks.h"
-#include "debug/outline.h"
-#include "debug/trial.h"
+#include "debug/trial/trial.h"
+#include "debug/views/landmarks.h"
+#include "debug/views/outline.h"
 #include "support/run.h"
 #include "support/sketch.h"
 

@@ -3,7 +3,7 @@
 #include "debug/stepper.h"
 #include "engine/report.h"
 #include "engine/step.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "support/generator.h"
 #include "support/run.h"
 #include "support/sketch.h"

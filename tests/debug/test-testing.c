@@ -1,9 +1,9 @@
 /* Marks, and tests: made from runs, edited, saved and run. */
-#include "debug/marks.h"
-#include "debug/testing.h"
+#include "debug/testing/marks.h"
+#include "debug/testing/testing.h"
 #include "engine/report.h"
-#include "model/edits.h"
-#include "model/file.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
 #include "support/generator.h"
 #include "support/run.h"
 #include "support/sketch.h"

@@ -1,6 +1,6 @@
 /* What holds for the file of every example. */
 #include "examples/stage.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "model/note.h"
 #include "nodes/registry.h"
 

@@ -1,7 +1,7 @@
 /* The BPMN export against the OMG schema, bpmnlint and bpmn-engine. */
 #include "export/export.h"
-#include "model/file.h"
-#include "model/xml.h"
+#include "model/file/file.h"
+#include "model/file/xml.h"
 #include "nodes/registry.h"
 #include "support/generator.h"
 #include "support/program.h"

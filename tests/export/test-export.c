@@ -1,5 +1,5 @@
-#include "model/file.h"
-#include "model/json-form.h"
+#include "model/file/file.h"
+#include "model/file/json-form.h"
 #include "nodes/registry.h"
 #include "support/generator.h"
 #include "support/program.h"

@@ -1,5 +1,5 @@
 /* Pictures are read back with other programs: xmllint, Poppler and ImageMagick. */
-#include "scene/color.h"
+#include "scene/draw/color.h"
 #include "support/program.h"
 #include "support/run.h"
 

@@ -1,10 +1,10 @@
 /* Loads a workflow in either form, checks and compiles it, and saves it in both. Nothing runs. */
 #include "engine/program.h"
 #include "fuzz/target.h"
-#include "model/check.h"
+#include "model/check/check.h"
 #include "model/diff.h"
-#include "model/file.h"
-#include "model/json-form.h"
+#include "model/file/file.h"
+#include "model/file/json-form.h"
 #include "nodes/registry.h"
 
 static void

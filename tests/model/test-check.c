@@ -1,5 +1,5 @@
-#include "model/check.h"
-#include "model/file.h"
+#include "model/check/check.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
 

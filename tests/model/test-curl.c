@@ -1,5 +1,5 @@
 /* Pasted curl commands. */
-#include "model/curl.h"
+#include "model/curl/curl.h"
 #include "nodes/registry.h"
 
 static CfValue

@@ -1,5 +1,5 @@
-#include "model/edits.h"
-#include "model/file.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
 

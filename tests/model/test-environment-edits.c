@@ -1,6 +1,6 @@
-#include "model/edits.h"
+#include "model/edit/edits.h"
 #include "model/environments.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
 

@@ -1,6 +1,6 @@
 /* One-click fixes, and renaming a variable. */
-#include "model/edits.h"
-#include "model/file.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
 

@@ -1,9 +1,9 @@
-#include "model/clip.h"
-#include "model/file.h"
+#include "model/edit/clip.h"
+#include "model/edit/reshape.h"
+#include "model/file/file.h"
 #include "model/note.h"
-#include "model/reshape.h"
 #include "nodes/registry.h"
-#include "scene/tidy.h"
+#include "scene/layout/tidy.h"
 #include "support/folder.h"
 #include "support/sketch.h"
 

@@ -1,6 +1,6 @@
-#include "model/edits.h"
-#include "model/file.h"
-#include "model/wiring.h"
+#include "model/edit/edits.h"
+#include "model/edit/wiring.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
 

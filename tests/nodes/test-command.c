@@ -1,6 +1,6 @@
 #include "task-check.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 #include "support/program.h"
 #include "support/sketch.h"
 

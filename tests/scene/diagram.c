@@ -1,7 +1,7 @@
 #include "diagram.h"
 
 #include "scene/fold.h"
-#include "scene/layout.h"
+#include "scene/layout/layout.h"
 #include "support/sketch.h"
 
 #define MAX_DEPTH 3

@@ -1,7 +1,7 @@
 /* Diagrams for the scene's tests, and what must hold of any tidy one. */
 #pragma once
 
-#include "model/editor.h"
+#include "model/edit/editor.h"
 #include "scene/scene.h"
 
 CfEditor *diagram_open (const char *sketch); /* laid out */

@@ -1,8 +1,8 @@
 #include "diagram.h"
-#include "model/edits.h"
-#include "model/file.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
-#include "scene/landing.h"
+#include "scene/layout/landing.h"
 
 #define GUARDED                                                                                    \
   "start Start >try\n"                                                                             \

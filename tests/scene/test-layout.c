@@ -1,5 +1,5 @@
 #include "diagram.h"
-#include "scene/layout.h"
+#include "scene/layout/layout.h"
 #include "support/sketch.h"
 
 static void

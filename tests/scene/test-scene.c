@@ -1,6 +1,6 @@
 #include "debug/runner.h"
 #include "diagram.h"
-#include "model/edits.h"
+#include "model/edit/edits.h"
 #include "scene/hit.h"
 
 #define CAUGHT                                                                                     \

@@ -1,9 +1,9 @@
 #include "diagram.h"
-#include "model/edits.h"
-#include "model/file.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 #include "scene/fold.h"
-#include "scene/tidy.h"
+#include "scene/layout/tidy.h"
 
 static char *
 print (CfEditor *editor)

@@ -1,6 +1,6 @@
 #include "support/sketch.h"
 
-#include "model/file.h"
+#include "model/file/file.h"
 #include "nodes/registry.h"
 
 #define WORD_PATTERN                                                                               \

@@ -1,8 +1,8 @@
 /* Help with editing: comparing, fixes, renaming a variable, and pasting a curl command. */
 #pragma once
 
-#include "app/window.h"
-#include "model/fix.h"
+#include "app/window/window.h"
+#include "model/check/fix.h"
 
 void cf_window_add_compare (CfWindow *window);
 void cf_window_add_fixes (CfWindow *self);

@@ -2,10 +2,10 @@
  */
 #include "app/assist/assist.h"
 
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "model/diff.h"
-#include "model/file.h"
-#include "scene/layout.h"
+#include "model/file/file.h"
+#include "scene/layout/layout.h"
 
 #define LAYER "run-compare"
 

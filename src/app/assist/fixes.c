@@ -1,8 +1,8 @@
 #include "app/assist/assist.h"
 
-#include "app/window-private.h"
-#include "model/edits.h"
-#include "scene/room.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
+#include "scene/layout/room.h"
 
 #define FIX_FORMAT "(usss)"
 

@@ -1,8 +1,8 @@
 #include "app/assist/assist.h"
 
 #include "app/secrets/keeper.h"
-#include "app/window-private.h"
-#include "model/curl.h"
+#include "app/window/private.h"
+#include "model/curl/curl.h"
 
 static void
 report (CfWindow *self, CfCurl *curl)

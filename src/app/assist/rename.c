@@ -1,7 +1,7 @@
 #include "app/assist/assist.h"
 
-#include "app/window-private.h"
-#include "model/edits.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
 
 typedef struct
 {

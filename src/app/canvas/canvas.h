@@ -10,9 +10,9 @@
  * Property: "zoom" (double, 1 is actual size). */
 #pragma once
 
-#include "debug/picture.h"
-#include "model/editor.h"
-#include "scene/decor.h"
+#include "debug/views/picture.h"
+#include "model/edit/editor.h"
+#include "scene/draw/decor.h"
 
 #include <gtk/gtk.h>
 

@@ -1,10 +1,10 @@
 /* Cut, copy, paste and duplicate. */
 #include "app/canvas/private.h"
-#include "model/clip.h"
-#include "model/curl.h"
-#include "model/edits.h"
-#include "model/file.h"
-#include "scene/layout.h"
+#include "model/curl/curl.h"
+#include "model/edit/clip.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
+#include "scene/layout/layout.h"
 
 static CfWorkflow *
 clip_selection (CfCanvas *self)

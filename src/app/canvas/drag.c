@@ -1,9 +1,9 @@
 /* What a press, a drag and a release do: select, move, wire and pan. */
 #include "app/canvas/private.h"
-#include "model/edits.h"
+#include "model/edit/edits.h"
 #include "scene/branches.h"
-#include "scene/room.h"
-#include "scene/snap.h"
+#include "scene/layout/room.h"
+#include "scene/layout/snap.h"
 
 /* A wire that ends this near to a card ends on it. */
 #define TARGET_REACH 14.0

@@ -1,6 +1,6 @@
 /* New nodes, dragged in from the palette or added with no drag. */
 #include "app/canvas/private.h"
-#include "model/edits.h"
+#include "model/edit/edits.h"
 
 /* The exit at which Start's own path ends, or NULL unless there is just one. */
 static const CfPort *

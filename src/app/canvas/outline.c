@@ -1,7 +1,7 @@
 #include "app/canvas/outline.h"
 
 #include "app/canvas/outline-private.h"
-#include "model/edits.h"
+#include "model/edit/edits.h"
 
 #define NO_ROW G_MAXUINT
 

@@ -1,8 +1,8 @@
 /* What is drawn over the diagram: the selection, what is under the pointer, and what the gesture
  * under way would do. */
 #include "app/canvas/private.h"
-#include "scene/draw.h"
-#include "scene/snap.h"
+#include "scene/draw/draw.h"
+#include "scene/layout/snap.h"
 
 static void
 draw_ring (CfCanvas *self, CfDrawing *drawing, CfRect card, double radius, CfInk ink, float glow)

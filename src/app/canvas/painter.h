@@ -1,7 +1,7 @@
 /* Turns drawings into render nodes, and keeps those that may be wanted again. */
 #pragma once
 
-#include "scene/drawing.h"
+#include "scene/draw/drawing.h"
 
 #include <gtk/gtk.h>
 

@@ -3,10 +3,10 @@
 
 #include "app/canvas/canvas.h"
 #include "app/canvas/tiles.h"
-#include "model/wiring.h"
+#include "model/edit/wiring.h"
 #include "scene/fold.h"
 #include "scene/hit.h"
-#include "scene/landing.h"
+#include "scene/layout/landing.h"
 
 typedef enum
 {

@@ -1,6 +1,6 @@
 /* The selected nodes, wires and notes. They are kept by name, so that they outlive edits. */
 #include "app/canvas/private.h"
-#include "model/reshape.h"
+#include "model/edit/reshape.h"
 
 static char *
 name_wire (const CfPort *port)

@@ -1,5 +1,5 @@
 /* Where a debugged run pauses. All of it belongs to the window, and none is saved. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include "app/application.h"
 #include "app/text.h"

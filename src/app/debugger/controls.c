@@ -1,5 +1,5 @@
 /* Pausing, continuing and stepping. In the past, the same commands only move the view. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include "app/application.h"
 

@@ -1,7 +1,7 @@
 /* The debugger's controls: what its parts share with each other and with the window. */
 #pragma once
 
-#include "app/window.h"
+#include "app/window/window.h"
 #include "debug/runner.h"
 
 #define CF_POSITION_LAYER "run-position"

@@ -1,10 +1,10 @@
 /* A diagram that is not the document: a sub-workflow that the view is in, or a recorded run's.
  * It has an editor of its own, so the document and its undo history are never touched. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include "app/text.h"
-#include "model/file.h"
-#include "scene/layout.h"
+#include "model/file/file.h"
+#include "scene/layout/layout.h"
 
 static void
 show_editor (CfWindow *window, CfEditor *exhibit, const char *xml)

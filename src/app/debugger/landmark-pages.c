@@ -1,7 +1,7 @@
 /* The run's errors and its Loops' passes, each leading to its moment. */
 #include "app/debugger/pages.h"
 #include "app/history/errand.h"
-#include "debug/landmarks.h"
+#include "debug/views/landmarks.h"
 
 #define NAME_WIDTH 16
 

@@ -2,8 +2,8 @@
 #include "app/debugger/panels.h"
 
 #include "app/debugger/pages.h"
-#include "app/window-private.h"
-#include "debug/scopes.h"
+#include "app/window/private.h"
+#include "debug/views/scopes.h"
 
 #define PANEL "debug"
 #define HEIGHT 170

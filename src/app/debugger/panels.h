@@ -1,7 +1,7 @@
 /* The debugger's panels. They follow the window's runner and its view, present or past. */
 #pragma once
 
-#include "app/window.h"
+#include "app/window/window.h"
 
 void cf_panels_init (CfWindow *window);
 /* run-log.c: feeds the window's log with the lines up to the viewed moment */

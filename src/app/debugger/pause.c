@@ -1,5 +1,5 @@
 /* Saying where a parked run stands, and why. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include "app/text.h"
 

@@ -1,9 +1,9 @@
 /* Changing the course of a paused run: with edited settings, and by deciding a failure's fate. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include "app/application.h"
 #include "app/text.h"
-#include "model/file.h"
+#include "model/file/file.h"
 #include "value/json.h"
 
 static GtkWidget *

@@ -1,6 +1,6 @@
 /* The window's log, as it stood at the viewed moment. A line leads to the moment just after it. */
 #include "app/debugger/panels.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include <glib/gi18n-lib.h>
 

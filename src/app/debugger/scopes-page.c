@@ -1,6 +1,6 @@
 /* The scopes around the chosen branch, innermost first, with the Finally blocks yet to run. */
 #include "app/debugger/pages.h"
-#include "debug/scopes.h"
+#include "debug/views/scopes.h"
 
 #define NAME_WIDTH 24
 

@@ -1,7 +1,7 @@
 /* Shows a CfTable, a few columns at a time. */
 #pragma once
 
-#include "debug/table.h"
+#include "debug/views/table.h"
 
 #include <gtk/gtk.h>
 

@@ -1,5 +1,5 @@
 /* Looking back: a step at a time, or by dragging. None of it touches the run. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #include "app/text.h"
 #include "engine/report.h"

@@ -5,8 +5,8 @@
 #include "app/debugger/table-view.h"
 #include "app/debugger/value-tree.h"
 #include "app/secrets/keeper.h"
-#include "app/window-private.h"
-#include "debug/trial.h"
+#include "app/window/private.h"
+#include "debug/trial/trial.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
  * Signal: "acted" (CfOutline *row), when the action of a top row is chosen. */
 #pragma once
 
-#include "debug/outline.h"
+#include "debug/views/outline.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,6 @@
 /* The variables, with what the last step changed, and a line for giving one another value. */
 #include "app/debugger/pages.h"
-#include "debug/scopes.h"
+#include "debug/views/scopes.h"
 #include "engine/step.h"
 #include "value/json.h"
 

@@ -1,7 +1,7 @@
 /* How the windows get on with the desktop, and with each other. */
 #pragma once
 
-#include "app/window.h"
+#include "app/window/window.h"
 
 /* settings.c */
 GSettings *cf_settings_get (void); /* borrowed */

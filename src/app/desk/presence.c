@@ -1,7 +1,7 @@
 /* Bringing a window to the user's notice. Each launch is a process of its own, so a window owns a
  * name on the session bus for its file, by which a later launch finds it. */
 #include "app/desk/desk.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "config.h"
 
 #define PATIENCE_MS 2000

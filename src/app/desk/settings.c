@@ -1,6 +1,6 @@
 /* What is remembered from one start to the next. */
 #include "app/desk/desk.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "config.h"
 
 /* The build tree's schema, or that of a prefix where GLib does not look, comes first. */

@@ -4,7 +4,7 @@
 #include "app/export/parts.h"
 #include "app/history/errand.h"
 #include "app/secrets/keeper.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "model/environments.h"
 
 #define MOST_NOTES 100

@@ -1,6 +1,6 @@
 /* Export in the designer: the "export" action and its dialog. */
 #pragma once
 
-#include "app/window.h"
+#include "app/window/window.h"
 
 void cf_window_add_export (CfWindow *window);

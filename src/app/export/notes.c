@@ -1,5 +1,5 @@
 #include "app/export/parts.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 static void
 on_activated (GtkWidget *row, CfWindow *window)

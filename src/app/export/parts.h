@@ -1,7 +1,7 @@
 /* What the parts of the Export dialog share. */
 #pragma once
 
-#include "app/window.h"
+#include "app/window/window.h"
 #include "export/export.h"
 
 /* job.c: one export, made on another thread and, with an `output`, written there. */

@@ -1,6 +1,6 @@
 /* The chooser only picks a folder: a Save chooser would offer to replace the user's files. */
 #include "app/export/parts.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define LONGEST_STEM 50
 

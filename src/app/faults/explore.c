@@ -1,7 +1,7 @@
 /* The Failures panel: what comes of each task's failure, as a list and as colours. */
 #include "app/history/errand.h"
 #include "app/secrets/keeper.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "app/application.h"
 #include "app/problems.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define NAME_LENGTH 60
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "app/faults/results.h"
-#include "app/window.h"
-#include "debug/exploration.h"
-#include "debug/testing.h"
-#include "model/editor.h"
+#include "app/window/window.h"
+#include "debug/testing/exploration.h"
+#include "debug/testing/testing.h"
+#include "model/edit/editor.h"
 
 typedef struct
 {

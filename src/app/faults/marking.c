@@ -1,5 +1,5 @@
 /* “Make This Fail” and “Use This Output”. Marks belong to the window, and none is saved. */
-#include "app/window-private.h"
+#include "app/window/private.h"
 
 #define MOST_NAMED 5
 

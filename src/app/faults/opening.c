@@ -1,7 +1,7 @@
 /* Open in the Debugger, for a test or an explored failure. */
 #include "app/history/errand.h"
-#include "app/window-private.h"
-#include "model/file.h"
+#include "app/window/private.h"
+#include "model/file/file.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 /* Asks for the JSON that a task is to give in place of doing its work. */
 #include "app/inspector/text-input.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "value/json.h"
 
 #define MOST_TYPED_BYTES (256 << 10) /* a text view stalls on much more */

@@ -1,7 +1,7 @@
 /* Shows all that a run would put into the workflow file as a test, to be trimmed first. */
 #include "app/application.h"
-#include "app/window-private.h"
-#include "model/file.h"
+#include "app/window/private.h"
+#include "model/file/file.h"
 #include "value/json.h"
 
 #define MOST_TYPED_BYTES (256 << 10) /* a text view stalls on much more */

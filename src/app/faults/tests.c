@@ -1,7 +1,7 @@
 /* The Tests panel. */
-#include "app/window-private.h"
-#include "model/edits.h"
-#include "model/file.h"
+#include "app/window/private.h"
+#include "model/edit/edits.h"
+#include "model/file/file.h"
 
 #define ALL (-1)
 

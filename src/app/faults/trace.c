@@ -1,6 +1,6 @@
 /* Shows where the selected task's failure would go: numbered on the canvas, and in sentences. */
-#include "app/window-private.h"
-#include "debug/route.h"
+#include "app/window/private.h"
+#include "debug/testing/route.h"
 
 #define MOST_SENTENCES 30
 #define SENTENCE_WIDTH 32

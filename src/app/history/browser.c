@@ -3,7 +3,7 @@
 #include "app/application.h"
 #include "app/history/parts.h"
 #include "app/history/row.h"
-#include "debug/run-file.h"
+#include "debug/history/run-file.h"
 #include "nodes/registry.h"
 
 #define MOST_RUNS 20000

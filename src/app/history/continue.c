@@ -1,8 +1,8 @@
 /* Continues a failed run from the failed task, with the settings as they are now. */
 #include "app/history/parts.h"
-#include "debug/recovery.h"
-#include "debug/revival.h"
-#include "model/file.h"
+#include "debug/history/recovery.h"
+#include "debug/history/revival.h"
+#include "model/file/file.h"
 #include "model/review.h"
 #include "nodes/registry.h"
 

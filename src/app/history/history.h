@@ -1,7 +1,7 @@
 /* The window's part in recorded runs: keeping them, showing them, and carrying them on. */
 #pragma once
 
-#include "app/window.h"
+#include "app/window/window.h"
 
 void cf_window_add_history (CfWindow *self);
 

@@ -4,8 +4,8 @@
 #include "app/history/errand.h"
 #include "app/history/history.h"
 #include "app/text.h"
-#include "app/window-private.h"
-#include "debug/history.h"
+#include "app/window/private.h"
+#include "debug/history/history.h"
 
 /* stored.c: a run on its way from the history to a window. */
 typedef struct

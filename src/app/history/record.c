@@ -1,6 +1,6 @@
 /* Puts the window's runs into the history. */
 #include "app/history/parts.h"
-#include "debug/keeper.h"
+#include "debug/history/keeper.h"
 
 static void
 warn_once (CfWindow *self, const char *reason)

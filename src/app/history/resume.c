@@ -1,7 +1,7 @@
 /* Offers to resume a run that was interrupted. */
 #include "app/history/parts.h"
-#include "debug/revival.h"
-#include "model/file.h"
+#include "debug/history/revival.h"
+#include "model/file/file.h"
 
 #define REFUSAL _ ("Could Not Resume the Run")
 

@@ -1,7 +1,7 @@
 /* One recorded run in a list. */
 #pragma once
 
-#include "debug/history.h"
+#include "debug/history/history.h"
 
 #include <gtk/gtk.h>
 

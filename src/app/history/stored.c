@@ -1,7 +1,7 @@
 /* Brings a recorded run into a window, from the history or from a file. */
 #include "app/history/parts.h"
 #include "app/secrets/keeper.h"
-#include "debug/run-file.h"
+#include "debug/history/run-file.h"
 #include "model/environments.h"
 #include "nodes/registry.h"
 

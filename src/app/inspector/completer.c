@@ -2,7 +2,7 @@
 #include "app/inspector/assist.h"
 #include "app/inspector/values-pane.h"
 #include "app/text.h"
-#include "debug/proposals.h"
+#include "debug/views/proposals.h"
 
 #define ROWS 7
 #define WIDTH 300

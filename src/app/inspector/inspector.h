@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/runner.h"
-#include "model/editor.h"
+#include "model/edit/editor.h"
 
 #include <gtk/gtk.h>
 

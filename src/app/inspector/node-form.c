@@ -1,7 +1,7 @@
 /* The form for a node, made from its type's definition. */
 #include "app/inspector/form.h"
 #include "app/inspector/parts.h"
-#include "debug/trial.h"
+#include "debug/trial/trial.h"
 #include "model/policy.h"
 
 #define MAX_STRAYS 20

@@ -1,7 +1,7 @@
 #include "app/inspector/parts.h"
 #include "app/safety/safety.h"
 #include "app/secrets/keeper.h"
-#include "debug/probe.h"
+#include "debug/trial/probe.h"
 
 #define TIMEOUT "15s"
 

@@ -1,7 +1,7 @@
 /* The place in a workflow that a field edits, read and written as the field's cells. */
 #pragma once
 
-#include "model/edits.h"
+#include "model/edit/edits.h"
 
 typedef enum
 {

@@ -6,8 +6,8 @@
 
 #include "app/inspector/code-view.h"
 #include "app/inspector/form.h"
-#include "debug/glimpse.h"
 #include "debug/runner.h"
+#include "debug/views/glimpse.h"
 
 #include <adwaita.h>
 

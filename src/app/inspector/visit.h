@@ -1,7 +1,7 @@
 /* What a node did in a run: its error or output, and its settings as evaluated. */
 #pragma once
 
-#include "debug/picture.h"
+#include "debug/views/picture.h"
 #include "model/node-type.h"
 
 #include <gtk/gtk.h>

@@ -2,7 +2,7 @@
 #include "app/application.h"
 #include "app/desk/desk.h"
 #include "app/secrets/keeper.h"
-#include "app/window-private.h"
+#include "app/window/private.h"
 #include "model/review.h"
 
 #define LOOK_PAUSE_MS 300 /* for a program that saves in several steps */

@@ -1,9 +1,9 @@
 /* The parts of the window that keep work from being lost, and strangers' files from running. */
 #pragma once
 
-#include "app/window.h"
-#include "model/draft.h"
-#include "model/editor.h"
+#include "app/window/window.h"
+#include "model/edit/editor.h"
+#include "model/file/draft.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #include "app/secrets/keeper.h"
 
 #include "engine/keyring.h"
-#include "model/edits.h"
+#include "model/edit/edits.h"
 #include "model/environments.h"
 
 #define SOLE_SECRET "^\\{\\{\\s*\\$secret\\.(\\w+)\\s*\\}\\}$"

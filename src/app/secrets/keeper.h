@@ -6,7 +6,7 @@
 #pragma once
 
 #include "engine/secrets.h"
-#include "model/editor.h"
+#include "model/edit/editor.h"
 
 #define CF_TYPE_SECRET_KEEPER (cf_secret_keeper_get_type ())
 G_DECLARE_FINAL_TYPE (CfSecretKeeper, cf_secret_keeper, CF, SECRET_KEEPER, GObject)

@@ -1,7 +1,7 @@
 /* The two pages of the window in which environments and secrets are edited. */
 #pragma once
 
-#include "model/editor.h"
+#include "model/edit/editor.h"
 
 #include <adwaita.h>
 

@@ -1,7 +1,7 @@
 #include "drivers/network/download.h"
 
 #include "drivers/network/network.h"
-#include "model/disk.h"
+#include "model/file/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Fits a text shape into its room, in the same way for the canvas and for pictures. */
 #pragma once
 
-#include "scene/drawing.h"
+#include "scene/draw/drawing.h"
 
 #include <pango/pangocairo.h>
 

@@ -1,7 +1,7 @@
 /* Turns rectangles, lines and figures into Cairo paths, each with how to ink it. */
 #pragma once
 
-#include "scene/drawing.h"
+#include "scene/draw/drawing.h"
 
 #include <cairo.h>
 

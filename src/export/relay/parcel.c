@@ -1,6 +1,6 @@
 #include "export/relay/parcel.h"
 
-#include "debug/journal.h"
+#include "debug/history/journal.h"
 #include "value/json.h"
 
 #define COMPRESSED "gzip:"

@@ -1,6 +1,6 @@
 #include "nodes/files/append.h"
 
-#include "model/disk.h"
+#include "model/file/disk.h"
 #include "nodes/text/text-file.h"
 
 #include <fcntl.h>

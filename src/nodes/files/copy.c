@@ -1,6 +1,6 @@
 #include "nodes/files/walk.h"
 
-#include "model/disk.h"
+#include "model/file/disk.h"
 
 #include <fcntl.h>
 #include <unistd.h>

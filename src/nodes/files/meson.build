@@ -1,1 +1,8 @@
-core_sources += files('append.c', 'copy.c', 'list.c', 'remove.c', 'transfer.c', 'walk.c')
+core_sources += files(
+  'append.c',
+  'copy.c',
+  'list.c',
+  'remove.c',
+  'transfer.c',
+  'walk.c',
+)

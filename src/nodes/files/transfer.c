@@ -2,7 +2,7 @@
  */
 #include "nodes/files/walk.h"
 
-#include "model/disk.h"
+#include "model/file/disk.h"
 
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>

@@ -1,1 +1,4 @@
-core_sources += files('process.c', 'session.c')
+core_sources += files(
+  'process.c',
+  'session.c',
+)
