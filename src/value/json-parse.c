@@ -302,7 +302,8 @@ cf_json_parse_cancellable (const char *text, gsize length, GCancellable *cancell
   if (length == 0)
     text = "";
   if (!g_utf8_validate_len (text, length, &invalid))
-    return fail (text, invalid - text, _ ("these bytes are not UTF-8 text"), error);
+    return fail (text, invalid - text,
+                 _ ("these bytes are not UTF-8 text. JSON must be saved as UTF-8"), error);
   if (parse_valid_text (text, length, is_wanted, cancellable, result, error))
     return TRUE;
   if (error != NULL && *error == NULL)

@@ -42,6 +42,22 @@ first_error (Parse *parse)
   return parse->error ? NULL : &parse->error;
 }
 
+/* Recent libxml2 deprecates the fields that these three read, and has no function in their place.
+ */
+G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+
+static int
+count_namespaces (const xmlParserCtxt *parser)
+{
+  return parser->nsNr / 2;
+}
+
+static int
+estimate_attributes (const xmlParserCtxt *parser)
+{
+  return parser->maxatts / MOST_SLOTS_PER_ATTRIBUTE;
+}
+
 static gboolean
 is_at_bad_byte (const xmlParserInput *input)
 {
@@ -51,6 +67,8 @@ is_at_bad_byte (const xmlParserInput *input)
   return g_utf8_get_char_validated ((const char *) input->cur, input->end - input->cur)
          == (gunichar) -1;
 }
+
+G_GNUC_END_IGNORE_DEPRECATIONS
 
 static void
 on_error (void *data, const xmlError *fault)
@@ -95,7 +113,7 @@ on_doctype (void *data, const xmlChar *name, const xmlChar *public_id, const xml
 static void
 check_attributes (Parse *parse, int count)
 {
-  if (parse->limited && MAX (count, parse->parser->nsNr / 2) > CF_MAX_XML_ATTRIBUTES)
+  if (parse->limited && MAX (count, count_namespaces (parse->parser)) > CF_MAX_XML_ATTRIBUTES)
     cf_xml_fail (first_error (parse), parse->path, xmlSAX2GetLineNumber (parse->parser),
                  _ ("an element has more than %d attributes or namespaces"), CF_MAX_XML_ATTRIBUTES);
 }
@@ -166,7 +184,7 @@ on_read (void *data, char *buffer, int room)
   Parse *parse = data;
   int count = (int) MIN (room, parse->end - parse->unread);
 
-  check_attributes (parse, parse->parser->maxatts / MOST_SLOTS_PER_ATTRIBUTE);
+  check_attributes (parse, estimate_attributes (parse->parser));
   if (parse->error)
     return 0;
   memcpy (buffer, parse->unread, count);
