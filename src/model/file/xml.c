@@ -138,7 +138,7 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
   Parse *parse = parser->_private;
   int line = xmlSAX2GetLineNumber (parser);
 
-  check_attributes (parse, attribute_count);
+  check_attributes (parse, MAX (attribute_count, namespace_count));
   /* No address has these, and libxml2 would print them unescaped. */
   for (int i = 0; i < namespace_count; i++)
     if (namespaces[2 * i + 1] && strpbrk ((const char *) namespaces[2 * i + 1], "<\t\r\n"))
