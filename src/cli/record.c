@@ -17,8 +17,7 @@ finish (CfSession *session, gboolean is_kept, gboolean as_json)
   if (status == CF_EXIT_SUCCEEDED || !is_kept || as_json)
     return status;
 
-  g_auto (CfValue) report = cf_run_report (run);
-  g_autofree char *id = cf_value_dup_text (cf_object_get (report, "executionId"));
+  g_autofree char *id = cf_value_dup_text (cf_run_get_id (run));
   cf_print (stderr,
             _ ("To debug this run in the designer: catchflow history export %s --output %s%s\n"),
             id, id, CF_RUN_FILE_SUFFIX);

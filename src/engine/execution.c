@@ -46,7 +46,6 @@ cf_execution_new_blank (CfRun *run, CfProgram *program, CfRunOptions options, GE
 
   *self = (CfExecution){
     .program = cf_program_ref (program),
-
     .input =
         options.input.type != CF_VALUE_UNDEFINED ? cf_value_ref (options.input) : cf_object_new (0),
     .variables = g_new0 (CfValue, program->variables.length),

@@ -1,6 +1,7 @@
 /* Files as people, Windows and spreadsheets save them, through the command line. */
 #include "support/program.h"
 #include "support/run.h"
+#include "support/text.h"
 
 #define BOM "\xef\xbb\xbf"
 #define TABLE "[{'id': '1', 'note': 'Zoë'}, {'id': '2', 'note': 'a\\nb'}]"
@@ -19,18 +20,10 @@ static const char workflow[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
 static Folder *folder;
 
-static char *
-replace (const char *text, const char *old, const char *new)
-{
-  GString *result = g_string_new (text);
-  g_assert_cmpuint (g_string_replace (result, old, new, 0), >, 0);
-  return g_string_free (result, FALSE);
-}
-
 static void
 write_replacing (const char *name, const char *text, const char *old, const char *new)
 {
-  g_autofree char *changed = replace (text, old, new);
+  g_autofree char *changed = text_replace (text, old, new);
   folder_write (folder, name, changed);
 }
 
@@ -83,9 +76,9 @@ test_workflow (void)
 static void
 test_workflow_encodings (void)
 {
-  g_autofree char *wide = replace (workflow, "UTF-8", "UTF-16");
-  g_autofree char *western = replace (workflow, "UTF-8", "windows-1252");
-  g_autofree char *plain = replace (workflow, "UTF-8", "US-ASCII");
+  g_autofree char *wide = text_replace (workflow, "UTF-8", "UTF-16");
+  g_autofree char *western = text_replace (workflow, "UTF-8", "windows-1252");
+  g_autofree char *plain = text_replace (workflow, "UTF-8", "US-ASCII");
 
   write_encoded ("w", wide, "UTF-16");
   assert_answers ("w");

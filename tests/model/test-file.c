@@ -3,6 +3,7 @@
 #include "model/policy.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
+#include "support/text.h"
 
 #include <libxml/parser.h>
 #include <libxml/relaxng.h>
@@ -83,14 +84,6 @@ reprint (const char *xml)
 {
   g_autoptr (CfWorkflow) workflow = parse (xml);
   return print (workflow);
-}
-
-static char *
-replace (const char *text, const char *old, const char *new)
-{
-  GString *result = g_string_new (text);
-  g_assert_cmpuint (g_string_replace (result, old, new, 0), >, 0);
-  return g_string_free (result, FALSE);
 }
 
 static void
@@ -179,9 +172,9 @@ static void
 test_spellings_read_alike (void)
 {
   g_autofree char *marked = g_strconcat ("\xEF\xBB\xBF", canonical, NULL);
-  g_autofree char *crlf = replace (canonical, "\n", "\r\n");
-  g_autofree char *tabs = replace (canonical, "\n  <node", "\n\n\t<node");
-  g_autofree char *cdata = replace (canonical, "b?c=1&amp;d", "b<![CDATA[?c=1&d]]>");
+  g_autofree char *crlf = text_replace (canonical, "\n", "\r\n");
+  g_autofree char *tabs = text_replace (canonical, "\n  <node", "\n\n\t<node");
+  g_autofree char *cdata = text_replace (canonical, "b?c=1&amp;d", "b<![CDATA[?c=1&d]]>");
   const char *const spellings[] = { marked, crlf, tabs, cdata };
 
   for (guint i = 0; i < G_N_ELEMENTS (spellings); i++)
@@ -216,7 +209,7 @@ test_one_line_diff (void)
   cf_node_set_setting (copy, "z", "9");
   cf_workflow_add (workflow, copy);
   g_autofree char *printed = print (workflow);
-  g_autofree char *wanted = replace (canonical, "<param name=\"z\">1", "<param name=\"z\">9");
+  g_autofree char *wanted = text_replace (canonical, "<param name=\"z\">1", "<param name=\"z\">9");
   g_assert_cmpstr (printed, ==, wanted);
 }
 
@@ -389,7 +382,7 @@ test_attribute_limit (void)
       g_autofree char *most = write_attributes (prefixes[i], CF_MAX_XML_ATTRIBUTES);
       g_autofree char *more = write_attributes (prefixes[i], CF_MAX_XML_ATTRIBUTES + 1);
       g_autofree char *many = write_attributes (prefixes[i], 500000);
-      g_autofree char *after_fault = replace (many, "\n", "&;\n");
+      g_autofree char *after_fault = text_replace (many, "\n", "&;\n");
       g_autofree char *printed = reprint (most);
 
       g_assert_nonnull (strstr (printed, "a99=\"u\""));
