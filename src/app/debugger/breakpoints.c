@@ -128,8 +128,7 @@ choose_node (CfWindow *window)
   g_autofree char *here = position.op ? cf_value_dup_text (position.op->id) : NULL;
 
   if (!node && here)
-    node = cf_workflow_find (
-        cf_editor_get_workflow (window->exhibit ? window->exhibit : window->editor), here);
+    node = cf_workflow_find (cf_editor_get_workflow (cf_window_get_shown_editor (window)), here);
   if (!node)
     cf_window_notify (window, _ ("Select one node for the breakpoint"));
   return node ? g_strdup (node->id) : NULL;

@@ -1,6 +1,6 @@
 /* The run's errors and its Loops' passes, each leading to its moment. */
 #include "app/debugger/pages.h"
-#include "app/history/errand.h"
+#include "app/errand.h"
 #include "debug/views/landmarks.h"
 
 #define NAME_WIDTH 16

@@ -1,8 +1,8 @@
-/* What the pages of the Debug panel share. Only the page in sight is kept up to date. */
+/* What the pages of the Details panel share. Only the page in sight is kept up to date. */
 #pragma once
 
-#include "app/debugger/lists.h"
-#include "app/debugger/value-tree.h"
+#include "app/lists.h"
+#include "app/value-tree.h"
 #include "debug/runner.h"
 #include "engine/insight.h"
 

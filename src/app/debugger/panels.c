@@ -1,4 +1,4 @@
-/* The Debug panel: its pages, and the choice of a branch. */
+/* The Details panel: its pages, and the choice of a branch. */
 #include "app/debugger/panels.h"
 
 #include "app/debugger/pages.h"
@@ -34,31 +34,6 @@ static Panels *
 get_panels (gpointer panel)
 {
   return g_object_get_data (panel, "panels");
-}
-
-GtkBox *
-cf_page_init (CfPage *self, void (*show) (CfPage *self), GDestroyNotify destroy)
-{
-  self->widget = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  self->show = show;
-  g_object_set_data_full (G_OBJECT (self->widget), "page", self, destroy);
-  return GTK_BOX (self->widget);
-}
-
-CfOutline *
-cf_page_new_outline (const CfPage *self)
-{
-  return cf_outline_new (self->sight->run ? cf_run_get_redactor (self->sight->run) : NULL);
-}
-
-GtkBox *
-cf_page_add_bar (CfPage *self)
-{
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-
-  gtk_widget_add_css_class (bar, "bar");
-  gtk_box_append (GTK_BOX (self->widget), bar);
-  return GTK_BOX (bar);
 }
 
 static void
@@ -187,35 +162,6 @@ free_panels (gpointer data)
 {
   g_clear_object (&((Panels *) data)->sight.runner);
   g_free (data);
-}
-
-static void
-on_choice_setup (GtkListItemFactory *factory, GtkListItem *item)
-{
-  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                               PANGO_ELLIPSIZE_MIDDLE, NULL));
-}
-
-static void
-on_choice_bind (GtkListItemFactory *factory, GtkListItem *item)
-{
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
-                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
-}
-
-GtkDropDown *
-cf_page_new_choice (const char *label)
-{
-  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
-  GtkDropDown *choice = GTK_DROP_DOWN (gtk_drop_down_new (NULL, NULL));
-  g_autoptr (GtkListItemFactory) whole = g_object_ref (gtk_drop_down_get_factory (choice));
-
-  g_signal_connect (factory, "setup", G_CALLBACK (on_choice_setup), NULL);
-  g_signal_connect (factory, "bind", G_CALLBACK (on_choice_bind), NULL);
-  gtk_drop_down_set_factory (choice, factory);
-  gtk_drop_down_set_list_factory (choice, whole);
-  cf_widget_set_label (choice, label);
-  return choice;
 }
 
 static GtkWidget *

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 /* More than the list shows at once, so that the past has lines too. */
-#define MOST_LINES (20 * CF_MAX_MESSAGES)
+#define MAX_LINES (20 * CF_MAX_MESSAGES)
 
 typedef struct
 {
@@ -93,7 +93,7 @@ on_logged (gpointer list, const char *level, const char *node_name, const char *
 
   show_until (self, CF_PRESENT);
   g_queue_push_tail (&self->lines, g_memdup2 (&line, sizeof line));
-  if (self->lines.length > MOST_LINES)
+  if (self->lines.length > MAX_LINES)
     free_line (g_queue_pop_head (&self->lines));
   self->shown = self->lines.length;
   add_to_list (self, &line);

@@ -1,12 +1,12 @@
 #include "app/debugger/table-view.h"
 
-#include "app/debugger/lists.h"
+#include "app/lists.h"
 
 /* GTK makes a widget for each cell of some 200 rows, whether its column is in sight or not. */
 #define COLUMNS_AT_ONCE 10
 #define ROWS_MEASURED 30
-#define LEAST_CHARACTERS 4
-#define MOST_CHARACTERS 36
+#define MIN_CHARACTERS 4
+#define MAX_CHARACTERS 36
 
 typedef struct
 {
@@ -37,7 +37,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, gpointer width)
 static guint
 measure (CfTable *table, guint column)
 {
-  glong width = LEAST_CHARACTERS;
+  glong width = MIN_CHARACTERS;
 
   for (guint row = 0; row < MIN (ROWS_MEASURED, g_list_model_get_n_items (G_LIST_MODEL (table)));
        row++)
@@ -45,7 +45,7 @@ measure (CfTable *table, guint column)
       g_autofree char *text = cf_table_dup_cell (table, row, column);
       width = MAX (width, g_utf8_strlen (text, -1) + 2);
     }
-  return MIN (width, MOST_CHARACTERS);
+  return MIN (width, MAX_CHARACTERS);
 }
 
 static void
@@ -53,7 +53,7 @@ add_column (GtkColumnView *view, CfTable *table, guint index)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autofree char *key = cf_table_dup_title (table, index);
-  g_autofree char *title = cf_text_clip (key, MOST_CHARACTERS);
+  g_autofree char *title = cf_text_clip (key, MAX_CHARACTERS);
 
   g_object_set_data (G_OBJECT (factory), "column", GUINT_TO_POINTER (index));
   g_signal_connect (factory, "setup", G_CALLBACK (on_setup),

@@ -1,10 +1,10 @@
 /* Run This Step: a dialog that waits for the trial, and shows what came of it. */
 #include "app/application.h"
-#include "app/debugger/lists.h"
 #include "app/debugger/panels.h"
 #include "app/debugger/table-view.h"
-#include "app/debugger/value-tree.h"
+#include "app/lists.h"
 #include "app/secrets/keeper.h"
+#include "app/value-tree.h"
 #include "app/window/private.h"
 #include "debug/trial/trial.h"
 

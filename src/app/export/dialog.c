@@ -1,8 +1,8 @@
 /* The Export dialog: a target and its options, a preview that follows them, then the next steps. */
 #include "app/export/dialog.h"
 #include "app/application.h"
+#include "app/errand.h"
 #include "app/export/parts.h"
-#include "app/history/errand.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
 #include "model/environments.h"

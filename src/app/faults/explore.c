@@ -1,5 +1,5 @@
 /* The Failures panel: what comes of each task's failure, as a list and as colours. */
-#include "app/history/errand.h"
+#include "app/errand.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
 

@@ -53,25 +53,6 @@ cf_faults_may_colour (CfWindow *window, CfResults *panel)
   return gtk_widget_get_mapped (GTK_WIDGET (panel)) && !window->run.runner;
 }
 
-/* The dialog may outlive the window that it points to. */
-static void
-let_go (GtkWindow *dialog)
-{
-  gtk_window_set_transient_for (dialog, NULL);
-}
-
-AdwMessageDialog *
-cf_faults_ask (CfWindow *window, const char *heading, const char *body, GCallback answered)
-{
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (window), heading, body));
-
-  adw_message_dialog_add_response (dialog, "close", _ ("_Cancel"));
-  g_signal_connect (dialog, "response", G_CALLBACK (let_go), NULL);
-  g_signal_connect_object (dialog, "response", answered, window, G_CONNECT_SWAPPED);
-  return dialog;
-}
-
 static void
 on_selection_changed (CfWindow *window)
 {

@@ -42,9 +42,6 @@ void cf_faults_add_panel (CfWindow *window, const char *name, const char *title,
                           void (*draw) (CfWindow *window));
 /* Whether a panel may colour the diagram: it is open, and no run is shown. */
 gboolean cf_faults_may_colour (CfWindow *window, CfResults *panel);
-/* A question with a Cancel button. `answered` gets the window, the response and the dialog. */
-AdwMessageDialog *cf_faults_ask (CfWindow *window, const char *heading, const char *body,
-                                 GCallback answered);
 
 /* marking.c */
 void cf_marking_init (CfWindow *window);

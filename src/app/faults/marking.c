@@ -1,7 +1,8 @@
 /* “Make This Fail” and “Use This Output”. Marks belong to the window, and none is saved. */
+#include "app/question.h"
 #include "app/window/private.h"
 
-#define MOST_NAMED 5
+#define MAX_NAMED 5
 
 static char *
 describe (const CfTestItem *mark)
@@ -195,16 +196,16 @@ on_run_requested (CfWindow *window, gboolean debugging)
       g_dngettext (GETTEXT_PACKAGE, "Only Debug honours marks. Run does this task for real:",
                    "Only Debug honours marks. Run does these tasks for real:", count));
   g_string_append_c (body, '\n');
-  for (guint i = 0; i < MIN (count, MOST_NAMED); i++)
+  for (guint i = 0; i < MIN (count, MAX_NAMED); i++)
     {
       g_autofree char *name = cf_faults_dup_name (window, ids[i]);
       g_string_append_printf (body, "\n%s", name);
     }
-  if (count > MOST_NAMED)
+  if (count > MAX_NAMED)
     g_string_append (body, "\n…");
 
-  AdwMessageDialog *dialog =
-      cf_faults_ask (window, _ ("Ignore the Marks?"), body->str, G_CALLBACK (on_answered));
+  AdwMessageDialog *dialog = cf_question_new_with_cancel (window, _ ("Ignore the Marks?"),
+                                                          body->str, G_CALLBACK (on_answered));
   adw_message_dialog_add_responses (dialog, "run", _ ("_Run for Real"), "debug", _ ("_Debug"),
                                     NULL);
   adw_message_dialog_set_response_appearance (dialog, "run", ADW_RESPONSE_DESTRUCTIVE);

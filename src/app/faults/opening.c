@@ -1,5 +1,5 @@
 /* Open in the Debugger, for a test or an explored failure. */
-#include "app/history/errand.h"
+#include "app/errand.h"
 #include "app/window/private.h"
 #include "model/file/file.h"
 

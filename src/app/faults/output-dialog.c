@@ -1,9 +1,10 @@
 /* Asks for the JSON that a task is to give in place of doing its work. */
 #include "app/inspector/text-input.h"
+#include "app/question.h"
 #include "app/window/private.h"
 #include "value/json.h"
 
-#define MOST_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
+#define MAX_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
 #define INDENT 2
 
 typedef struct
@@ -48,9 +49,9 @@ fill (Form *form, const char *text)
 {
   gsize length = strlen (text);
 
-  cf_text_input_set_text (form->input, length > MOST_TYPED_BYTES ? "" : text);
+  cf_text_input_set_text (form->input, length > MAX_TYPED_BYTES ? "" : text);
   on_edited (form);
-  if (length <= MOST_TYPED_BYTES)
+  if (length <= MAX_TYPED_BYTES)
     return;
 
   g_autofree char *size = g_format_size (length);
@@ -108,7 +109,8 @@ cf_output_dialog_show (CfWindow *window, const CfNode *task)
   GtkWidget *last = gtk_button_new_with_mnemonic (_ ("Take the _Last Run’s Output"));
   Form *form = g_new (Form, 1);
 
-  *form = (Form){ cf_faults_ask (window, _ ("Use This Output"), body, G_CALLBACK (on_answered)),
+  *form = (Form){ cf_question_new_with_cancel (window, _ ("Use This Output"), body,
+                                               G_CALLBACK (on_answered)),
                   cf_text_input_new (&json, _ ("Output"), "{\"id\": 17}"),
                   GTK_LABEL (cf_label_new (NULL, "caption")), g_strdup (task->id),
                   print_last_output (window, task) };

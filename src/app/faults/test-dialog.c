@@ -4,8 +4,8 @@
 #include "model/file/file.h"
 #include "value/json.h"
 
-#define MOST_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
-#define MOST_BYTES (CF_MAX_FILE_BYTES / 4)
+#define MAX_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
+#define MAX_BYTES (CF_MAX_FILE_BYTES / 4)
 #define MARKUP_BYTES 40 /* around each item, roughly */
 #define KEPT_ITEMS 3
 #define INDENT 2
@@ -96,7 +96,7 @@ update (CfTestDialog *self)
         fault = g_strdup_printf (_ ("%s: %s"), gtk_string_list_get_string (self->titles, i),
                                  self->choices[i].fault);
     }
-  if (!fault && bytes > MOST_BYTES)
+  if (!fault && bytes > MAX_BYTES)
     fault =
         g_strdup (_ ("This is too much for a workflow file. Shorten or leave out the longest."));
 
@@ -149,7 +149,7 @@ show_item (CfTestDialog *self)
     return;
 
   const CfTestItem *item = get_item (self, position);
-  gboolean fits = strlen (item->text) <= MOST_TYPED_BYTES;
+  gboolean fits = strlen (item->text) <= MAX_TYPED_BYTES;
   g_auto (CfValue) value = read_value (item);
   g_auto (CfValue) shorter = shorten_lists (value);
   g_autofree char *text = NULL;

@@ -2,7 +2,7 @@
 #include "app/window/private.h"
 #include "debug/testing/route.h"
 
-#define MOST_SENTENCES 30
+#define MAX_SENTENCES 30
 #define SENTENCE_WIDTH 32
 
 static const char *const captions[] = {
@@ -55,7 +55,7 @@ list_sentences (GtkBox *list, const CfFailureRoute *route)
   for (guint i = 0; i < route->stages->len; i++)
     {
       const CfStage *stage = route->stages->pdata[i];
-      if (i >= MOST_SENTENCES && stage->kind != CF_STAGE_END)
+      if (i >= MAX_SENTENCES && stage->kind != CF_STAGE_END)
         continue;
 
       g_autofree char *number = g_strdup_printf ("%u", i + 1);

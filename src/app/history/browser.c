@@ -3,10 +3,11 @@
 #include "app/application.h"
 #include "app/history/parts.h"
 #include "app/history/row.h"
+#include "app/lists.h"
 #include "debug/history/run-file.h"
 #include "nodes/registry.h"
 
-#define MOST_RUNS 20000
+#define MAX_RUNS 20000
 #define CHOICE_CHARS 22
 
 struct _CfHistoryBrowser
@@ -74,20 +75,6 @@ find_runs (gpointer data, GError **error)
   return TRUE;
 }
 
-/* A task's name may be of any length. */
-static void
-set_up_choice (GtkListItemFactory *factory, GtkListItem *item)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "max-width-chars", CHOICE_CHARS, "xalign", 0.0, NULL);
-  GtkExpression *name = gtk_property_expression_new (
-      GTK_TYPE_STRING_OBJECT, gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
-      "string");
-
-  gtk_expression_bind (name, label, "label", item);
-  gtk_list_item_set_child (item, label);
-}
-
 static void
 offer_tasks (CfHistoryBrowser *self, GHashTable *tasks)
 {
@@ -135,8 +122,8 @@ static void
 show_count (CfHistoryBrowser *self, guint count)
 {
   g_autofree char *text = g_strdup_printf (
-      count < MOST_RUNS ? g_dngettext (GETTEXT_PACKAGE, "%'u run", "%'u runs", count)
-                        : _ ("The newest %'u runs"),
+      count < MAX_RUNS ? g_dngettext (GETTEXT_PACKAGE, "%'u run", "%'u runs", count)
+                       : _ ("The newest %'u runs"),
       count);
 
   gtk_label_set_text (self->count, text);
@@ -180,7 +167,7 @@ refresh (CfHistoryBrowser *self)
     .status = status > 0 ? cf_history_status_get_name (status - 1) : NULL,
     .failed_task = search->task,
     .handled = gtk_check_button_get_active (self->handled),
-    .limit = MOST_RUNS,
+    .limit = MAX_RUNS,
   };
   search->runs = g_list_store_new (G_TYPE_OBJECT);
   search->tasks = g_hash_table_new (g_str_hash, g_str_equal);
@@ -375,13 +362,8 @@ cf_history_browser_init (CfHistoryBrowser *self)
   g_autoptr (GtkListItemFactory) factory = cf_history_row_factory_new ();
 
   self->filling = TRUE;
-  GtkListItemFactory *choices = gtk_signal_list_item_factory_new ();
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* A template would connect this only after the button's own label was set up. */
-  g_signal_connect (choices, "setup", G_CALLBACK (set_up_choice), NULL);
-  gtk_drop_down_set_factory (self->task, choices);
-  g_object_unref (choices);
+  cf_drop_down_ellipsize (self->task, CHOICE_CHARS);
   gtk_list_view_set_factory (self->view, factory);
   for (guint i = 0; cf_history_status_get_name (i); i++)
     gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->status)),

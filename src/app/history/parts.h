@@ -1,9 +1,9 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "app/history/errand.h"
+#include "app/errand.h"
 #include "app/history/history.h"
-#include "app/text.h"
+#include "app/question.h"
 #include "app/window/private.h"
 #include "debug/history/history.h"
 
@@ -41,17 +41,7 @@ gboolean cf_window_revive (CfWindow *self, const CfStoredRun *run, CfRevival how
 char *cf_describe_time (gint64 milliseconds); /* "2 May, 03:00:12" */
 char *cf_past_run_dup_name (const CfPastRun *run);
 char *cf_past_run_describe (const CfPastRun *run); /* "Run of “Orders”, 2 May, 03:00:12" */
-
-/* question.c: a dialog whose answer comes to `answered`, with `data`, which it frees. */
-AdwMessageDialog *cf_question_new (gpointer window, const char *heading, const char *body,
-                                   GCallback answered, gpointer data, GDestroyNotify free);
-void cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget); /* below the body */
-/* A titled remark below the body, which is left out if it has no text. */
-void cf_question_add_fact (AdwMessageDialog *self, CfTone tone, const char *title,
-                           const char *text);
-void cf_question_add_names (AdwMessageDialog *self, CfTone tone, const char *title, GStrv names);
 void cf_question_add_environment (AdwMessageDialog *self, const CfRecording *recording);
-void cf_question_extend_fact (AdwMessageDialog *self, GtkWidget *widget); /* the last one */
 
 /* record.c: for a parked runner, until it has finished. */
 gboolean cf_window_record (CfWindow *self, CfRunner *runner, GError **error);

@@ -1,4 +1,4 @@
-/* What a recorded run is called. */
+/* Words for a recorded run. */
 #include "app/history/parts.h"
 
 char *
@@ -33,4 +33,13 @@ cf_past_run_describe (const CfPastRun *run)
 
   /* Translators: a workflow's name, and when its run began */
   return g_strdup_printf (_ ("Run of “%s”, %s"), name, time);
+}
+
+void
+cf_question_add_environment (AdwMessageDialog *self, const CfRecording *recording)
+{
+  const char *name = recording->environment;
+  g_autofree char *text = g_strdup_printf (_ ("%s, as in that run"), name ? name : _ ("Default"));
+
+  cf_question_add_fact (self, name ? CF_TONE_WARNING : CF_TONE_PLAIN, _ ("Environment"), text);
 }

@@ -1,6 +1,6 @@
-#include "app/debugger/lists.h"
 #include "app/inspector/assist.h"
 #include "app/inspector/values-pane.h"
+#include "app/lists.h"
 #include "app/text.h"
 #include "debug/views/proposals.h"
 

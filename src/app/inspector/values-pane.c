@@ -1,7 +1,7 @@
 #include "app/inspector/values-pane.h"
 
-#include "app/debugger/value-tree.h"
 #include "app/secrets/keeper.h"
+#include "app/value-tree.h"
 
 #define MOST_HEIGHT 210
 

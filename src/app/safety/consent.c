@@ -1,5 +1,6 @@
 /* The question before the first run of a workflow from elsewhere. */
-#include "app/history/parts.h"
+#include "app/question.h"
+#include "app/window/private.h"
 #include "model/review.h"
 
 #define LIST_WIDTH 440

@@ -2,8 +2,8 @@
 #include "app/secrets/pages.h"
 
 #include "app/application.h"
+#include "app/question.h"
 #include "app/secrets/keeper.h"
-#include "app/text.h"
 #include "model/environments.h"
 
 struct _CfSecretsPage
@@ -27,7 +27,6 @@ on_answered (CfSecretsPage *self, const char *response, AdwMessageDialog *dialog
   const char *name = g_object_get_data (G_OBJECT (dialog), "secret");
   GtkWidget *entry = adw_message_dialog_get_extra_child (dialog);
 
-  gtk_window_set_transient_for (GTK_WINDOW (dialog), NULL);
   if (g_str_equal (response, "go"))
     cf_secret_keeper_set_secret (cf_secret_keeper_get (self->editor), name,
                                  entry ? gtk_editable_get_text (GTK_EDITABLE (entry)) : NULL);
@@ -36,16 +35,15 @@ on_answered (CfSecretsPage *self, const char *response, AdwMessageDialog *dialog
 static AdwMessageDialog *
 build_question (CfSecretsPage *self, const char *name, const char *heading, const char *verb)
 {
-  GtkWindow *parent = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, NULL));
+  AdwMessageDialog *dialog =
+      cf_question_new_with_cancel (self, heading, NULL, G_CALLBACK (on_answered));
   const char *environment = cf_secret_keeper_get_environment (cf_secret_keeper_get (self->editor));
 
   adw_message_dialog_format_body (
       dialog, _ ("This holds for every workflow that reads %s in the environment “%s”."), name,
       environment ? environment : _ ("Default"));
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "go", verb, NULL);
+  adw_message_dialog_add_response (dialog, "go", verb);
   g_object_set_data_full (G_OBJECT (dialog), "secret", g_strdup (name), g_free);
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
   return dialog;
 }
 

@@ -1,4 +1,4 @@
-/* What the lists of the debugger's panels have in common. */
+/* Parts for lists: a frame with a placeholder, one-line cells, and rows made on demand. */
 #pragma once
 
 #include "app/text.h"
@@ -17,3 +17,6 @@ GtkWidget *cf_cell_add (GtkBox *row, const char *text, const char *styles, int w
 typedef void (*CfFillRowFunc) (gpointer data, GtkBox *row, guint position);
 GtkListView *cf_list_new_view (CfFillRowFunc fill, gpointer data);
 void cf_list_refill (GtkListView *view, guint count);
+
+/* Lets a choice of strings be narrower than they are, and at most `width` characters, or -1. */
+void cf_drop_down_ellipsize (GtkDropDown *choice, int width);

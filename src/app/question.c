@@ -1,9 +1,10 @@
-/* A question with the facts that bear on it. */
-#include "app/history/parts.h"
+#include "app/question.h"
+
+#include <glib/gi18n-lib.h>
 
 #define LINE_CHARS 50
-#define TALLEST_FACTS 320 /* so that the answers stay on a small screen */
-#define MOST_NAMES 20
+#define MAX_FACTS_HEIGHT 320 /* so that the answers stay on a small screen */
+#define MAX_NAMES 20
 
 /* A click keeps a closed dialog alive for longer than the window that it points to. */
 static void
@@ -24,6 +25,19 @@ cf_question_new (gpointer window, const char *heading, const char *body, GCallba
   return ADW_MESSAGE_DIALOG (self);
 }
 
+AdwMessageDialog *
+cf_question_new_with_cancel (gpointer widget, const char *heading, const char *body,
+                             GCallback answered)
+{
+  AdwMessageDialog *self = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, body));
+
+  adw_message_dialog_add_response (self, "close", _ ("_Cancel"));
+  g_signal_connect (self, "response", G_CALLBACK (let_go_of_parent), NULL);
+  g_signal_connect_object (self, "response", answered, widget, G_CONNECT_SWAPPED);
+  return self;
+}
+
 void
 cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget)
 {
@@ -41,7 +55,7 @@ cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget)
           self,
           g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "hscrollbar-policy",
                         GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
-                        TALLEST_FACTS, "overlay-scrolling", FALSE, "margin-top", 6, NULL));
+                        MAX_FACTS_HEIGHT, "overlay-scrolling", FALSE, "margin-top", 6, NULL));
     }
   gtk_box_append (GTK_BOX (facts), widget);
 }
@@ -78,28 +92,19 @@ cf_question_extend_fact (AdwMessageDialog *self, GtkWidget *widget)
 }
 
 void
-cf_question_add_environment (AdwMessageDialog *self, const CfRecording *recording)
-{
-  const char *name = recording->environment;
-  g_autofree char *text = g_strdup_printf (_ ("%s, as in that run"), name ? name : _ ("Default"));
-
-  cf_question_add_fact (self, name ? CF_TONE_WARNING : CF_TONE_PLAIN, _ ("Environment"), text);
-}
-
-void
 cf_question_add_names (AdwMessageDialog *self, CfTone tone, const char *title, GStrv names)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   guint count = names ? g_strv_length (names) : 0;
 
-  for (guint i = 0; i < MIN (count, MOST_NAMES); i++)
+  for (guint i = 0; i < MIN (count, MAX_NAMES); i++)
     {
       g_autofree char *name = cf_text_clip (names[i], CF_LINE_LENGTH);
       g_string_append_printf (text, i > 0 ? _ (", “%s”") : _ ("“%s”"), name);
     }
-  if (count > MOST_NAMES)
+  if (count > MAX_NAMES)
     g_string_append_printf (
-        text, g_dngettext (GETTEXT_PACKAGE, " and %u more", " and %u more", count - MOST_NAMES),
-        count - MOST_NAMES);
+        text, g_dngettext (GETTEXT_PACKAGE, " and %u more", " and %u more", count - MAX_NAMES),
+        count - MAX_NAMES);
   cf_question_add_fact (self, tone, title, text->str);
 }

@@ -1,4 +1,4 @@
-#include "app/history/errand.h"
+#include "app/errand.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
-#include "app/debugger/value-tree.h"
+#include "app/value-tree.h"
 
-#include "app/debugger/lists.h"
+#include "app/lists.h"
 
 #define NAME_WIDTH 24
 

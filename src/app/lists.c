@@ -1,4 +1,4 @@
-#include "app/debugger/lists.h"
+#include "app/lists.h"
 
 static void
 show_if_empty (GListModel *model, guint position, guint removed, guint added, GtkWidget *label)
@@ -81,4 +81,29 @@ cf_list_refill (GtkListView *view, guint count)
     gtk_string_list_take (positions, g_strdup_printf ("%u", i));
   gtk_no_selection_set_model (GTK_NO_SELECTION (gtk_list_view_get_model (view)),
                               G_LIST_MODEL (positions));
+}
+
+static void
+on_choice_setup (GtkListItemFactory *factory, GtkListItem *item, gpointer width)
+{
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                                               PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
+                                               GPOINTER_TO_INT (width), NULL));
+}
+
+static void
+on_choice_bind (GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
+                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
+}
+
+void
+cf_drop_down_ellipsize (GtkDropDown *choice, int width)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (on_choice_setup), GINT_TO_POINTER (width));
+  g_signal_connect (factory, "bind", G_CALLBACK (on_choice_bind), NULL);
+  gtk_drop_down_set_factory (choice, factory);
 }
