@@ -2,7 +2,6 @@
  * each branch, in the order of its exits, and last a spare one that starts a new branch. */
 #pragma once
 
-#include "model/edit/editor.h"
 #include "scene/nesting.h"
 
 #define CF_FORK_ROOM 20 /* added to the gap after the card, where its wires part */
@@ -14,6 +13,3 @@ GPtrArray *cf_box_list_branches (const CfBox *box);
 
 /* Given what its card and its filled lanes need, works out the frame and each lane's share. */
 void cf_box_measure_branches (CfBox *box);
-
-/* Deletes a branch with its steps and closes the gap, as one undo step. */
-void cf_remove_branch (CfEditor *editor, const char *id, const char *exit);

@@ -1,8 +1,5 @@
 #include "scene/fold.h"
 
-#include "model/edit/edits.h"
-#include "scene/layout/room.h"
-
 static void
 hide_content (CfNesting *self, CfBox *box)
 {
@@ -170,16 +167,4 @@ cf_box_sum_up_visits (const CfBox *box, const CfPicture *picture)
   sum->failures = worst->failures;
   sum->message = message ? memcpy (sum + 1, message, size) : NULL;
   return sum;
-}
-
-void
-cf_set_collapsed (CfEditor *editor, const char *id, gboolean collapsed)
-{
-  g_autofree char *head = g_strdup (id);
-
-  cf_editor_begin (editor, NULL);
-  cf_edit_set_collapsed (editor, head, collapsed);
-  if (!collapsed)
-    cf_make_room (editor, head);
-  cf_editor_end (editor);
 }

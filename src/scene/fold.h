@@ -22,6 +22,3 @@ CfPoint cf_box_get_toggle (const CfBox *box);
 /* A collapsed card's own visit, with the mark of the worst that happened inside; or NULL. It
  * borrows from `picture`, and is one block for g_free(). */
 CfNodePicture *cf_box_sum_up_visits (const CfBox *box, const CfPicture *picture);
-
-/* One undo step. A frame that opens pushes its neighbours aside. */
-void cf_set_collapsed (CfEditor *editor, const char *id, gboolean collapsed);

@@ -5,9 +5,8 @@
 
 enum
 {
-  OVERHANG = 16, /* badges, ports and arrowheads reach this far out of an item */
-  MAX_BLOCKED =
-      100, /* past so many wires with no free way, a diagram is a tangle: none is sought */
+  OVERHANG = 16,     /* badges, ports and arrowheads reach this far out of an item */
+  MAX_BLOCKED = 100, /* wires with no free way; past that, in a tangle, none is sought */
   MESSAGE_GAP = 9,
   MESSAGE_LINE = 15,
   MESSAGE_PADDING = 10,
@@ -317,13 +316,6 @@ CfRect
 cf_scene_get_card (const CfScene *self, const char *id)
 {
   return cf_nesting_get_place (self->nesting, cf_workflow_find (self->nesting->workflow, id))->card;
-}
-
-CfPoint
-cf_scene_get_exit (const CfScene *self, const char *id, const char *exit)
-{
-  const CfNode *node = cf_workflow_find (self->nesting->workflow, id);
-  return cf_nesting_find_port (self->nesting, node, exit)->at;
 }
 
 CfRoute

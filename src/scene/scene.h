@@ -47,9 +47,7 @@ const CfNesting *cf_scene_get_nesting (const CfScene *self);
 CfRect cf_scene_get_bounds (const CfScene *self);
 guint cf_scene_count_items (const CfScene *self);
 
-/* Where a node's card and one of its exits are. Both must exist. */
-CfRect cf_scene_get_card (const CfScene *self, const char *id);
-CfPoint cf_scene_get_exit (const CfScene *self, const char *id, const char *exit);
+CfRect cf_scene_get_card (const CfScene *self, const char *id); /* of a node that exists */
 /* The way that a wire takes or would take. */
 CfRoute cf_scene_route (const CfScene *self, const CfPort *port, const CfNode *target);
 

@@ -2,6 +2,7 @@
 
 #include "app/canvas/private.h"
 #include "app/window/private.h"
+#include "support/scene.h"
 
 /* Clear of the edges, where a drag scrolls the view. */
 #define MARGIN 40
@@ -99,7 +100,7 @@ diagram_drag (Driver *driver, CfPoint from, CfPoint to)
 void
 diagram_wire (Driver *driver, const char *from, const char *exit, const char *to)
 {
-  diagram_drag (driver, cf_scene_get_exit (cf_canvas_get_scene (get_canvas (driver)), from, exit),
+  diagram_drag (driver, scene_get_exit (cf_canvas_get_scene (get_canvas (driver)), from, exit),
                 diagram_beside (driver, to, 0, 0));
 }
 

@@ -2,6 +2,7 @@
 #include "app/diagram.h"
 #include "app/window/private.h"
 #include "model/file/file.h"
+#include "support/scene.h"
 
 #define CHAIN                                                                                      \
   "start Start >a\n"                                                                               \
@@ -40,7 +41,7 @@ test_search (Driver *driver)
   g_autofree char *before = open_chain (driver);
 
   diagram_drag (driver,
-                cf_scene_get_exit (cf_canvas_get_scene (driver->window->canvas), "a", "exception"),
+                scene_get_exit (cf_canvas_get_scene (driver->window->canvas), "a", "exception"),
                 diagram_beside (driver, "a", 0.4, 1));
   driver_find (driver->window, GTK_TYPE_LIST_BOX_ROW, "Workflow Exception");
   desktop_photograph_both ("node-search");

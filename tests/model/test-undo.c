@@ -3,7 +3,7 @@
 #include "model/file/file.h"
 #include "model/note.h"
 #include "nodes/registry.h"
-#include "scene/layout/tidy.h"
+#include "scene/edit/tidy.h"
 #include "support/folder.h"
 #include "support/sketch.h"
 

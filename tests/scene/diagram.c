@@ -18,11 +18,7 @@ diagram_open (const char *sketch)
 CfScene *
 diagram_get_scene (CfEditor *editor)
 {
-  CfNesting *nesting =
-      cf_nesting_new (cf_editor_get_workflow (editor), cf_editor_get_structure (editor));
-
-  cf_nesting_fold (nesting);
-  return cf_scene_new (nesting, cf_editor_get_problems (editor));
+  return cf_scene_new (cf_nesting_new_folded (editor), cf_editor_get_problems (editor));
 }
 
 const CfBox *

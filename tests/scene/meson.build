@@ -1,4 +1,3 @@
-foreach name : ['landing', 'layout', 'scene']
+foreach name : ['landing', 'layout', 'scene', 'tidy']
   tests += {'scene-' + name: {'sources': files('test-' + name + '.c', 'diagram.c')}}
 endforeach
-tests += {'scene-tidy': {'sources': files('test-tidy.c', 'diagram.c')}}

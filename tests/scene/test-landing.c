@@ -2,7 +2,8 @@
 #include "model/edit/edits.h"
 #include "model/file/file.h"
 #include "nodes/registry.h"
-#include "scene/layout/landing.h"
+#include "scene/edit/landing.h"
+#include "support/scene.h"
 
 #define GUARDED                                                                                    \
   "start Start >try\n"                                                                             \
@@ -131,8 +132,8 @@ test_move_into_lane (void)
   g_autoptr (CfEditor) editor = diagram_open (GUARDED "loose Log");
   g_autoptr (CfScene) scene = diagram_get_scene (editor);
   const CfBox *box = diagram_get_box (scene, "loose");
-  CfLanding landing = cf_landing_at_point (scene, box->node->type, box,
-                                           cf_scene_get_exit (scene, "catch", "success"));
+  CfLanding landing =
+      cf_landing_at_point (scene, box->node->type, box, scene_get_exit (scene, "catch", "success"));
 
   g_assert_true (cf_box_is_loose (box, cf_scene_get_nesting (scene)));
   g_assert_false (cf_box_is_loose (diagram_get_box (scene, "end"), cf_scene_get_nesting (scene)));

@@ -2,6 +2,7 @@
 #include "diagram.h"
 #include "model/edit/edits.h"
 #include "scene/hit.h"
+#include "support/scene.h"
 
 #define CAUGHT                                                                                     \
   "start Start >try\n"                                                                             \
@@ -26,10 +27,15 @@ find_item (const CfScene *scene, CfItemKind kind, const char *id)
 }
 
 static CfDrawing *
+draw_at (const CfScene *scene, CfItemKind kind, const char *id, CfDetail detail)
+{
+  return cf_scene_draw (scene, find_item (scene, kind, id), cf_scene_get_bounds (scene), detail);
+}
+
+static CfDrawing *
 draw (const CfScene *scene, CfItemKind kind, const char *id)
 {
-  return cf_scene_draw (scene, find_item (scene, kind, id), cf_scene_get_bounds (scene),
-                        CF_DETAIL_FULL);
+  return draw_at (scene, kind, id, CF_DETAIL_FULL);
 }
 
 static gboolean
@@ -52,8 +58,8 @@ test_frame (void)
 
   g_assert_true (frame == diagram_get_box (scene, "finally"));
   g_assert_true (cf_rect_encloses (frame->lanes[1].rect, cf_scene_get_card (scene, "tell")));
-  g_assert_cmpfloat (cf_scene_get_exit (scene, "try", "after").x, ==, cf_rect_right (frame->rect));
-  g_assert_cmpfloat (cf_scene_get_exit (scene, "try", "exception").y, ==,
+  g_assert_cmpfloat (scene_get_exit (scene, "try", "after").x, ==, cf_rect_right (frame->rect));
+  g_assert_cmpfloat (scene_get_exit (scene, "try", "exception").y, ==,
                      cf_rect_bottom (frame->rect));
   g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "CATCH"));
   g_assert_true (shows (scene, CF_ITEM_FRAME, "try", "Drop the clean-up here"));
@@ -74,7 +80,7 @@ test_hits (void)
 {
   g_autoptr (CfEditor) editor = diagram_open (CAUGHT);
   g_autoptr (CfScene) scene = diagram_get_scene (editor);
-  CfPoint exit = cf_scene_get_exit (scene, "catch", "success");
+  CfPoint exit = scene_get_exit (scene, "catch", "success");
   CfRect tell = cf_scene_get_card (scene, "tell");
 
   assert_hits (scene, cf_rect_center (tell), CF_HIT_CARD, "tell");
@@ -149,12 +155,6 @@ test_fit_to_pixels (void)
   g_assert_cmpfloat (drawing->origin.y + cf_rect_bottom (upper->rect), ==, round (150 * 0.37));
   g_assert_cmpfloat (upper[1].rect.y, ==, cf_rect_bottom (upper->rect));
   g_assert_cmpfloat (upper->width, ==, 1);
-}
-
-static CfDrawing *
-draw_at (const CfScene *scene, CfItemKind kind, const char *id, CfDetail detail)
-{
-  return cf_scene_draw (scene, find_item (scene, kind, id), cf_scene_get_bounds (scene), detail);
 }
 
 static void

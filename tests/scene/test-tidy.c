@@ -2,8 +2,9 @@
 #include "model/edit/edits.h"
 #include "model/file/file.h"
 #include "nodes/registry.h"
-#include "scene/fold.h"
-#include "scene/layout/tidy.h"
+#include "scene/edit/frames.h"
+#include "scene/edit/tidy.h"
+#include "support/scene.h"
 
 static char *
 print (CfEditor *editor)
@@ -130,8 +131,8 @@ test_collapsed (void)
   const GPtrArray *problems = cf_scene_get_problems (scene, diagram_get_box (scene, "p")->node);
 
   g_assert_cmpfloat (diagram_get_box (scene, "p")->rect.width, ==, CF_CARD_WIDTH);
-  g_assert_cmpfloat (cf_scene_get_exit (scene, "p", "done").x, ==, cf_rect_right (card));
-  g_assert_true (cf_rect_contains (card, cf_scene_get_exit (scene, "one", "exception")));
+  g_assert_cmpfloat (scene_get_exit (scene, "p", "done").x, ==, cf_rect_right (card));
+  g_assert_true (cf_rect_contains (card, scene_get_exit (scene, "one", "exception")));
   g_assert_cmpstr (((const CfProblem *) problems->pdata[0])->node, ==, "two");
   /* Four cards and three wires. */
   g_assert_cmpuint (cf_scene_count_items (scene), ==, 7);

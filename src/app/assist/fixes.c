@@ -2,7 +2,7 @@
 
 #include "app/window/private.h"
 #include "model/edit/edits.h"
-#include "scene/layout/room.h"
+#include "scene/edit/room.h"
 
 #define FIX_FORMAT "(usss)"
 

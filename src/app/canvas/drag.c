@@ -2,8 +2,8 @@
 #include "app/canvas/private.h"
 #include "model/edit/edits.h"
 #include "scene/branches.h"
-#include "scene/layout/room.h"
-#include "scene/layout/snap.h"
+#include "scene/edit/room.h"
+#include "scene/edit/snap.h"
 
 /* A wire that ends this near to a card ends on it. */
 #define TARGET_REACH 14.0

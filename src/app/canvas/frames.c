@@ -1,4 +1,5 @@
 /* Collapsing and expanding frames. */
+#include "scene/edit/frames.h"
 #include "app/canvas/private.h"
 #include "scene/fold.h"
 

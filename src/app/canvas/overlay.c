@@ -2,7 +2,7 @@
  * under way would do. */
 #include "app/canvas/private.h"
 #include "scene/draw/draw.h"
-#include "scene/layout/snap.h"
+#include "scene/edit/snap.h"
 
 static void
 draw_ring (CfCanvas *self, CfDrawing *drawing, CfRect card, double radius, CfInk ink, float glow)

@@ -4,9 +4,9 @@
 #include "app/canvas/canvas.h"
 #include "app/canvas/tiles.h"
 #include "model/edit/wiring.h"
+#include "scene/edit/landing.h"
 #include "scene/fold.h"
 #include "scene/hit.h"
-#include "scene/layout/landing.h"
 
 typedef enum
 {

@@ -1,5 +1,5 @@
 #include "app/inspector/parts.h"
-#include "scene/branches.h"
+#include "scene/edit/frames.h"
 
 #define MAX_ROWS 200
 

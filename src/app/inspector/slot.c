@@ -1,6 +1,6 @@
 #include "app/inspector/slot.h"
 
-#include "scene/layout/room.h"
+#include "scene/edit/room.h"
 
 static const char *
 get_workflow_field (const CfWorkflow *workflow, CfWorkflowField field)

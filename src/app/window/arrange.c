@@ -2,8 +2,8 @@
 #include "app/canvas/find-bar.h"
 #include "app/canvas/minimap.h"
 #include "app/window/private.h"
+#include "scene/edit/tidy.h"
 #include "scene/fold.h"
-#include "scene/layout/tidy.h"
 
 static const CfNesting *
 get_nesting (CfWindow *self)

@@ -3,8 +3,8 @@
 #include "app/text.h"
 #include "app/window/private.h"
 #include "model/edit/reshape.h"
-#include "scene/layout/landing.h"
-#include "scene/layout/room.h"
+#include "scene/edit/landing.h"
+#include "scene/edit/room.h"
 
 #define COLUMN (CF_CARD_WIDTH + CF_COLUMN_GAP)
 

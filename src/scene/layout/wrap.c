@@ -3,8 +3,8 @@
 enum
 {
   PITCH = CF_CARD_WIDTH + CF_COLUMN_GAP,
-  LONGEST_SINGLE_ROW = 8 * PITCH,
-  LEAST_WIDTH = 4 * PITCH,
+  MAX_SINGLE_ROW = 8 * PITCH,
+  MIN_WIDTH = 4 * PITCH,
   GUTTER = 80, /* holds the Exception wires of the row above, and the wire into the row below */
   TRIALS = 16,
 };
@@ -68,11 +68,11 @@ cf_wrap_stages (CfStage *stages, guint n_stages)
   double least = get_need (whole);
   double best = INFINITY;
 
-  if (whole.width <= LONGEST_SINGLE_ROW)
+  if (whole.width <= MAX_SINGLE_ROW)
     return FALSE;
 
   /* Rows of plain cards are the lowest there can be, so no best width is much less than theirs. */
-  double limit = MAX (LEAST_WIDTH, sqrt (whole.width * (CF_CARD_HEIGHT + GUTTER)));
+  double limit = MAX (MIN_WIDTH, sqrt (whole.width * (CF_CARD_HEIGHT + GUTTER)));
   for (guint i = 0; i < TRIALS; i++)
     {
       double need = get_need (fill_rows (stages, n_stages, limit));

@@ -1,4 +1,4 @@
-#include "scene/layout/tidy.h"
+#include "scene/edit/tidy.h"
 
 #include "model/edit/edits.h"
 #include "scene/fold.h"

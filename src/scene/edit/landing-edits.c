@@ -1,7 +1,7 @@
-#include "scene/layout/landing.h"
+#include "scene/edit/landing.h"
 
 #include "model/edit/reshape.h"
-#include "scene/layout/room.h"
+#include "scene/edit/room.h"
 
 static gboolean
 is_allowed (const CfLanding *self, GError **error)

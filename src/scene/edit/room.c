@@ -1,5 +1,5 @@
 /* A push takes along everything beyond the box that is in the way, so it causes no new overlap. */
-#include "scene/layout/room.h"
+#include "scene/edit/room.h"
 
 #include "model/edit/edits.h"
 #include "scene/branches.h"
@@ -7,30 +7,20 @@
 
 typedef struct
 {
-  GStrv ids;
-  CfPoint by;
-} Move;
-
-typedef struct
-{
   CfNesting *nesting;
-  GArray *moves; /* made at the end, since an edit makes the nesting stale */
+  CfShift *shifts; /* by node; made at the end, since an edit makes the nesting stale */
 } Room;
-
-static void
-clear_move (gpointer move)
-{
-  g_strfreev (((Move *) move)->ids);
-}
 
 static void
 shift (Room *self, const GPtrArray *nodes, CfPoint by)
 {
-  Move move = { g_new0 (char *, nodes->len + 1), by };
-
   for (guint i = 0; i < nodes->len; i++)
-    move.ids[i] = g_strdup (((const CfNode *) nodes->pdata[i])->id);
-  g_array_append_val (self->moves, move);
+    {
+      CfShift *sum = &self->shifts[((const CfNode *) nodes->pdata[i])->index];
+
+      sum->dx += (int) by.x;
+      sum->dy += (int) by.y;
+    }
   cf_nesting_shift (self->nesting, nodes, by);
 }
 
@@ -122,12 +112,10 @@ void
 cf_make_room (CfEditor *editor, const char *id)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (editor);
-  g_autoptr (CfNesting) nesting = cf_nesting_new (workflow, cf_editor_get_structure (editor));
-  g_autoptr (GArray) moves = g_array_new (FALSE, FALSE, sizeof (Move));
-  Room self = { nesting, moves };
+  g_autoptr (CfNesting) nesting = cf_nesting_new_folded (editor);
+  g_autofree CfShift *shifts = g_new0 (CfShift, workflow->nodes->len);
+  Room self = { nesting, shifts };
 
-  cf_nesting_fold (nesting);
-  g_array_set_clear_func (moves, clear_move);
   for (const CfBox *box = cf_nesting_get_place (nesting, cf_workflow_find (workflow, id))->box; box;
        box = box->parent->frame)
     {
@@ -137,10 +125,5 @@ cf_make_room (CfEditor *editor, const char *id)
       for (guint i = 0; i < 2 * box->parent->boxes->len && (other = find_obstacle (box)); i++)
         push (&self, box, other);
     }
-
-  for (guint i = 0; i < moves->len; i++)
-    {
-      const Move *move = &g_array_index (moves, Move, i);
-      cf_edit_move (editor, (const char *const *) move->ids, (int) move->by.x, (int) move->by.y);
-    }
+  cf_edit_move_each (editor, shifts);
 }

@@ -1,4 +1,4 @@
-#include "scene/layout/snap.h"
+#include "scene/edit/snap.h"
 
 #define GUIDE_OVERHANG 24.0
 

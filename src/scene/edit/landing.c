@@ -1,4 +1,4 @@
-#include "scene/layout/landing.h"
+#include "scene/edit/landing.h"
 
 #include "model/edit/wiring.h"
 #include "scene/branches.h"

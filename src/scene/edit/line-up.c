@@ -1,7 +1,7 @@
 /* Aligning and distributing. */
 #include "model/edit/edits.h"
+#include "scene/edit/tidy.h"
 #include "scene/fold.h"
-#include "scene/layout/tidy.h"
 
 /* A box along one axis. */
 typedef struct
