@@ -190,7 +190,7 @@ test_damaged (void)
       g_string_append (text, " }}] }");
       g_string_erase (text, g_rand_int_range (random, 0, (int) text->len), i % 3 == 0 ? -1 : 1);
 
-      g_autofree char *found = world_describe (&world, text->str, i % (CF_TEMPLATE_PATH + 1));
+      g_autofree char *found = world_describe (&world, text->str, i % (CF_TEMPLATE_SQL + 1));
       if (g_str_has_prefix (found, "SYNTAX") || g_str_has_prefix (found, "MALFORMED"))
         g_assert_nonnull (strstr (found, ": column "));
     }

@@ -58,7 +58,7 @@ check_result (CfValue value, guint *budget)
       g_assert_true (cf_json_parse (json, -1, &again, NULL));
       g_assert_true (cf_value_equal (value, again));
     }
-  for (guint i = 0; cf_value_is_container (value) && i<value.length && * budget> 0; i++)
+  for (guint i = 0; cf_value_is_container (value) && *budget > 0 && i < value.length; i++)
     {
       --*budget;
       check_result (value.type == CF_VALUE_LIST ? value.items[i] : value.members[i].value, budget);
@@ -71,16 +71,17 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   if (size == 0)
     return 0;
 
+  CfTemplateKind kind = (guint8) (data[0] - 'A') % KINDS;
   g_autofree char *text = g_utf8_make_valid ((const char *) data + 1, (gssize) size - 1);
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfTemplate) template = cf_template_parse (text, data[0] % KINDS, &error);
+  g_autoptr (CfTemplate) template = cf_template_parse (text, kind, &error);
   g_auto (CfValue) result = CF_UNDEFINED;
   g_auto (World) world;
 
   world_init (&world);
   world.stop_at_poll = POLL_BUDGET;
   cf_template_is_condition (text);
-  check_editing (text, data[0] % KINDS == CF_TEMPLATE_EXPRESSION, error);
+  check_editing (text, kind == CF_TEMPLATE_EXPRESSION, error);
   if (template)
     check_references (template, text);
   if (template && world_run (&world, template, &result, &error))
