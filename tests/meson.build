@@ -1,4 +1,4 @@
-# Each folder adds 'name': {'sources': …, 'dependencies': …, 'timeout': …} to `tests`.
+# Each folder adds 'name': {'sources': …, 'dependencies': …, 'depends': …, 'timeout': …} to `tests`.
 tests = {}
 foreach folder : ['value', 'expr', 'model', 'engine', 'nodes', 'debug', 'scene', 'export', 'cli', 'examples']
   subdir(folder)

@@ -1,6 +1,6 @@
 #include "examples/stage.h"
 
-#include "support/run.h"
+#include "support/match.h"
 
 #include <sqlite3.h>
 

@@ -4,7 +4,7 @@
 #include "model/note.h"
 #include "nodes/registry.h"
 
-#define LONGEST_BLURB 140
+#define MAX_BLURB_LENGTH 140
 
 static void
 test_file (gconstpointer example)
@@ -27,7 +27,7 @@ test_file (gconstpointer example)
   /* The welcome page shows the first paragraph of the first note. */
   g_assert_cmpuint (workflow->notes->len, >, 0);
   g_auto (GStrv) paragraphs = g_strsplit (g_array_index (workflow->notes, CfNote, 0).text, "\n", 2);
-  g_assert_cmpint (g_utf8_strlen (paragraphs[0], -1), <=, LONGEST_BLURB);
+  g_assert_cmpint (g_utf8_strlen (paragraphs[0], -1), <=, MAX_BLURB_LENGTH);
   g_assert_true (g_str_has_suffix (paragraphs[0], "."));
 }
 

@@ -1,6 +1,7 @@
 #include "support/generator.h"
 
-#define DEEPEST 4
+#define MAX_DEPTH 4
+#define ENOUGH_NODES 60 /* after these, no new scope opens */
 
 typedef struct
 {
@@ -118,6 +119,7 @@ describe_condition (Generator *self, Place place)
 static char *
 describe_step (Generator *self, Place place)
 {
+  place.depth = MAX (place.depth, 1); /* from there on, a chain may end */
   g_autofree char *next = wire_chain (self, "success", place);
 
   return g_strconcat (PICK (self, "Delay duration=12ms", "ImportText path=ok",
@@ -143,7 +145,7 @@ choose_jump (Generator *self, Place place)
 static char *
 add_chain (Generator *self, Place place)
 {
-  guint choice = pick (self, place.depth < DEEPEST && self->count < 60 ? 14 : 6);
+  guint choice = pick (self, place.depth < MAX_DEPTH && self->count < ENOUGH_NODES ? 14 : 6);
   guint number = ++self->count;
   g_autofree char *words = NULL;
   char letter = 'n';
@@ -162,8 +164,7 @@ add_chain (Generator *self, Place place)
       words = g_strdup ("Throw");
     }
   else if (choice < 6)
-    words = describe_step (self, (Place){ MAX (place.depth, 1), place.may_jump, place.may_stop,
-                                          place.may_retry, place.in_handler });
+    words = describe_step (self, place);
   else if (choice == 6)
     words = describe_condition (self, place);
   else if (choice == 7)
@@ -188,7 +189,7 @@ generate_sketch (guint32 seed)
   Generator self = { random, g_string_new (NULL) };
   g_autofree char *flow = wire_chain (&self, "success", (Place){ .may_stop = TRUE });
   g_autofree char *alert =
-      wire_chain (&self, "success", (Place){ DEEPEST - 1, .may_stop = TRUE, .in_handler = TRUE });
+      wire_chain (&self, "success", (Place){ MAX_DEPTH - 1, .may_stop = TRUE, .in_handler = TRUE });
 
   g_string_append (self.sketch, PICK (&self, "", "", "", "@timeout=30ms\n"));
   g_string_append_printf (self.sketch, "start Start%s%s\nhandler WorkflowException%s\n", flow,

@@ -3,7 +3,7 @@
 #include "engine/keyring.h"
 #include "model/node-type.h"
 
-#define MOST_POLLS 3000
+#define MAX_POLLS 3000
 #define POLL_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
 
 #define BUS_CONFIG                                                                                 \
@@ -17,7 +17,7 @@
 static void
 pause_briefly (guint polls)
 {
-  g_assert_cmpuint (polls, <, MOST_POLLS);
+  g_assert_cmpuint (polls, <, MAX_POLLS);
   g_usleep (POLL_INTERVAL);
 }
 

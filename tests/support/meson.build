@@ -2,6 +2,7 @@ support_sources = files(
   'generator.c',
   'folder.c',
   'keyring.c',
+  'match.c',
   'program.c',
   'pseudo-locale.c',
   'run.c',

@@ -1,7 +1,7 @@
 #include "support/mongo-server.h"
 
 #include "support/folder.h"
-#include "support/run.h"
+#include "support/match.h"
 
 #include <mongoc/mongoc.h>
 #include <sys/wait.h>

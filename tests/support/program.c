@@ -1,6 +1,6 @@
 #include "support/program.h"
 
-#include "support/run.h"
+#include "support/match.h"
 #include "value/json.h"
 
 GSubprocess *

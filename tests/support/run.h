@@ -1,7 +1,8 @@
-/* Runs a sketch for real, in this process, and compares its report. */
+/* Runs a sketch for real, in this process. */
 #pragma once
 
 #include "engine/run.h"
+#include "support/match.h"
 
 typedef struct
 {
@@ -20,8 +21,3 @@ CfProgram *compile_sketch (const char *sketch, RunOptions options);
 CfValue run_program (CfProgram *program, RunOptions options);
 CfValue report_briefly (const CfRun *run);
 CfValue abridge_report (CfValue report); /* takes it */
-CfValue parse_json (const char *json);   /* undefined for NULL */
-
-/* `wanted` is JSON, in which ' may stand for ". Objects match on the keys that it names, lists
- * match whole, null also matches nothing, and the text "/pattern/" is a regular expression. */
-void assert_matches (CfValue got, const char *wanted);

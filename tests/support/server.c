@@ -1,7 +1,7 @@
 #include "support/server.h"
 
 #include "support/folder.h"
-#include "value/json.h"
+#include "support/match.h"
 
 #include <fcntl.h>
 #include <gio/gio.h>
@@ -164,10 +164,5 @@ CfValue
 server_fetch_json (guint16 port, const char *path)
 {
   g_autofree char *text = server_fetch (port, "GET", path);
-  g_autoptr (GError) error = NULL;
-  CfValue value = CF_UNDEFINED;
-
-  cf_json_parse (text, -1, &value, &error);
-  g_assert_no_error (error);
-  return value;
+  return parse_json (text);
 }

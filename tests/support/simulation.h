@@ -2,9 +2,13 @@
  * same. Nothing real is touched: an ImportText stands for any task, takes 10 ms, and does what its
  * path says:
  *
- *   ok  succeeds          flaky/N   fails N times with a 503     busy   the same, with Retry-After
- * 7s hang  never ends      hopeless  fails for good with a 404    risky  may have taken effect
- *   write  never ends, and may have taken effect when it is cancelled */
+ *   ok        succeeds
+ *   flaky/N   fails N times with a 503
+ *   busy      fails with a 503, and asks for a wait of 7 s
+ *   hopeless  fails for good with a 404
+ *   risky     fails, and may have taken effect
+ *   hang      never ends
+ *   write     never ends, and may have taken effect when it is cancelled */
 #pragma once
 
 #include "support/run.h"
