@@ -1,4 +1,6 @@
 #include "model/file/file.h"
+#include "model/file/source.h"
+#include "support/folder.h"
 #include "support/sketch.h"
 
 #include <glib/gstdio.h>
@@ -153,6 +155,25 @@ test_unreadable (Fixture *self, gconstpointer data)
   g_assert_error (error, G_FILE_ERROR, G_FILE_ERROR_ISDIR);
 }
 
+/* Or the designer would take its own save for another program's. */
+static void
+test_digest_of_each_form (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+
+  for (const char *const *name = CF_NAMES ("w.catchflow", "w.json"); *name; name++)
+    {
+      g_autoptr (CfWorkflow) workflow = sketch_load ("start Start");
+
+      g_free (workflow->path);
+      workflow->path = g_build_filename (folder->path, *name, NULL);
+      g_assert_true (cf_workflow_save (workflow, workflow->path, NULL));
+      g_autofree char *expected = cf_digest_workflow (workflow);
+      g_autofree char *actual = cf_digest_file (workflow->path);
+      g_assert_cmpstr (actual, ==, expected);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -164,5 +185,6 @@ main (int argc, char **argv)
   g_test_add ("/save/not-a-file", Fixture, NULL, set_up, test_not_a_file, tear_down);
   g_test_add ("/save/too-large", Fixture, NULL, set_up, test_too_large, tear_down);
   g_test_add ("/save/unreadable", Fixture, NULL, set_up, test_unreadable, tear_down);
+  g_test_add_func ("/save/digest-of-each-form", test_digest_of_each_form);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 #include "model/file/source.h"
 
 #include "model/file/file.h"
+#include "model/file/json-form.h"
 
 char *
 cf_digest_text (const char *text, gsize length)
@@ -22,8 +23,8 @@ cf_digest_file (const char *path)
 char *
 cf_digest_workflow (const CfWorkflow *workflow)
 {
-  g_autofree char *xml = cf_workflow_print (workflow);
-  return cf_digest_text (xml, strlen (xml));
+  g_autofree char *text = cf_workflow_print_for (workflow, workflow->path);
+  return cf_digest_text (text, strlen (text));
 }
 
 /* Content is known if this empty file exists, so that processes need not take turns. */

@@ -8,7 +8,7 @@
 
 char *cf_digest_text (const char *text, gsize length);
 char *cf_digest_file (const char *path);               /* or one of the two words above */
-char *cf_digest_workflow (const CfWorkflow *workflow); /* of what saving it would write */
+char *cf_digest_workflow (const CfWorkflow *workflow); /* of what saving it at its path writes */
 
 /* Content that this user has written in the designer or approved, wherever it lies now. */
 gboolean cf_digest_is_known (const char *digest);
