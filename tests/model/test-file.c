@@ -198,6 +198,16 @@ test_canonical_order (void)
   g_assert_true (g_regex_match_simple ("id=\"z\".*id=\"a\".*id=\"b\"", first, G_REGEX_DOTALL, 0));
 }
 
+/* They run in this order however they are written. */
+static void
+test_set_precedes_append (void)
+{
+  g_autoptr (CfWorkflow) workflow = sketch_load ("a VariableAssignment append[x]=1 set[x]=null");
+  g_autofree char *printed = print (workflow);
+
+  g_assert_true (strstr (printed, "\"set\"") < strstr (printed, "\"append\""));
+}
+
 static void
 test_one_line_diff (void)
 {
@@ -438,6 +448,7 @@ main (int argc, char **argv)
   g_test_add_func ("/file/nothing-is-lost", test_nothing_is_lost);
   g_test_add_func ("/file/spellings-read-alike", test_spellings_read_alike);
   g_test_add_func ("/file/canonical-order", test_canonical_order);
+  g_test_add_func ("/file/set-precedes-append", test_set_precedes_append);
   g_test_add_func ("/file/one-line-diff", test_one_line_diff);
   g_test_add_func ("/file/edit-keeps-comments", test_edit_keeps_comments);
   g_test_add_func ("/file/exact-text", test_exact_text);

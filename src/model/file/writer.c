@@ -185,15 +185,12 @@ write_test (GString *out, const CfTest *test)
   end (&element);
 }
 
-/* Settings follow their type's order. Rows that set variables may build on one another, so they
- * all keep the order they have. */
+/* Settings follow their type's order, with unknown ones last. */
 static int
 rank_param (const CfNodeType *type, const CfParam *param)
 {
   const CfSetting *setting = cf_node_type_find_setting (type, param->name);
-  if (!setting)
-    return G_MAXINT;
-  return setting->rows == CF_ROWS_VARIABLES ? 0 : (int) (setting - type->settings) + 1;
+  return setting ? (int) (setting - type->settings) : G_MAXINT;
 }
 
 static int
