@@ -9,7 +9,7 @@
 #define CHAIN "start Start >a\na Log message=1 >b\nb Log message=2 >c\nc Log message=3\n"
 #define GUARD                                                                                      \
   "start Start >t\nt TryBlock >a catch>k after>z\na Loop items=[1] collect=$item done>b\n"         \
-  "b Log @name=Say message={{$output.a}}{{$output.z}}\nk CatchBlock >x finally>f\n"                \
+  "b Log @name=Say message={{$output.a}}{{$output.z}}{{($output).a}}\nk CatchBlock >x finally>f\n" \
   "x Log message=x\nf FinallyBlock\nz Log message=z\n"
 
 static const CfNode *
@@ -67,7 +67,7 @@ test_clipboard (void)
   assert_leads (editor, "t2", "after", NULL);
   g_assert_cmpstr (get (editor, "b2")->name, ==, "Say 2");
   g_assert_cmpstr (cf_node_get_setting (get (editor, "b2"), "message"), ==,
-                   "{{$output.a2}}{{$output.z}}");
+                   "{{$output.a2}}{{$output.z}}{{($output.a2)}}");
   assert_valid (editor);
 
   cf_edit_cut (editor, CF_NAMES ("t"));
@@ -120,6 +120,9 @@ test_wrap_refusals (void)
     { "start Start >l\nl Loop body>a done>b\na Log\nb Log", "one lane" },
     { "start Start >a\na VariableAssignment scope=block set[n]=1 >z\nz Log message={{$var.n}}",
       "block variable" },
+    { "start Start >t\nt TryBlock >a\na Log message={{$ctx.attemptNumber}}", "the attempt" },
+    { "start Start >t\nt TryBlock >a\na Loop body>z\nz Log message={{$ctx.attemptNumber}}",
+      "the attempt" },
     { "start Start", "Select one or more" },
   };
 
@@ -209,6 +212,9 @@ test_extraction (void)
     { "start Start >a\na Loop items=[1] collect=$item done>b\nb Loop items=[2] collect=$item "
       "done>z\nz StopWorkflow result={{[$output.a,$output.a[0],$prev]}}",
       "{'result': [[1], 1, [2]]}" },
+    { "start Start >p\np Loop items=[1] collect=$item done>a\n"
+      "a Loop items=($output).p collect=$item+1 done>z\nz StopWorkflow result={{($output).a}}",
+      "{'result': [2]}" },
     { "start Start >t\nt TryBlock >x catch>k after>z\nx Throw message=no\nk CatchBlock >a\n"
       "a Loop items=[1] collect=$error.message+$var.__exception_message__\n"
       "z StopWorkflow result={{$prev}}",

@@ -174,7 +174,8 @@ follow_id (CfMention *mention, gpointer ids)
                        ? g_hash_table_lookup (ids, mention->name)
                        : NULL;
 
-  return id && !g_str_equal (id, mention->name) ? g_strconcat ("$output.", id, NULL) : NULL;
+  return id && !g_str_equal (id, mention->name) ? cf_mention_spell_as (mention, "$output", id)
+                                                : NULL;
 }
 
 static void

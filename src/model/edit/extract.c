@@ -148,8 +148,8 @@ read_returned (CfMention *mention, gpointer data)
 
   /* Before the call has run, this fails only where it did before. */
   gboolean is_opened = mention->rest[0] == '.' || mention->rest[0] == '[';
-  return g_strdup_printf ("$output.%s%s.output.%s", self->call, is_opened ? "" : "?",
-                          mention->name);
+  g_autofree char *root = g_strdup_printf ("$output.%s%s.output", self->call, is_opened ? "" : "?");
+  return cf_mention_spell_as (mention, root, mention->name);
 }
 
 /* Adds the step that stores the variables that come back, and returns its id. */

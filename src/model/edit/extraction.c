@@ -151,7 +151,7 @@ read_inside (CfMention *mention, gpointer data)
       && !cf_piece_has (self->piece, cf_workflow_find (self->piece->workflow, mention->name)))
     {
       load (self, self->plan->in.outputs, mention->node, mention->name);
-      return g_strconcat ("$json.output.", mention->name, NULL);
+      return mention->name ? cf_mention_spell_as (mention, "$json.output", mention->name) : NULL;
     }
   if (!is_from_outside (self, mention))
     return NULL;

@@ -20,9 +20,40 @@ find_reader (CfMention *mention, gpointer data)
   return NULL;
 }
 
-/* Block variables and the number of the attempt belong to the innermost Try. */
+static const CfNode *
+find_try_around (const CfStructure *structure, const CfScope *scope)
+{
+  const CfNode *found = NULL;
+
+  for (; !found && scope && scope->opener; scope = scope->parent)
+    found = cf_structure_get_block (structure, scope->opener, CF_ROLE_TRY);
+  return found;
+}
+
+/* The number of the attempt is that of the innermost Try. */
 static gboolean
-check_wrapping (const CfPiece *piece, GError **error)
+check_attempt_readers (const CfPiece *piece, GError **error)
+{
+  for (guint i = 0; i < piece->nodes->len; i++)
+    {
+      const CfNode *node = piece->nodes->pdata[i];
+      if (!cf_node_has_text (node, "$ctx.attemptNumber"))
+        continue;
+
+      const CfNode *try =
+          find_try_around (piece->structure, cf_structure_get_scope (piece->structure, node));
+      if (try && !cf_piece_has (piece, try))
+        return cf_edit_refuse (error,
+                               _ ("“%s” reads the number of the attempt, which a new Try would "
+                                  "hide. Leave it out of the selection."),
+                               cf_node_get_name (node));
+    }
+  return TRUE;
+}
+
+/* Block variables belong to the innermost Try too. */
+static gboolean
+check_block_variables (const CfPiece *piece, GError **error)
 {
   g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
   Search search = { names };
@@ -33,11 +64,6 @@ check_wrapping (const CfPiece *piece, GError **error)
 
       if (!cf_piece_has (piece, node))
         continue;
-      if (piece->scope->parent && cf_node_has_text (node, "$ctx.attemptNumber"))
-        return cf_edit_refuse (error,
-                               _ ("“%s” reads the number of the attempt, which a new Try would "
-                                  "hide. Leave it out of the selection."),
-                               cf_node_get_name (node));
       for (guint k = 0; k < node->params->len; k++)
         if (cf_param_sets_variable (node, &g_array_index (node->params, CfParam, k))
             && cf_node_setting_is (node, "scope", "block"))
@@ -56,7 +82,8 @@ const char *
 cf_edit_wrap (CfEditor *editor, const char *const *ids, int column, int lane_height, GError **error)
 {
   g_autoptr (CfPiece) piece = cf_piece_new (editor, ids);
-  if (!cf_piece_trace (piece, error) || !check_wrapping (piece, error))
+  if (!cf_piece_trace (piece, error) || !check_attempt_readers (piece, error)
+      || !check_block_variables (piece, error))
     return NULL;
 
   g_auto (GStrv) inside = cf_piece_dup_ids (piece);
@@ -72,16 +99,6 @@ cf_edit_wrap (CfEditor *editor, const char *const *ids, int column, int lane_hei
   cf_edit_set_target (edit, try->id, "after", next);
   cf_edit_move (edit, (const char *const *) inside, column, 0);
   return try->id;
-}
-
-static const CfNode *
-find_try_around (const CfStructure *structure, const CfScope *scope)
-{
-  const CfNode *found = NULL;
-
-  for (; !found && scope && scope->opener; scope = scope->parent)
-    found = cf_structure_get_block (structure, scope->opener, CF_ROLE_TRY);
-  return found;
 }
 
 const CfNode *

@@ -75,3 +75,11 @@ cf_node_has_text (const CfNode *node, const char *text)
     }
   return FALSE;
 }
+
+char *
+cf_mention_spell_as (const CfMention *self, const char *root, const char *name)
+{
+  /* In `($output).a` the mention takes in the closing parenthesis, but not the opening one. */
+  const char *gap = self->text + strspn (self->text, "$" G_CSET_a_2_z);
+  return g_strdup_printf ("%s.%s%.*s", root, name, (int) strcspn (gap, "?.["), gap);
+}

@@ -16,6 +16,8 @@ typedef struct
 /* Returns the text to put in the place of the root and its name, or NULL to leave them. It may
  * advance `rest` to replace more. */
 typedef char *(*CfMentionFunc) (CfMention *mention, gpointer data);
+/* Such a text, "ROOT.NAME", for a mention that has a name. */
+char *cf_mention_spell_as (const CfMention *self, const char *root, const char *name);
 
 /* Makes those replacements in one text that is written as `setting` says. */
 void cf_text_rewrite (char **text, const CfSetting *setting, CfMentionFunc func, gpointer data);
