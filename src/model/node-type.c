@@ -32,6 +32,12 @@ cf_node_type_is_task (const CfNodeType *type)
   return type && type->perform && type->role == CF_ROLE_STEP;
 }
 
+gboolean
+cf_node_type_takes_timeout (const CfNodeType *type)
+{
+  return cf_node_type_is_task (type) || (type && type->role == CF_ROLE_TRY);
+}
+
 guint
 cf_node_type_count_settings (const CfNodeType *type)
 {

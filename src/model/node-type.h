@@ -163,6 +163,7 @@ const CfNodeType *cf_registry_find (CfRegistry registry, const char *name);
 const char *cf_category_get_title (CfCategory category);
 
 gboolean cf_node_type_is_task (const CfNodeType *type); /* has `perform` and plays no other role */
+gboolean cf_node_type_takes_timeout (const CfNodeType *type); /* a task or a Try */
 guint cf_node_type_count_settings (const CfNodeType *type);
 const char *const *cf_node_type_get_exits (const CfNodeType *type); /* those that it lists */
 const CfSetting *cf_node_type_find_setting (const CfNodeType *type, const char *name);

@@ -186,6 +186,17 @@ cf_node_add_row (CfNode *self, const char *name, const char *key, const char *te
   g_array_append_val (self->params, param);
 }
 
+void
+cf_node_key_lists (CfNode *self)
+{
+  for (guint i = 0; i < self->params->len; i++)
+    {
+      CfParam *param = &g_array_index (self->params, CfParam, i);
+      if (!param->key && cf_node_type_has_list (self->type, param->name))
+        param->key = g_strdup ("");
+    }
+}
+
 static int
 compare_names (gconstpointer a, gconstpointer b)
 {

@@ -111,6 +111,8 @@ gboolean cf_node_setting_is (const CfNode *node, const char *name, const char *w
 gboolean cf_node_uses_setting (const CfNode *self, const CfSetting *setting);
 void cf_node_set_setting (CfNode *self, const char *name, const char *text); /* NULL removes */
 void cf_node_add_row (CfNode *self, const char *name, const char *key, const char *text);
+/* Gives each row of a list the empty key that a file may leave out. */
+void cf_node_key_lists (CfNode *self);
 
 /* The names of all its exits, wired or not, in drawing order with `exception` last. The strings
  * are borrowed. */

@@ -20,6 +20,9 @@ static const struct
   { START "a TryBlock >b catch>c\nb Log message=x\nc CatchBlock", "Use “rethrow”", ">rethrow<" },
   { START "a Lgo message=x", "Use “Log”", "type=\"Log\"" },
   { START "a Log mesage=x", "Use “message”", "name=\"message\">x" },
+  { START "a Comand program=x arguments=y", "Use “Command”", "name=\"arguments\">y" },
+  { START "a Command program=x argument=y", "Use “arguments”", "name=\"arguments\">y" },
+  { START "a TryBlock timeout=2s catch>c\nc CatchBlock", "Make It the Timeout", "timeout=\"2s\"" },
   { START LOG "mesage=y", "Remove the Setting", "name=\"message\">x" },
   { START LOG "level=inof", "Use “info”", ">info<" },
   { START LOG "@timeout=1s", "Remove the Timeout", "type=\"Log\">" },
@@ -96,6 +99,32 @@ test_no_harmful_deletion (void)
   g_assert_null (find_offer (editor, "Delete the Node"));
 }
 
+static void
+test_deletion_is_offered_again (void)
+{
+  g_autoptr (CfEditor) editor =
+      cf_editor_new (sketch_load (START "a Log message={{$output.b}}\nb Log message=y"));
+
+  g_assert_null (find_offer (editor, "Delete the Node"));
+  cf_edit_set_setting (editor, "a", "message", "x");
+  g_assert_nonnull (find_offer (editor, "Delete the Node"));
+}
+
+static void
+test_exit_among_many (void)
+{
+  g_autoptr (GString) sketch = g_string_new (START "b Log message=x\na Switch expression=1 ");
+
+  g_string_append (sketch, "cases[0]=zebra aebra>b");
+  for (guint i = 1; i < 40; i++)
+    g_string_append_printf (sketch, " cases[%u]=n%u n%u>b", i, i, i);
+
+  g_autoptr (CfEditor) editor = cf_editor_new (sketch_load (sketch->str));
+  g_free (cf_edit_fix (editor, &find_offer (editor, "Use “zebra”")->fix, 300, 200));
+  const CfNode *node = cf_workflow_find (cf_editor_get_workflow (editor), "a");
+  g_assert_cmpstr (cf_node_get_target (node, "zebra"), ==, "b");
+}
+
 static CfEditor *
 open_variable_user (void)
 {
@@ -159,6 +188,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/fixes/each", test_each_fix);
   g_test_add_func ("/fixes/no-harmful-deletion", test_no_harmful_deletion);
+  g_test_add_func ("/fixes/deletion-is-offered-again", test_deletion_is_offered_again);
+  g_test_add_func ("/fixes/exit-among-many", test_exit_among_many);
   g_test_add_func ("/rename/variable", test_rename_variable);
   g_test_add_func ("/rename/clash", test_rename_clash);
   return g_test_run ();

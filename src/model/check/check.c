@@ -4,15 +4,6 @@
 #define MAX_UNCHECKED 32 /* forgetting a node takes a pass over all, so more are checked afresh */
 
 static void
-clear_fix (CfFix *fix)
-{
-  g_free ((char *) fix->node);
-  g_free ((char *) fix->what);
-  g_free ((char *) fix->to);
-  *fix = (CfFix){ CF_FIX_NONE };
-}
-
-static void
 clear_problem (gpointer data)
 {
   CfProblem *problem = data;
@@ -20,7 +11,9 @@ clear_problem (gpointer data)
   g_free (problem->setting);
   g_free (problem->environment);
   g_free (problem->message);
-  clear_fix (&problem->fix);
+  g_free ((char *) problem->fix.node);
+  g_free ((char *) problem->fix.what);
+  g_free ((char *) problem->fix.to);
 }
 
 static void
@@ -102,11 +95,17 @@ withdraw_deletions (CfChecker *self)
     }
   for (guint i = 0; i < self->problems->len; i++)
     {
-      CfFix *fix = &((CfProblem *) self->problems->pdata[i])->fix;
-      if (fix->kind == CF_FIX_DELETE_NODE
-          && (cf_uses_has_output (self->uses, fix->node)
-              || g_hash_table_contains (tested, fix->node)))
-        clear_fix (fix);
+      const CfProblem *problem = self->problems->pdata[i];
+      if (problem->fix.kind != CF_FIX_DELETE_NODE
+          || !(cf_uses_has_output (self->uses, problem->node)
+               || g_hash_table_contains (tested, problem->node)))
+        continue;
+
+      /* A copy takes its place, as the kept one is listed again once the node is not named. */
+      add_problem (self, problem->severity, problem->code,
+                   (CfSite){ cf_workflow_find (self->workflow, problem->node) },
+                   g_strdup (problem->message));
+      g_ptr_array_remove_index_fast (self->problems, i);
     }
 }
 

@@ -81,10 +81,7 @@ check_retry (CfChecker *self, const CfNode *node)
 void
 cf_check_node_extras (CfChecker *self, const CfNode *node)
 {
-  gboolean timed =
-      !node->type || cf_node_type_is_task (node->type) || node->type->role == CF_ROLE_TRY;
-
-  if (timed)
+  if (!node->type || cf_node_type_takes_timeout (node->type))
     check_duration (self, node, &cf_timeout_setting, node->timeout);
   else if (!cf_text_is_blank (node->timeout))
     {

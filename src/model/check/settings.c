@@ -115,9 +115,9 @@ check_key (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam
 static gboolean
 could_be (const CfNode *node, const CfParam *param, const CfSetting *setting)
 {
-  if (!setting || (setting->rows != CF_ROWS_NONE) != (param->key != NULL))
-    return FALSE;
-  return param->key || cf_node_get_setting (node, setting->name) == setting->fallback;
+  if (setting->rows != CF_ROWS_NONE)
+    return param->key || setting->rows == CF_ROWS_LIST;
+  return !param->key && cf_node_get_setting (node, setting->name) == setting->fallback;
 }
 
 static void
@@ -128,7 +128,7 @@ report_unknown (CfChecker *self, CfSite site, const CfParam *param)
   for (const CfSetting *setting = type->settings; setting && setting->name; setting++)
     cf_suggestion_consider (&spelling, setting->name);
 
-  gboolean attribute = g_str_equal (site.setting, "timeout") && cf_node_type_is_task (type);
+  gboolean attribute = g_str_equal (site.setting, "timeout") && cf_node_type_takes_timeout (type);
   g_autofree char *advice = cf_checker_advise (
       &spelling, attribute ? _ ("Write it as an attribute of the <node>.") : _ ("Remove it."));
   cf_checker_error (self, "VAL_SETTING", site, _ ("%s has no setting “%s”. %s"), type->name,

@@ -85,6 +85,8 @@ mend_node (CfEdit *edit, CfNode *node, const CfFix *fix)
       mend_wire (draft, fix);
       break;
     }
+  cf_node_key_lists (draft);
+  cf_node_order_wires (draft);
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
 }
 

@@ -202,16 +202,6 @@ read_test (CfWorkflow *workflow, xmlNode *element)
 }
 
 static void
-read_setting (CfNode *node, xmlNode *element)
-{
-  read_param (node->params, element);
-
-  CfParam *param = &g_array_index (node->params, CfParam, node->params->len - 1);
-  if (!param->key && cf_node_type_has_list (node->type, param->name))
-    param->key = g_strdup ("");
-}
-
-static void
 read_wire (CfNode *node, xmlNode *element)
 {
   CfWire wire = {
@@ -260,7 +250,7 @@ read_node (CfWorkflow *workflow, xmlNode *element, GError **error)
   for (xmlNode *child = element->children; child; child = child->next)
     {
       if (cf_xml_is (child, "param"))
-        read_setting (node, child);
+        read_param (node->params, child);
       else if (cf_xml_is (child, "exit"))
         read_wire (node, child);
       else if (cf_xml_is (child, "retry") && !node->retries)
@@ -268,6 +258,7 @@ read_node (CfWorkflow *workflow, xmlNode *element, GError **error)
       else
         keep_child (&node->kept, child);
     }
+  cf_node_key_lists (node);
   cf_node_order_wires (node);
   keep_remarks (&node->kept, CF_KEPT_LAST, element->last);
   cf_workflow_add (workflow, node);
