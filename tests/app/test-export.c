@@ -136,6 +136,14 @@ test_environment (Driver *driver)
   gtk_drop_down_set_selected (
       GTK_DROP_DOWN (driver_find (dialog, GTK_TYPE_DROP_DOWN, "Environment")), 1);
   desktop_expect ("Text of the File", "--env=prod");
+
+  /* The file that is chosen outlives a change of options, even if it is the first. */
+  GtkListBox *files = GTK_LIST_BOX (driver_find (dialog, GTK_TYPE_LIST_BOX, "Files"));
+  gtk_list_box_select_row (files, gtk_list_box_get_row_at_index (files, 0));
+  driver_press ("alt+s");
+  driver_type ("daily");
+  desktop_expect ("Files", "\\.timer$");
+  g_assert_cmpint (gtk_list_box_row_get_index (gtk_list_box_get_selected_row (files)), ==, 0);
   close_dialog (driver);
 }
 

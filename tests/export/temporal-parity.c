@@ -4,10 +4,11 @@
 #include "support/generator.h"
 #include "support/simulation.h"
 #include "support/sketch.h"
+#include "support/text.h"
 #include "value/json.h"
 
 #define GENERATED 100
-#define FEWEST_STEPS 8
+#define MIN_STEPS 8
 #define TIMINGS 40
 
 typedef struct
@@ -212,23 +213,13 @@ test_written (void)
   g_assert_cmpuint (local_mails.length, ==, 2);
 }
 
-static char *
-replace_all (const char *text, const char *const *pairs)
-{
-  GString *result = g_string_new (text);
-
-  for (; *pairs != NULL; pairs += 2)
-    g_string_replace (result, pairs[0], pairs[1], 0);
-  return g_string_free (result, FALSE);
-}
-
 /* Its status; or NULL if it is short, or if its report depends on which of two things comes first,
  * as then two runs differ even in one process. */
 static char *
 judge (const char *sketch)
 {
   g_auto (CfValue) report = simulate (sketch, (Script){ 0 });
-  if (cf_object_get (report, "steps").number < FEWEST_STEPS
+  if (cf_object_get (report, "steps").number < MIN_STEPS
       || cf_object_get (report, "starts").length == 0
       || cf_object_get (report, "tries").length == 0)
     return NULL;
@@ -255,21 +246,19 @@ test_generated (void)
   folder_write (rig.folder, "ok.txt", "done");
   for (guint32 seed = 1; cases->len < GENERATED; seed++)
     {
-      g_autofree char *generated = generate_sketch (seed);
-      g_autofree char *sketch =
-          replace_all (generated, CF_NAMES ("flaky/3", "flaky/9999", "path=write", "path=hang",
-                                            "timeout=15ms", "timeout=1h", "timeout=30ms",
-                                            "timeout=1h", "timeout=40ms", "timeout=1h"));
+      g_autofree char *sketch = text_rewrite (
+          generate_sketch (seed), CF_NAMES ("flaky/3", "flaky/9999", "path=write", "path=hang",
+                                            "timeout=(15|30|40)ms", "timeout=1h"));
       char *status = judge (sketch);
       if (status == NULL)
         continue;
 
       Case one = { g_strdup_printf ("seed-%u", seed),
-                   replace_all (sketch, CF_NAMES ("path=ok", "path=../../ok.txt",
-                                                  "ImportText path=flaky/9999",
-                                                  "HttpRequest url=«{{ $var.api }}/status/503»",
-                                                  "ImportText path=hang",
-                                                  "HttpRequest url=«{{ $var.api }}/hang»")),
+                   text_rewrite (
+                       g_strdup (sketch),
+                       CF_NAMES ("path=ok", "path=../../ok.txt", "ImportText path=flaky/9999",
+                                 "HttpRequest url=«{{ $var.api }}/status/503»",
+                                 "ImportText path=hang", "HttpRequest url=«{{ $var.api }}/hang»")),
                    status };
       g_ptr_array_add (cases, g_memdup2 (&one, sizeof one));
     }

@@ -1,5 +1,6 @@
 #include "temporal-rig.h"
 
+#include "support/text.h"
 #include "value/json.h"
 
 static const char workflow[] =
@@ -136,12 +137,10 @@ rig_set_up (void)
 char *
 print_steadily (CfValue report)
 {
-  g_autoptr (GRegex) varying = g_regex_new (
-      "exec_\\w+|<[\\w-]{36}@|127.0.0.1:\\d+|\\d{4}-[\\d:.T-]+Z|\\w+, \\d+ \\w+ [\\d :]+GMT", 0, 0,
-      NULL);
-  g_autofree char *text = cf_json_print (report, 1);
+  const char *varying =
+      "exec_\\w+|<[\\w-]{36}@|127.0.0.1:\\d+|\\d{4}-[\\d:.T-]+Z|\\w+, \\d+ \\w+ [\\d :]+GMT";
 
-  return g_regex_replace_literal (varying, text, -1, 0, "", 0, NULL);
+  return text_rewrite (cf_json_print (report, 1), CF_NAMES (varying, ""));
 }
 
 void

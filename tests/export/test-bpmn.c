@@ -7,6 +7,7 @@
 #include "support/program.h"
 #include "support/simulation.h"
 #include "support/sketch.h"
+#include "support/text.h"
 
 #include <libxml/xmlschemas.h>
 #include <libxml/xpath.h>
@@ -219,15 +220,6 @@ test_lint (void)
   assert_matches (ended, "{'out': ''}");
 }
 
-static char *
-replace (char *text, const char *pattern, const char *replacement)
-{
-  g_autofree char *old = text;
-  g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, NULL);
-
-  return g_regex_replace (regex, old, -1, 0, replacement, 0, NULL);
-}
-
 /* A generated sketch with a Try, and with nothing that the export says it runs differently. */
 static char *
 generate_comparable (guint32 *seed)
@@ -239,10 +231,9 @@ generate_comparable (guint32 *seed)
       g_free (sketch);
       sketch = generate_sketch (++*seed);
     }
-  sketch = replace (sketch, "(@timeout|concurrency|retry\\.\\w+)=\\w+", "");
-  sketch = replace (sketch, "path=(flaky/3|write)", "path=hopeless");
-  sketch = replace (sketch, "«\\$error»", "false");
-  return replace (sketch, "condition=«.*?»", "condition=true");
+  return text_rewrite (sketch, CF_NAMES ("(@timeout|concurrency|retry\\.\\w+)=\\w+", "",
+                                         "path=(flaky/3|write)", "path=hopeless", "«\\$error»",
+                                         "false", "condition=«.*?»", "condition=true"));
 }
 
 /* BPMN enters a Try's body anew for each attempt, where Catchflow lists the Try once. */
@@ -250,8 +241,8 @@ static char *
 describe_run (CfValue report)
 {
   g_autofree char *status = cf_value_dup_text (cf_object_get (report, "status"));
-  g_autofree char *path =
-      replace (cf_value_dup_text (cf_object_get (report, "path")), " [tu]\\d*\\b", "");
+  g_autofree char *path = text_rewrite (cf_value_dup_text (cf_object_get (report, "path")),
+                                        CF_NAMES (" [tu]\\d*\\b", ""));
 
   return g_strconcat (status, ": ", path, NULL);
 }

@@ -1,7 +1,6 @@
 /* Pictures are read back with other programs: xmllint, Poppler and ImageMagick. */
 #include "scene/draw/color.h"
-#include "support/program.h"
-#include "support/run.h"
+#include "shell.h"
 
 #define CAUGHT                                                                                     \
   "start Start >t\n"                                                                               \
@@ -13,27 +12,14 @@
 
 static const char *const formats[] = { "svg", "png", "pdf" };
 
-/* What a shell command prints. It must succeed, and have no complaint. */
-static char *
-ask (Folder *folder, const char *command)
-{
-  const char *argv[] = { "sh", "-c", command, NULL };
-  g_autofree char *complaint = NULL;
-  char *out = NULL;
-  int status = 0;
-
-  g_assert_true (g_spawn_sync (folder->path, (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                               &out, &complaint, &status, NULL));
-  g_assert_cmpstr (complaint, ==, "");
-  g_assert_cmpint (status, ==, 0);
-  return out;
-}
-
+/* The shell command must succeed, and have no complaint. */
 static void
 assert_says (Folder *folder, const char *command, const char *wanted, const char *unwanted)
 {
-  g_autofree char *out = ask (folder, command);
+  g_auto (CfValue) ended = shell_run (folder, command);
+  g_autofree char *out = cf_value_dup_text (cf_object_get (ended, "out"));
 
+  assert_matches (ended, "{'exit': 0, 'err': ''}");
   if (strstr (out, wanted) == NULL || (unwanted != NULL && strstr (out, unwanted) != NULL))
     g_error ("“%s” should give “%s”, but gave: %s", command, wanted, out);
 }
