@@ -137,6 +137,7 @@ test_responses (void)
   assert_result (API "/reply/200?content-type=application/json»", "null");
   assert_result (API "/reply/200?hex=efbbbf61»", "'a'");
   assert_result (API "/reply/200?hex=e9&content-type=text/plain;charset=%22ISO-8859-1%22»", "'é'");
+  assert_result (API "/headers/1000»", "null");
   assert_result (API "/gzip/5»", "'aaaaa'");
   assert_result (API "/gzip/0»", "null");
   assert_result (API "/gzip/5» method=HEAD", "null");
@@ -293,6 +294,32 @@ test_save (void)
 }
 
 static void
+test_save_through_link (void)
+{
+  g_autofree char *link = get_path ("latest");
+
+  g_assert_no_errno (symlink ("not-yet", link));
+  assert_result (API "/gzip/3» saveTo=latest", "{}");
+  assert_file ("not-yet", "aaa", 3);
+  g_assert_true (g_file_test (link, G_FILE_TEST_IS_SYMLINK));
+}
+
+/* Only root can give a file to another owner. */
+static void
+test_save_keeps_owner (void)
+{
+  g_autofree char *path = get_path ("theirs");
+  uid_t owner = geteuid () == 0 ? 1 : geteuid ();
+  GStatBuf info;
+
+  g_assert_true (g_file_set_contents (path, "old", -1, NULL));
+  g_assert_no_errno (chown (path, owner, (gid_t) -1));
+  assert_result (API "/gzip/3» saveTo=theirs", "{}");
+  g_assert_no_errno (g_stat (path, &info));
+  g_assert_cmpuint (info.st_uid, ==, owner);
+}
+
+static void
 assert_summary (const char *settings, const char *wanted)
 {
   g_autofree char *sketch = g_strconcat ("call HttpRequest ", settings, NULL);
@@ -331,6 +358,8 @@ main (int argc, char **argv)
   g_test_add_func ("/http/redirects", test_redirects);
   g_test_add_func ("/http/tls", test_tls);
   g_test_add_func ("/http/save", test_save);
+  g_test_add_func ("/http/save-through-link", test_save_through_link);
+  g_test_add_func ("/http/save-keeps-owner", test_save_keeps_owner);
   g_test_add_func ("/http/summary", test_summary);
   return g_test_run ();
 }

@@ -62,6 +62,9 @@ const routes = {
     response.writeHead(n, headers.flat());
     response.end(query.get('text') ?? Buffer.from(query.get('hex') ?? '', 'hex'));
   },
+  // N headers in all.
+  headers: ({ request, n }) =>
+    request.socket.end(`HTTP/1.1 200 OK\r\n${'a: b\r\n'.repeat(n - 1)}content-length: 0\r\n\r\n`),
   // With no `to`, it leads to itself.
   redirect: ({ request, response, n, query }) =>
     send(response, n, 'moved', { location: query.get('to') ?? request.url }),

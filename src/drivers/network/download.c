@@ -32,6 +32,8 @@ open_draft (CfDownload *self, GError **error)
   gboolean replaces = stat (self->target, &old) == 0;
   int descriptor;
 
+  if (!replaces && errno != ENOENT)
+    return refuse (self, error);
   if (replaces && !S_ISREG (old.st_mode))
     return cf_network_refuse (error, _ ("saveTo must name a file, not a folder or a device"));
   if (replaces && access (self->target, W_OK) != 0)
@@ -41,7 +43,10 @@ open_draft (CfDownload *self, GError **error)
   if (descriptor < 0)
     return refuse (self, error);
   if (replaces)
-    fchmod (descriptor, old.st_mode & ACCESSPERMS);
+    {
+      cf_disk_copy_owner (descriptor, &old);
+      fchmod (descriptor, old.st_mode & ACCESSPERMS);
+    }
   self->draft = g_steal_pointer (&draft);
   self->file = fdopen (descriptor, "wb");
   return TRUE;
@@ -53,9 +58,7 @@ cf_download_new (const char *path, GError **error)
   CfDownload *self = g_new0 (CfDownload, 1);
 
   /* A link stays a link: the file behind it is replaced. */
-  self->target = realpath (path, NULL);
-  if (self->target == NULL)
-    self->target = g_strdup (path);
+  self->target = cf_disk_follow_links (path);
   if (!open_draft (self, error))
     g_clear_pointer (&self, cf_download_free);
   return self;

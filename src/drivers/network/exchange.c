@@ -3,7 +3,8 @@
 #include "drivers/network/response.h"
 
 #define MAX_BODY_MIB 128
-#define MAX_HEADER_LINES 1000
+#define MAX_HEADERS 1000
+#define FRAMING_LINES 2 /* the status before the headers, and the empty line after them */
 
 static gpointer
 create_pool (void)
@@ -67,9 +68,9 @@ receive_header (char *line, size_t size, size_t length, void *data)
       g_free (self->reason);
       self->reason = g_utf8_make_valid (line + before_reason, (gssize) (length - before_reason));
     }
-  if (++self->header_lines <= MAX_HEADER_LINES)
+  if (++self->header_lines <= MAX_HEADERS + FRAMING_LINES)
     return length;
-  cf_network_refuse (&self->fault, _ ("the response has more than %d headers"), MAX_HEADER_LINES);
+  cf_network_refuse (&self->fault, _ ("the response has more than %d headers"), MAX_HEADERS);
   return CURL_WRITEFUNC_ERROR;
 }
 

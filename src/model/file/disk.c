@@ -30,9 +30,8 @@ cf_disk_write (int descriptor, const char *bytes, gsize length, GCancellable *ca
   return 0;
 }
 
-/* Where a chain of links ends, whether or not a file is there yet. */
-static char *
-follow_links (const char *path)
+char *
+cf_disk_follow_links (const char *path)
 {
   char *target = g_strdup (path);
   for (guint i = 0; i < MAX_SYMBOLIC_LINKS; i++)
@@ -47,16 +46,20 @@ follow_links (const char *path)
   return target;
 }
 
+void
+cf_disk_copy_owner (int descriptor, const struct stat *old)
+{
+  G_GNUC_UNUSED gboolean owned = fchown (descriptor, old->st_uid, old->st_gid) == 0
+                                 || fchown (descriptor, (uid_t) -1, old->st_gid) == 0;
+}
+
 static int
 fill (int descriptor, const char *bytes, gsize length, const GStatBuf *old,
       GCancellable *cancellable)
 {
   if (old)
     {
-      /* Only root may give a file away, and some file systems have no owners or modes at all.
-       * Where these fail, the file stays private. */
-      G_GNUC_UNUSED gboolean owned = fchown (descriptor, old->st_uid, old->st_gid) == 0
-                                     || fchown (descriptor, (uid_t) -1, old->st_gid) == 0;
+      cf_disk_copy_owner (descriptor, old);
       fchmod (descriptor, old->st_mode & ALLPERMS);
     }
   int number = cf_disk_write (descriptor, bytes, length, cancellable);
@@ -102,7 +105,7 @@ static int
 replace_or_create (const char *path, const char *bytes, gsize length, int mode,
                    GCancellable *cancellable)
 {
-  g_autofree char *target = follow_links (path);
+  g_autofree char *target = cf_disk_follow_links (path);
   GStatBuf old;
 
   gboolean exists = g_stat (target, &old) == 0;
