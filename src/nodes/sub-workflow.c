@@ -1,7 +1,8 @@
 #include "engine/step.h"
 #include "engine/task.h"
+#include "model/file/file.h"
+#include "nodes/registry.h"
 #include "nodes/summary.h"
-#include "nodes/text/text-file.h"
 
 enum
 {
@@ -25,6 +26,41 @@ free_definitions (gpointer definitions)
 /* Path to {path, xml}. A run reads each file once, so an edit cannot change it half way. */
 static const CfShared definitions = { create_definitions, free_definitions };
 
+/* Undefined after a failure. */
+static CfValue
+read_xml (const char *path, GError **error)
+{
+  /* A pipe would hold the engine's thread. */
+  if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    {
+      g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_FAILED, _ ("“%s” is not an ordinary file."),
+                   path);
+      return CF_UNDEFINED;
+    }
+
+  g_autoptr (GString) text = cf_workflow_read_text (path, error);
+  if (text == NULL)
+    return CF_UNDEFINED;
+  if (text->len <= CF_MAX_FILE_BYTES && g_utf8_validate_len (text->str, text->len, NULL))
+    return cf_string_new (text->str, (gssize) text->len);
+
+  /* A value holds only UTF-8. The parser knows the other encodings, and says what is wrong. */
+  g_autoptr (CfWorkflow) workflow =
+      cf_workflow_parse (text->str, (gssize) text->len, path, cf_nodes_get_registry (), error);
+  g_autofree char *printed = workflow != NULL ? cf_workflow_print (workflow) : NULL;
+  return printed != NULL ? cf_string_new (printed, -1) : CF_UNDEFINED;
+}
+
+static const char *
+get_error_type (const GError *error)
+{
+  if (error->domain != G_FILE_ERROR)
+    return NULL;
+  return error->code == G_FILE_ERROR_NOENT || error->code == G_FILE_ERROR_NOTDIR
+             ? "FileNotFoundException"
+             : "IOException";
+}
+
 static void
 perform (CfTask *task)
 {
@@ -38,17 +74,15 @@ perform (CfTask *task)
   if (cf_object_get (*known, path).type == CF_VALUE_UNDEFINED)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (GString) xml = cf_text_file_read (resolved, "UTF-8", NULL, &error);
-      if (xml == NULL)
+      CfValue xml = read_xml (resolved, &error);
+      if (error != NULL)
         {
-          cf_task_fail (task, (CfFailure){ cf_text_file_get_error_type (error) },
-                        _ ("Could not read “%s”: %s"), path, error->message);
+          cf_task_fail (task, (CfFailure){ get_error_type (error) }, "%s", error->message);
           return;
         }
-      cf_object_put (
-          known, cf_string_new (path, -1),
-          CF_OBJECT ({ CF_LITERAL ("path"), cf_string_new (path, -1) },
-                     { CF_LITERAL ("xml"), cf_string_new (xml->str, (gssize) xml->len) }));
+      cf_object_put (known, cf_string_new (path, -1),
+                     CF_OBJECT ({ CF_LITERAL ("path"), cf_string_new (path, -1) },
+                                { CF_LITERAL ("xml"), xml }));
     }
   cf_task_mark_harmless (task);
   cf_task_hand_back (task, cf_value_ref (cf_object_get (*known, path)));

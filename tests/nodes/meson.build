@@ -35,3 +35,4 @@ foreach name : ['sql', 'sqlite', 'postgres', 'transactions']
   }
 endforeach
 tests += {'endurance': {'sources': files('test-endurance.c'), 'timeout': 600}}
+tests += {'called-file': {'sources': files('test-called-file.c', 'task-check.c')}}
