@@ -56,6 +56,8 @@ test_failed_copy (void)
   g_autoptr (Folder) folder = make_tree ("mkfifo a/pipe; seq 300000 > large");
 
   assert_fails (folder, COPY "path=a to=c recursive=true", "IOException", "a/pipe.*ordinary");
+  assert_shell (folder, "mkdir -p $(yes d | head -210 | tr '\\n' /)");
+  assert_fails (folder, COPY "path=d to=c recursive=true", "IOException", "200 deep");
   limit_file_size (1000000);
   assert_fails (folder, COPY "path=large to=a/one overwrite=true", "IOException", "too large");
   limit_file_size (0);

@@ -52,12 +52,6 @@ add_entry (CfWalk *self, const CfEntry *entry, gpointer data)
 {
   Listing *listing = data;
 
-  if (listing->entries->length >= CF_WALK_MAX_ENTRIES)
-    {
-      g_autofree char *cause = g_strdup_printf (
-          _ ("it has more than %d entries. List a smaller folder"), CF_WALK_MAX_ENTRIES);
-      return cf_walk_refuse (self, NULL, cause);
-    }
   cf_list_append (listing->entries, describe (listing, entry));
   return !self->recursive || !S_ISDIR (entry->status.st_mode)
          || cf_walk_into (self, entry, add_entry, listing);
@@ -73,5 +67,6 @@ cf_walk_list (CfWalk *self, const char *path, CfValue *entries)
     return cf_walk_fail (self, NULL, errno);
   if (!S_ISDIR (top.status.st_mode))
     return cf_walk_refuse (self, NULL, _ ("it is not a folder"));
+  self->is_listing = TRUE;
   return cf_walk_into (self, &top, add_entry, &(Listing){ path, entries });
 }

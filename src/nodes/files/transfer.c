@@ -77,8 +77,9 @@ copy_whole (CfWalk *self, const CfEntry *entry, const char *to)
                      && !g_cancellable_set_error_if_cancelled (self->cancellable, self->error)
                      && (cf_entry_find (&made, copy) || cf_walk_fail (self, NULL, errno))
                      && place (self, &made, to);
-  if (cf_entry_find (&made, hidden))
+  if (cf_entry_find (&made, copy))
     cf_walk_remove (&(CfWalk){ .recursive = TRUE }, &made);
+  rmdir (hidden);
   cf_disk_sync_folder (folder);
   return is_done;
 }

@@ -8,6 +8,9 @@
 #include <stdint.h>
 #include <unistd.h>
 
+#define MAX_DEPTH 200
+#define MAX_LISTED 1000000
+
 gboolean
 cf_entry_find (CfEntry *entry, const char *path)
 {
@@ -66,16 +69,33 @@ compare_names (gconstpointer a, gconstpointer b)
 }
 
 static gboolean
+admit_entry (CfWalk *self, const CfEntry *folder)
+{
+  if (folder->depth >= MAX_DEPTH)
+    g_set_error (self->error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("its folders are nested more than %d deep"), MAX_DEPTH);
+  else if (self->is_listing && ++self->listed > MAX_LISTED)
+    g_set_error (self->error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                 _ ("it has more than %d entries. List a smaller folder"), MAX_LISTED);
+  else
+    return !g_cancellable_set_error_if_cancelled (self->cancellable, self->error);
+  return FALSE;
+}
+
+static gboolean
 visit_all (CfWalk *self, const CfEntry *folder, DIR *stream, CfVisit visit, gpointer data)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   const struct dirent *found;
 
   for (errno = 0; (found = readdir (stream)) != NULL; errno = 0)
-    if (g_cancellable_set_error_if_cancelled (self->cancellable, self->error))
-      return FALSE;
-    else if (!g_str_equal (found->d_name, ".") && !g_str_equal (found->d_name, ".."))
+    {
+      if (g_str_equal (found->d_name, ".") || g_str_equal (found->d_name, ".."))
+        continue;
+      if (!admit_entry (self, folder))
+        return FALSE;
       g_ptr_array_add (names, g_strdup (found->d_name));
+    }
   if (errno != 0)
     return cf_walk_fail (self, folder, errno);
 
@@ -100,13 +120,6 @@ visit_all (CfWalk *self, const CfEntry *folder, DIR *stream, CfVisit visit, gpoi
 gboolean
 cf_walk_into (CfWalk *self, const CfEntry *folder, CfVisit visit, gpointer data)
 {
-  if (folder->depth >= CF_WALK_MAX_DEPTH)
-    {
-      g_autofree char *cause =
-          g_strdup_printf (_ ("its folders are nested more than %d deep"), CF_WALK_MAX_DEPTH);
-      return cf_walk_refuse (self, NULL, cause);
-    }
-
   int descriptor =
       openat (folder->folder, folder->name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   DIR *stream = descriptor >= 0 ? fdopendir (descriptor) : NULL;

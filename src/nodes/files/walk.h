@@ -7,9 +7,6 @@
 #include <gio/gio.h>
 #include <sys/stat.h>
 
-#define CF_WALK_MAX_DEPTH 200
-#define CF_WALK_MAX_ENTRIES 1000000 /* in a listing */
-
 typedef struct
 {
   const char *home; /* these two, and the folders around them, are never deleted or moved */
@@ -19,6 +16,8 @@ typedef struct
   GCancellable *cancellable;
   GError **error;
   int last_errno;
+  gboolean is_listing; /* then the entries are counted, as they have a limit */
+  guint listed;
   gboolean has_changed; /* whether anything that a user can see is no longer as it was */
   GHashTable *copied;   /* during a move: the stamps of the files that are safe to delete */
 } CfWalk;
