@@ -239,6 +239,26 @@ cf_step_sleep (CfStep *step, gint64 milliseconds)
   cf_strand_sleep (step, CF_STRAND_SLEEP, milliseconds);
 }
 
+/* A task may take a list or an object as it is, or print it. So that must be within the limit. */
+static gboolean
+evaluate_for_task (CfStep *step, const CfField *field, CfValue *value)
+{
+  const CfSetting *setting = field->setting;
+  GError *error = NULL;
+
+  if (!cf_step_evaluate_field (step, field, value))
+    return FALSE;
+  if (!cf_value_is_container (*value) || field->template == NULL || setting->bulky
+      || (setting->kind != CF_SETTING_TEXT && setting->kind != CF_SETTING_HEADER))
+    return TRUE;
+
+  g_auto (CfValue) text = cf_value_ref (*value);
+  if (cf_template_show (field->template, &step->environment, &text, &error))
+    return TRUE;
+  cf_value_clear (value);
+  return give_up (step, setting, error);
+}
+
 static gboolean
 evaluate_rows (CfStep *step, const CfArgument *argument, CfValue *rows)
 {
@@ -246,7 +266,7 @@ evaluate_rows (CfStep *step, const CfArgument *argument, CfValue *rows)
   for (guint i = 0; i < argument->n_rows; i++)
     {
       CfValue value;
-      if (!cf_step_evaluate_field (step, &argument->rows[i].value, &value))
+      if (!evaluate_for_task (step, &argument->rows[i].value, &value))
         return FALSE;
 
       CfValue pair = cf_list_new (2);
@@ -269,7 +289,7 @@ evaluate_argument (CfStep *step, const CfSetting *setting, const CfArgument *arg
       *value = argument->field.template != NULL ? CF_NULL : CF_UNDEFINED;
       return TRUE;
     }
-  if (!cf_step_evaluate_field (step, &argument->field, value))
+  if (!evaluate_for_task (step, &argument->field, value))
     return FALSE;
   if (argument->field.template != NULL)
     *value = cf_value_or_null (*value);

@@ -80,6 +80,7 @@ typedef struct
   gboolean multiline;
   gboolean advanced; /* folded away in the inspector until it is set */
   gboolean deferred; /* a task's setting that the node evaluates later, by itself */
+  gboolean bulky;    /* a task's text that it passes on at any length */
 } CfSetting;
 
 typedef struct

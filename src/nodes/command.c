@@ -211,7 +211,7 @@ static const CfSetting settings[] = {
     .rows = CF_ROWS_LIST, .value_title = N_ ("Argument") },
   { "stdin", N_ ("Input"), CF_SETTING_TEXT,
     N_ ("What the program reads from standard input. A list or an object is sent as JSON."),
-    .multiline = TRUE, .advanced = TRUE },
+    .multiline = TRUE, .advanced = TRUE, .bulky = TRUE },
   { "folder", N_ ("Folder"), CF_SETTING_PATH,
     N_ ("Where the program runs. Unless this is set, it is the workflow’s folder."),
     .advanced = TRUE },

@@ -12,7 +12,7 @@ summarize (const CfNode *node)
 static char *
 check (const CfNode *node)
 {
-  if (g_ascii_strcasecmp (cf_node_get_setting (node, "onConflict"), "update") != 0
+  if (!cf_node_setting_is (node, "onConflict", "update")
       || cf_node_get_setting (node, "keys") != NULL)
     return NULL;
   return g_strdup (_ ("To update rows, name the columns that identify one in “keys”."));

@@ -56,7 +56,7 @@ static const CfSetting settings[] = {
     N_ ("Addresses with commas between them, or a list. If the server refuses one, nobody gets the "
         "mail."),
     .example = "sales@example.org, Support <help@example.org>" },
-  { "cc", N_ ("Cc"), CF_SETTING_TEXT, N_ ("Addresses that get a copy."), .advanced = TRUE },
+  { "cc", N_ ("Cc"), CF_SETTING_HEADER, N_ ("Addresses that get a copy."), .advanced = TRUE },
   { "bcc", N_ ("Bcc"), CF_SETTING_HEADER,
     N_ ("Addresses that get a copy, unseen by the other recipients."), .advanced = TRUE },
   { "subject", N_ ("Subject"), CF_SETTING_HEADER, N_ ("One line, in any language.") },

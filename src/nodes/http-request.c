@@ -159,7 +159,7 @@ static const CfSetting settings[] = {
     .key_title = N_ ("Field"), .value_title = N_ ("Value"), .one_of = "body", .advanced = TRUE },
   { "body", N_ ("Text body"), CF_SETTING_TEXT,
     N_ ("Sent as it is. Add a Content-Type header unless it is plain text."), .one_of = "body",
-    .multiline = TRUE, .advanced = TRUE },
+    .multiline = TRUE, .advanced = TRUE, .bulky = TRUE },
   { "bodyFile", N_ ("File body"), CF_SETTING_PATH, N_ ("A file of any size to send as the body."),
     .example = "report.pdf", .one_of = "body", .advanced = TRUE },
   { "bearerToken", N_ ("Bearer token"), CF_SETTING_TEXT,

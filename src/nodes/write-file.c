@@ -157,7 +157,7 @@ summarize (const CfNode *node)
 {
   g_autofree char *path = cf_summarize_setting (node, "path");
 
-  if (path != NULL && g_strcmp0 (cf_node_get_setting (node, "mode"), "append") == 0)
+  if (path != NULL && cf_node_setting_is (node, "mode", "append"))
     return g_strdup_printf (_ ("Append to %s"), path);
   return g_steal_pointer (&path);
 }
@@ -169,7 +169,7 @@ static const CfSetting settings[] = {
     .example = "report.csv", .effect = CF_EFFECT_WRITE, .required = TRUE },
   { "content", N_ ("Content"), CF_SETTING_TEXT,
     N_ ("Text, a list of lines, rows for a CSV file, or any value for a JSON file."),
-    .example = "{{ $prev }}", .required = TRUE, .multiline = TRUE },
+    .example = "{{ $prev }}", .required = TRUE, .multiline = TRUE, .bulky = TRUE },
   { "format", N_ ("Format"), CF_SETTING_CHOICE,
     N_ ("How to write it. Unless this is set, .csv and .tsv files are csv, .json files are json, "
         "and all others are text. Choose text for content that is already JSON text."),

@@ -143,6 +143,8 @@ test_headers (void)
                   "null", "[{'to': ['a@example.org'], 'data': '/(?s)^(?!.*\\nX-Extra)/'}]");
   assert_outcome (PLAIN " to=«{{ 'a@example.org\\r\\nBcc: b@example.org' }}»",
                   "{'message': '/is not an address/'}", "[]");
+  assert_outcome (PLAIN " cc=«{{ 'a@example.org\\0, b@example.org' }}»", "null",
+                  "[{'to': ['a@example.org', 'b@example.org']}]");
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "task-check.h"
 
+#include "support/sketch.h"
 #include "value/json.h"
 
 #define ROUND_TRIPS 150
@@ -179,6 +180,16 @@ test_refusals (void)
   assert_shell (folder, "test $(ls -A | wc -l) = 2");
 }
 
+static void
+test_summary (void)
+{
+  g_autoptr (CfWorkflow) workflow = sketch_load ("w WriteFile path=a mode=Append");
+  CfNode *node = cf_workflow_find (workflow, "w");
+  g_autofree char *summary = node->type->summarize (node);
+
+  g_assert_cmpstr (summary, ==, "Append to a");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -191,5 +202,6 @@ main (int argc, char **argv)
   g_test_add_func ("/write-file/keeps-permissions", test_keeps_permissions);
   g_test_add_func ("/write-file/full-disk", test_full_disk);
   g_test_add_func ("/write-file/refusals", test_refusals);
+  g_test_add_func ("/write-file/summary", test_summary);
   return g_test_run ();
 }

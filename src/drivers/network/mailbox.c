@@ -1,6 +1,7 @@
 #include "drivers/network/mailbox.h"
 
 #define MAX_ADDRESS_BYTES 254
+#define MAX_RECIPIENTS 1000
 
 static void
 clear_mailbox (gpointer data)
@@ -89,6 +90,9 @@ add_mailboxes (GArray *mailboxes, CfValue value, GError **error)
 
       if (*one != '\0' && !add_mailbox (mailboxes, one, error))
         return FALSE;
+      if (mailboxes->len > MAX_RECIPIENTS)
+        return cf_network_refuse (
+            error, _ ("a list has more than %d recipients. Send several mails"), MAX_RECIPIENTS);
       at = end + (*end != '\0');
     }
   return TRUE;

@@ -2,7 +2,6 @@
 
 #include "drivers/network/mailbox.h"
 
-#define MAX_RECIPIENTS 1000
 /* These keep a header's lines within 76 columns. */
 #define MAX_PLAIN_BYTES 66
 #define MAX_WORD_BYTES 39
@@ -97,10 +96,6 @@ add_recipients (CfMessage *self, CfValue value, const char *header, GError **err
 
   if (mailboxes == NULL)
     return FALSE;
-  if (mailboxes->len > MAX_RECIPIENTS)
-    return cf_network_refuse (error, _ ("a list has more than %d recipients. Send several mails"),
-                              MAX_RECIPIENTS);
-
   for (guint i = 0; i < mailboxes->len; i++)
     self->recipients =
         curl_slist_append (self->recipients, g_array_index (mailboxes, CfMailbox, i).address);

@@ -1,5 +1,7 @@
 #include "drivers/sql/pool.h"
 
+#define MAX_RESULT_MEGABYTES 256
+
 CfSqlJob *
 cf_sql_job_new (CfTask *task, void (*conclude) (CfSqlJob *job))
 {
@@ -77,12 +79,13 @@ cf_sql_job_forget_failure (CfSqlJob *self)
 }
 
 gboolean
-cf_sql_job_add_cell (CfSqlJob *self, CfValue cell, gsize bytes)
+cf_sql_job_admit_cell (CfSqlJob *self, gsize bytes)
 {
-  return cf_sql_result_add_cell (&self->result, cell, bytes)
+  self->result.bytes += bytes + sizeof (CfMember) + sizeof (CfBuffer);
+  return self->result.bytes <= (gsize) MAX_RESULT_MEGABYTES << 20
          || cf_sql_job_fail (self, CF_RETRY_CANNOT_HELP, "54000",
                              _ ("its result is larger than %d MB. Read it in parts, with LIMIT"),
-                             CF_SQL_MAX_RESULT_MEGABYTES);
+                             MAX_RESULT_MEGABYTES);
 }
 
 gboolean

@@ -88,8 +88,8 @@ gboolean cf_sql_job_fail_as_surrounded (CfSqlJob *self);
 gboolean cf_sql_job_fail_as_stopped (CfSqlJob *self);
 void cf_sql_job_forget_failure (CfSqlJob *self);
 
-/* Takes the next cell of the result, or fails as too large. */
-gboolean cf_sql_job_add_cell (CfSqlJob *self, CfValue cell, gsize bytes);
+/* Before a cell of that size is read: counts it, and fails if the result would be too large. */
+gboolean cf_sql_job_admit_cell (CfSqlJob *self, gsize bytes);
 
 /* Gives up its connection, and concludes. */
 void cf_sql_job_end (CfSqlJob *self);

@@ -128,6 +128,10 @@ cf_postgres_parameters_init (CfPostgresParameters *self, CfSqlJob *job, CfValue 
       if (strlen (text->str) < text->len)
         cf_sql_job_fail (job, CF_RETRY_CANNOT_HELP, "22021",
                          _ ("PostgreSQL cannot keep a NUL character in text. Send it as bytes"));
+      /* libpq keeps a length in an int, and would cut a much longer one short. */
+      if (text->len >= CF_POSTGRES_MAX_VALUE_BYTES)
+        cf_sql_job_fail (job, CF_RETRY_CANNOT_HELP, "54000",
+                         _ ("PostgreSQL takes no value of 1 GB or more. Send it in parts"));
       self->texts[i] = g_string_free (text, FALSE);
     }
   return job->cause == NULL;

@@ -147,7 +147,10 @@ cf_postgres_read_rows (CfSqlJob *job, const PGresult *result)
     }
   for (int row = 0; row < PQntuples (result); row++)
     for (int i = 0; i < count; i++)
-      if (!cf_sql_job_add_cell (job, read_cell (result, row, i), PQgetlength (result, row, i)))
-        return FALSE;
+      {
+        if (!cf_sql_job_admit_cell (job, PQgetlength (result, row, i)))
+          return FALSE;
+        cf_sql_result_add_cell (&job->result, read_cell (result, row, i));
+      }
   return TRUE;
 }

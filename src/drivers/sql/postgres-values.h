@@ -7,6 +7,7 @@
 
 /* The limits of PostgreSQL itself. */
 #define CF_POSTGRES_MAX_PARAMETERS 65535
+#define CF_POSTGRES_MAX_VALUE_BYTES ((gsize) 1 << 30)
 #define CF_POSTGRES_MAX_DIMENSIONS 6
 
 /* In the shape that libpq takes them. */

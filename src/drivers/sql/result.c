@@ -54,16 +54,14 @@ cf_sql_result_set_columns (CfSqlResult *self, CfValue names)
   cf_value_unref (names);
 }
 
-gboolean
-cf_sql_result_add_cell (CfSqlResult *self, CfValue cell, gsize bytes)
+void
+cf_sql_result_add_cell (CfSqlResult *self, CfValue cell)
 {
   if (self->row.type == CF_VALUE_UNDEFINED)
     self->row = cf_object_new (self->columns.length);
   cf_object_put (&self->row, cf_value_ref (self->columns.members[self->row.length].key), cell);
   if (self->row.length == self->columns.length)
     cf_list_append (&self->rows, cf_value_steal (&self->row));
-  self->bytes += bytes + sizeof (CfMember) + sizeof (CfBuffer);
-  return self->bytes <= (gsize) CF_SQL_MAX_RESULT_MEGABYTES << 20;
 }
 
 CfValue

@@ -3,8 +3,6 @@
 
 #include "value/value.h"
 
-#define CF_SQL_MAX_RESULT_MEGABYTES 256
-
 typedef struct
 {
   CfValue columns; /* an object, for its keys */
@@ -19,8 +17,7 @@ void cf_sql_result_forget_rows (CfSqlResult *self);
 
 /* Before the first row. A name that is repeated gets a number: id, id_2. Takes `names`. */
 void cf_sql_result_set_columns (CfSqlResult *self, CfValue names);
-/* Takes the next cell, which came in `bytes`. FALSE if the result is now too large. */
-gboolean cf_sql_result_add_cell (CfSqlResult *self, CfValue cell, gsize bytes);
+void cf_sql_result_add_cell (CfSqlResult *self, CfValue cell); /* takes it */
 
 /* {"$binary": {"base64": …, "subType": "00"}} */
 CfValue cf_sql_bytes_new (const void *bytes, gsize length);

@@ -87,9 +87,8 @@ read_real (double real)
 }
 
 static CfValue
-read_cell (sqlite3_stmt *prepared, int column, gsize *length)
+read_cell (sqlite3_stmt *prepared, int column, int type)
 {
-  int type = sqlite3_column_type (prepared, column);
   CfValue parsed = CF_UNDEFINED;
 
   if (type == SQLITE_NULL)
@@ -101,13 +100,13 @@ read_cell (sqlite3_stmt *prepared, int column, gsize *length)
 
   const char *bytes = type == SQLITE_BLOB ? sqlite3_column_blob (prepared, column)
                                           : (const void *) sqlite3_column_text (prepared, column);
-  *length = sqlite3_column_bytes (prepared, column);
+  gsize length = sqlite3_column_bytes (prepared, column);
   if (type == SQLITE_BLOB)
-    return cf_sql_bytes_new (bytes, *length);
+    return cf_sql_bytes_new (bytes, length);
   if (is_declared (prepared, column, "json")
-      && cf_json_parse (bytes, (gssize) *length, &parsed, NULL))
+      && cf_json_parse (bytes, (gssize) length, &parsed, NULL))
     return parsed;
-  return cf_sql_text_new (bytes, *length);
+  return cf_sql_text_new (bytes, length);
 }
 
 gboolean
@@ -125,11 +124,12 @@ cf_sqlite_read_row (CfSqlJob *job, sqlite3_stmt *prepared)
     }
   for (int i = 0; i < count; i++)
     {
-      gsize length = 0;
-      CfValue cell = read_cell (prepared, i, &length);
+      int type = sqlite3_column_type (prepared, i);
+      gboolean has_length = type == SQLITE_TEXT || type == SQLITE_BLOB;
 
-      if (!cf_sql_job_add_cell (job, cell, length))
+      if (!cf_sql_job_admit_cell (job, has_length ? sqlite3_column_bytes (prepared, i) : 0))
         return FALSE;
+      cf_sql_result_add_cell (&job->result, read_cell (prepared, i, type));
     }
   return TRUE;
 }
