@@ -1,4 +1,5 @@
 core_sources += files(
+  'bytes.c',
   'driver.c',
 )
 
@@ -9,6 +10,25 @@ drivers += {
   },
 }
 subdir('sql')
+
+sqlite_dep = dependency('sqlite3', version: '>= 3.37', include_type: 'system')
+drivers += {
+  'sqlite': {
+    'sources': files('sqlite/rounding.c', 'sqlite/sqlite.c', 'sqlite/values.c'),
+    'dependencies': sqlite_dep,
+  },
+  'postgres': {
+    'sources': files(
+      'postgres/link.c',
+      'postgres/login.c',
+      'postgres/lookout.c',
+      'postgres/parameters.c',
+      'postgres/postgres.c',
+      'postgres/rows.c',
+    ),
+    'dependencies': dependency('libpq', include_type: 'system'),
+  },
+}
 
 curl_dep = dependency('libcurl', version: '>= 7.87', include_type: 'system')
 drivers += {

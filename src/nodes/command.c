@@ -1,3 +1,4 @@
+#include "drivers/bytes.h"
 #include "nodes/job.h"
 #include "nodes/process/process.h"
 #include "nodes/summary.h"
@@ -5,16 +6,15 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#define LONGEST_QUOTED_ERRORS 400
+#define MAX_QUOTED_ERRORS 400
 #define SIGNAL_EXIT_BASE 128
 
 typedef struct
 {
   CfProcess process;
   CfValue input;
-  CfValue output;
+  CfValue output; /* undefined if it is not text */
   CfValue errors;
-  gboolean output_is_text;
 } Command;
 
 static void
@@ -31,27 +31,6 @@ command_free (gpointer data)
   g_free (self);
 }
 
-/* Each byte that is not UTF-8 becomes U+FFFD. Unlike in g_utf8_make_valid(), NUL is kept. */
-static gboolean
-decode (const GString *bytes, CfValue *text)
-{
-  const char *end = bytes->str + bytes->len;
-  gboolean is_valid = TRUE;
-
-  *text = cf_string_new ("", 0);
-  for (const char *at = bytes->str, *stop; at < end; at = stop + 1)
-    {
-      g_utf8_validate_len (at, end - at, &stop);
-      gboolean is_bad = stop < end && *stop != '\0';
-
-      cf_string_append (text, at, stop - at + (stop < end && !is_bad));
-      if (is_bad)
-        cf_string_append (text, "\uFFFD", strlen ("\uFFFD"));
-      is_valid &= !is_bad;
-    }
-  return is_valid;
-}
-
 static gboolean
 work (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -63,8 +42,9 @@ work (gpointer data, GCancellable *cancellable, GError **error)
   cf_value_append_text (self->input, input);
   if (!cf_process_run (&self->process, cancellable, error))
     return FALSE;
-  self->output_is_text = decode (output, &self->output);
-  decode (errors, &self->errors);
+  if (cf_bytes_are_text (output->str, output->len))
+    self->output = cf_string_new (output->str, (gssize) output->len);
+  self->errors = cf_bytes_to_text (errors->str, errors->len);
   return TRUE;
 }
 
@@ -98,7 +78,7 @@ fail_after_end (CfTask *task, const Command *self)
                           { CF_LITERAL ("stderr"), cf_value_ref (self->errors) }),
   };
 
-  if (status != 0 && *said != '\0' && self->errors.length <= LONGEST_QUOTED_ERRORS)
+  if (status != 0 && *said != '\0' && self->errors.length <= MAX_QUOTED_ERRORS)
     cf_task_fail (task, failure, _ ("%s: %s"), what, said);
   else
     cf_task_fail (task, failure, "%s.", what);
@@ -115,7 +95,7 @@ end_task (CfTask *task, gpointer data, const GError *error)
   else if (error != NULL)
     cf_task_fail (task, (CfFailure){ .advice = CF_RETRY_MAY_HARM }, _ ("“%s” was stopped: %s"),
                   program, error->message);
-  else if (self->process.status != 0 || !self->output_is_text)
+  else if (self->process.status != 0 || self->output.type == CF_VALUE_UNDEFINED)
     fail_after_end (task, self);
   else
     cf_task_succeed (task, CF_OBJECT ({ CF_LITERAL ("stdout"), cf_value_steal (&self->output) },

@@ -1,5 +1,6 @@
 #include "drivers/mongodb/convert.h"
 
+#include "drivers/bytes.h"
 #include "value/json.h"
 #include "value/time.h"
 
@@ -8,21 +9,6 @@
 /* The years 1 to 9999, in milliseconds. */
 #define FIRST_INSTANT G_GINT64_CONSTANT (-62135596800000)
 #define LAST_INSTANT G_GINT64_CONSTANT (253402300799999)
-
-/* Keeps NUL characters, which GLib would replace along with invalid bytes. */
-static CfValue
-read_text (const char *text, gsize length)
-{
-  CfValue string = CF_LITERAL ("");
-
-  for (const char *at = text; at <= text + length; at += strlen (at) + 1)
-    {
-      g_autofree char *valid = g_utf8_make_valid (at, -1);
-
-      cf_string_append (&string, valid, strlen (valid) + (at + strlen (at) < text + length));
-    }
-  return string;
-}
 
 static CfValue
 read_extended_json (const bson_iter_t *iter)
@@ -54,7 +40,7 @@ read_value (const bson_iter_t *iter)
       return bson_iter_recurse (iter, &child) ? read_children (&child, BSON_ITER_HOLDS_ARRAY (iter))
                                               : CF_NULL;
     case BSON_TYPE_UTF8:
-      return read_text (found->value.v_utf8.str, found->value.v_utf8.len);
+      return cf_bytes_to_text (found->value.v_utf8.str, found->value.v_utf8.len);
     case BSON_TYPE_NULL:
       return CF_NULL;
     case BSON_TYPE_BOOL:
@@ -96,7 +82,7 @@ read_children (bson_iter_t *iter, gboolean is_list)
       cf_list_append (&container, read_value (iter));
     else
       {
-        CfValue key = read_text (bson_iter_key (iter), bson_iter_key_len (iter));
+        CfValue key = cf_bytes_to_text (bson_iter_key (iter), bson_iter_key_len (iter));
         cf_object_put (&container, key, read_value (iter));
       }
   return container;

@@ -1,5 +1,7 @@
 #include "drivers/mongodb/convert.h"
 
+#include "drivers/bytes.h"
+
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 
@@ -61,20 +63,13 @@ append_date (bson_t *out, const char *key, CfValue value)
 static gboolean
 append_bytes (bson_t *out, const char *key, CfValue value)
 {
-  CfValue base64 = cf_object_get (value, "base64");
   g_autofree char *kind = cf_value_dup_text (cf_object_get (value, "subType"));
   guint64 subtype = 0;
-  gsize length;
+  gsize length = 0;
+  g_autofree guchar *bytes = cf_bytes_from_base64 (cf_object_get (value, "base64"), &length);
 
-  if (base64.type != CF_VALUE_STRING
-      || (*kind && !g_ascii_string_to_unsigned (kind, 16, 0, G_MAXUINT8, &subtype, NULL)))
-    return FALSE;
-
-  /* GLib's decoder skips what it cannot read, so only the way back shows a fault. */
-  g_autofree char *text = cf_value_dup_text (base64);
-  g_autofree guchar *bytes = g_base64_decode (text, &length);
-  g_autofree char *again = g_base64_encode (bytes, length);
-  return cf_string_is (base64, again)
+  return bytes != NULL
+         && (*kind == '\0' || g_ascii_string_to_unsigned (kind, 16, 0, G_MAXUINT8, &subtype, NULL))
          && BSON_APPEND_BINARY (out, key, (bson_subtype_t) subtype, bytes, length);
 }
 

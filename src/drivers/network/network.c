@@ -1,7 +1,6 @@
 #include "drivers/network/network.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <sys/stat.h>
 
 G_DEFINE_QUARK (cf_network_error, cf_network_error)
@@ -11,8 +10,6 @@ g_module_check_init (GModule *module)
 {
   CURLcode result = curl_global_init (CURL_GLOBAL_DEFAULT);
 
-  /* TLS may write to a closed connection. GIO's own sockets settle it the same way. */
-  (void) signal (SIGPIPE, SIG_IGN);
   return result == CURLE_OK ? NULL : curl_easy_strerror (result);
 }
 

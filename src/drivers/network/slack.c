@@ -2,7 +2,7 @@
 #include "drivers/network/exchange.h"
 #include "drivers/network/response.h"
 
-#define SHORTEST_WAIT_MILLISECONDS 1000
+#define MIN_WAIT_MILLISECONDS 1000
 #define MAX_MESSAGE_CHARACTERS 40000 /* Slack would drop the rest, and still say "ok" */
 #define MAX_CODE_LENGTH 64
 #define UNAUTHORIZED "UnauthorizedException"
@@ -115,7 +115,7 @@ fail (Call *self, CURLcode result, const char *code)
   if (status == 429 && !self->is_probe)
     {
       failure.advice = CF_RETRY_AS_TOLD;
-      failure.retry_after = MAX (failure.retry_after, SHORTEST_WAIT_MILLISECONDS);
+      failure.retry_after = MAX (failure.retry_after, MIN_WAIT_MILLISECONDS);
     }
   if (status != 0)
     failure.details = CF_OBJECT ({ CF_LITERAL ("statusCode"), CF_NUMBER (status) },

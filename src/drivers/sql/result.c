@@ -1,5 +1,6 @@
 #include "drivers/sql/result.h"
 
+#include "drivers/bytes.h"
 #include "value/json.h"
 #include "value/time.h"
 
@@ -77,33 +78,23 @@ cf_sql_bytes_new (const void *bytes, gsize length)
 CfValue
 cf_sql_text_new (const char *text, gsize length)
 {
-  const char *end = text + length;
-
-  /* GLib stops at a NUL, which a value may hold. */
-  for (const char *at = text; !g_utf8_validate_len (at, end - at, &at); at++)
-    if (*at != '\0')
-      return cf_sql_bytes_new (text, length);
-  return cf_string_new (text, (gssize) length);
+  return cf_bytes_are_text (text, length) ? cf_string_new (text, (gssize) length)
+                                          : cf_sql_bytes_new (text, length);
 }
 
 CfValue
 cf_sql_name_new (const char *name)
 {
-  g_autofree char *valid = g_utf8_make_valid (name, -1);
-
-  return cf_string_new (valid, -1);
+  return cf_bytes_to_text (name, strlen (name));
 }
 
 static CfSqlSpelling
 spell_bytes (CfValue base64, GString *out)
 {
-  g_autofree char *text = cf_value_dup_text (base64);
   gsize length = 0;
-  g_autofree guchar *bytes = g_base64_decode (text, &length);
-  g_autofree char *again = g_base64_encode (bytes, length);
+  g_autofree guchar *bytes = cf_bytes_from_base64 (base64, &length);
 
-  /* GLib passes over what it cannot decode. */
-  if (!cf_string_is (base64, again))
+  if (bytes == NULL)
     {
       g_string_append (out, _ ("a “$binary” value needs a “base64” of padded base64 text"));
       return CF_SQL_MALFORMED;

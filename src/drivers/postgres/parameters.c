@@ -1,4 +1,4 @@
-#include "drivers/sql/postgres-values.h"
+#include "drivers/postgres/values.h"
 
 gboolean
 cf_postgres_needs_description (CfValue statement)

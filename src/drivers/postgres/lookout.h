@@ -2,7 +2,7 @@
  * while a job works beside a transaction around it, a second connection asks who is in its way. */
 #pragma once
 
-#include "drivers/sql/postgres-link.h"
+#include "drivers/postgres/link.h"
 
 /* If the job would wait for ever, this fails and interrupts it. Cancelling what it gives ends the
  * watch. NULL if no transaction surrounds the job. */

@@ -18,7 +18,7 @@ struct CfPostgresLink
   GSource *watch;
   GSource *deadline;
   GCancellable *cancelling; /* while a request to cancel is on its way */
-  GCancellable *lookout;    /* see postgres-lookout.h */
+  GCancellable *lookout;    /* see lookout.h */
   gboolean failed;          /* the last exchange; the job has been failed too */
   gboolean dropped;         /* in it, the connection ended with no word on the outcome */
 

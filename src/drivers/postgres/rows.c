@@ -1,4 +1,4 @@
-#include "drivers/sql/postgres-values.h"
+#include "drivers/postgres/values.h"
 
 #include "value/json.h"
 

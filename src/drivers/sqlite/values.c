@@ -1,4 +1,4 @@
-#include "drivers/sql/sqlite-values.h"
+#include "drivers/sqlite/values.h"
 
 #include "value/json.h"
 

@@ -1,7 +1,7 @@
-#include "drivers/sql/postgres-lookout.h"
+#include "drivers/postgres/lookout.h"
 
+#include "drivers/postgres/login.h"
 #include "drivers/sql/pool.h"
-#include "drivers/sql/postgres-login.h"
 
 /* Most jobs are over before the first look, and so cost no connection. */
 #define LOOK_MILLISECONDS 50

@@ -1,6 +1,6 @@
 /* The SQLite driver. It works on the engine's thread, and never waits there for a lock. */
-#include "drivers/sql/sqlite-rounding.h"
-#include "drivers/sql/sqlite-values.h"
+#include "drivers/sqlite/rounding.h"
+#include "drivers/sqlite/values.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* The PostgreSQL driver. Every job runs in a transaction or savepoint of its own. So a dead
  * connection shows before anything is written, and only a commit's outcome can be unknown. */
-#include "drivers/sql/postgres-link.h"
-#include "drivers/sql/postgres-login.h"
-#include "drivers/sql/postgres-lookout.h"
-#include "drivers/sql/postgres-values.h"
+#include "drivers/postgres/link.h"
+#include "drivers/postgres/login.h"
+#include "drivers/postgres/lookout.h"
+#include "drivers/postgres/values.h"
 
 #include <gmodule.h>
 

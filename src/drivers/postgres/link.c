@@ -1,4 +1,4 @@
-#include "drivers/sql/postgres-link.h"
+#include "drivers/postgres/link.h"
 
 #include <glib-unix.h>
 

@@ -1,4 +1,4 @@
-#include "drivers/sql/postgres-login.h"
+#include "drivers/postgres/login.h"
 
 #define SYSTEM_AUTHORITIES "/etc/ssl/certs/ca-certificates.crt"
 

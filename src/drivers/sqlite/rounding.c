@@ -1,13 +1,13 @@
 #define SQLITE_ENABLE_PREUPDATE_HOOK
-#include "drivers/sql/sqlite-rounding.h"
+#include "drivers/sqlite/rounding.h"
 
-#include "drivers/sql/sqlite-values.h"
+#include "drivers/sqlite/values.h"
 #include "value/json.h"
 
 #include <float.h>
 #include <math.h>
 
-#define LONGEST_DECIMAL 400
+#define MAX_DECIMAL 400
 
 /* A row that also holds the digits as text has lost nothing. */
 static gboolean
@@ -51,7 +51,7 @@ cf_rounding_watch (CfRounding *self, sqlite3 *handle, CfValue statement)
 
       /* A cell of a CSV file is text, and SQLite rounds that just the same. */
       if (parameter.type == CF_VALUE_STRING && parameter.length > DBL_DIG
-          && parameter.length < LONGEST_DECIMAL
+          && parameter.length < MAX_DECIMAL
           && g_ascii_isdigit (parameter.chars[parameter.length - 1])
           && (g_ascii_isdigit (parameter.chars[0]) || parameter.chars[0] == '-'))
         cf_json_parse (parameter.chars, parameter.length, &number, NULL);
