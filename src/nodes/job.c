@@ -1,7 +1,5 @@
 #include "nodes/job.h"
 
-#include <signal.h>
-
 #define PATIENCE_MILLISECONDS 10000
 
 typedef struct
@@ -61,13 +59,6 @@ run (gpointer data)
   g_autoptr (GTask) result = data;
   Job *self = g_task_get_task_data (result);
   GError *error = NULL;
-  sigset_t signals;
-
-  /* A closed pipe or a limit on file size is an error of the write, not the end of the program. */
-  sigemptyset (&signals);
-  sigaddset (&signals, SIGPIPE);
-  sigaddset (&signals, SIGXFSZ);
-  pthread_sigmask (SIG_BLOCK, &signals, NULL);
 
   if (!g_cancellable_set_error_if_cancelled (self->cancellable, &error)
       && self->class->work (self->data, self->cancellable, &error))

@@ -8,7 +8,7 @@ enum
   SETTING_CONCURRENCY
 };
 
-#define MOST_PASSES_AT_ONCE 10000
+#define MAX_PASSES_AT_ONCE 10000
 
 static void
 run (CfStep *step)
@@ -22,7 +22,7 @@ run (CfStep *step)
     return;
   if (is_count || items.type == CF_VALUE_LIST)
     cf_step_enter_loop (step, cf_value_steal (&items),
-                        (guint) MIN (concurrency.number, MOST_PASSES_AT_ONCE), SETTING_COLLECT);
+                        (guint) MIN (concurrency.number, MAX_PASSES_AT_ONCE), SETTING_COLLECT);
   else
     cf_step_reject (
         step, cf_value_is_nullish (items) ? CF_EXPR_ERROR_ARGUMENT_NULL : CF_EXPR_ERROR_FAILED,

@@ -12,7 +12,7 @@ run (CfStep *step)
   CfValue attempts;
 
   if (cf_step_evaluate (step, SETTING_ATTEMPTS, &attempts))
-    cf_step_retry (step, (guint) MIN (attempts.number, G_MAXUINT));
+    cf_step_retry (step, (guint) attempts.number);
 }
 
 static char *

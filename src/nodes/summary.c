@@ -1,6 +1,6 @@
 #include "nodes/summary.h"
 
-#define LONGEST_SUMMARY 200
+#define MAX_SUMMARY 200
 
 char *
 cf_summarize_setting (const CfNode *node, const char *setting)
@@ -10,7 +10,7 @@ cf_summarize_setting (const CfNode *node, const char *setting)
     return NULL;
 
   GString *line = g_string_new (NULL);
-  for (const char *c = text; *c != '\0' && line->len < LONGEST_SUMMARY; c = g_utf8_next_char (c))
+  for (const char *c = text; *c != '\0' && line->len < MAX_SUMMARY; c = g_utf8_next_char (c))
     if (!g_ascii_isspace (*c))
       g_string_append_unichar (line, g_utf8_get_char (c));
     else if (!g_ascii_isspace (c[1]))
@@ -25,7 +25,7 @@ cf_summarize_keys (const CfNode *node, const char *setting)
 {
   GString *line = g_string_new (NULL);
 
-  for (guint i = 0; i < node->params->len && line->len < LONGEST_SUMMARY; i++)
+  for (guint i = 0; i < node->params->len && line->len < MAX_SUMMARY; i++)
     {
       const CfParam *row = &g_array_index (node->params, CfParam, i);
       if (row->key != NULL && g_str_equal (row->name, setting))

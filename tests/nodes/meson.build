@@ -4,14 +4,14 @@ tests += {
   'http': {'sources': files('test-http.c')},
   'mail': {'sources': files('test-mail.c')},
   'many-requests': {'sources': files('test-many-requests.c')},
-  'network-probes': {'sources': files('test-network-probes.c')},
+  'network-probes': {'sources': files('test-network-probes.c', 'task-check.c')},
   'slack': {'sources': files('test-slack.c')},
   'pool': {
     'sources': files('test-pool.c', '../../src/drivers/network/pool.c'),
     'dependencies': curl_dep,
   },
 }
-tests += {'mongodb': {'sources': files('test-mongodb.c'), 'depends': cli, 'timeout': 240}}
+tests += {'mongodb': {'sources': files('test-mongodb.c', 'task-check.c'), 'depends': cli, 'timeout': 240}}
 tests += {
   'command': {'sources': files('test-command.c', 'task-check.c'), 'depends': cli},
   'file-operation': {'sources': files('test-file-operation.c', 'task-check.c')},
@@ -27,7 +27,7 @@ tests += {
 foreach name : ['sql', 'sqlite', 'postgres', 'transactions']
   tests += {
     name: {
-      'sources': files('test-' + name + '.c', 'sql-cases.c'),
+      'sources': files('test-' + name + '.c', 'sql-cases.c', 'task-check.c'),
       'dependencies': name == 'sqlite' ? sqlite_dep : [],
       'depends': cli,
       'timeout': 240,

@@ -1,6 +1,6 @@
 #include "nodes/sql-cases.h"
 
-#include "support/sketch.h"
+#include "nodes/task-check.h"
 
 static PostgresServer *server;
 
@@ -36,19 +36,11 @@ database_check (Database *self, SqlCase test)
 void
 database_check_probe (Database *self, const char *settings, const char *report)
 {
-  g_autofree char *sketch = g_strconcat ("start Start >a\na DatabaseQuery sql=x ", settings, NULL);
-  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
-  CfNode *node = cf_workflow_find (workflow, "a");
-  CfNodeType type = *node->type;
+  g_autofree char *task = g_strconcat ("DatabaseQuery sql=x ", settings, NULL);
+  g_auto (CfValue) got =
+      run_probe (task, (RunOptions){ .folder = self->folder->path,
+                                     .variables = (const char *const *) self->variables });
 
-  type.perform = type.probe;
-  node->type = &type;
-  g_free (workflow->path);
-  workflow->path = g_build_filename (self->folder->path, "case.catchflow", NULL);
-
-  g_autoptr (CfProgram) program = cf_program_new (
-      workflow, (CfProgramOptions){ .overrides = (const char *const *) self->variables }, NULL);
-  g_auto (CfValue) got = run_program (program, (RunOptions){ 0 });
   assert_matches (got, report);
 }
 

@@ -1,5 +1,7 @@
 #include "task-check.h"
 
+#include "support/sketch.h"
+
 #include <sys/resource.h>
 
 CfValue
@@ -8,6 +10,27 @@ run_task (Folder *folder, const char *task)
   g_autofree char *sketch = g_strconcat ("start Start >task\ntask ", task, NULL);
 
   return run_sketch (sketch, (RunOptions){ .folder = folder->path });
+}
+
+CfValue
+run_probe (const char *task, RunOptions options)
+{
+  g_autofree char *sketch = g_strconcat ("start Start >task\ntask ", task, NULL);
+  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
+  CfNode *node = cf_workflow_find (workflow, "task");
+  CfNodeType type = *node->type;
+
+  type.perform = type.probe;
+  node->type = &type;
+  if (options.folder != NULL)
+    {
+      g_free (workflow->path);
+      workflow->path = g_build_filename (options.folder, "case.catchflow", NULL);
+    }
+
+  g_autoptr (CfProgram) program =
+      cf_program_new (workflow, (CfProgramOptions){ options.variables }, NULL);
+  return run_program (program, options);
 }
 
 void

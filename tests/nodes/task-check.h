@@ -5,6 +5,8 @@
 #include "support/run.h"
 
 CfValue run_task (Folder *folder, const char *task);
+/* With its probe in the place of its work. */
+CfValue run_probe (const char *task, RunOptions options);
 void assert_gives (Folder *folder, const char *task, const char *result);
 void assert_fails (Folder *folder, const char *task, const char *type, const char *pattern);
 

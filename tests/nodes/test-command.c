@@ -164,7 +164,6 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  (void) signal (SIGPIPE, SIG_IGN);
   g_setenv ("CATCHFLOW_SECRET_A", "secret", TRUE);
   g_setenv ("CREDENTIALS_DIRECTORY", "credentials", TRUE);
   g_setenv ("CATCHFLOW_PAYLOAD_KEY", "key", TRUE);

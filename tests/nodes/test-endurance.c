@@ -1,5 +1,6 @@
 /* Ten thousand runs in one process leave no memory, descriptor, thread or child behind. */
 #include "engine/host.h"
+#include "engine/startup.h"
 #include "support/folder.h"
 #include "support/run.h"
 #include "support/web-server.h"
@@ -159,6 +160,7 @@ test_many_runs (void)
 int
 main (int argc, char **argv)
 {
+  cf_prepare_process ();
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/endurance/many-runs", test_many_runs);
   return g_test_run ();

@@ -1,4 +1,5 @@
 #include "nodes/text/text-file.h"
+#include "support/folder.h"
 #include "support/run.h"
 
 #include <glib/gstdio.h>
@@ -7,26 +8,12 @@
 
 #define BOM "\xef\xbb\xbf"
 
-static char *folder;
+static Folder *folder;
 
 static char *
 get_path (const char *name)
 {
-  return g_build_filename (folder, name, NULL);
-}
-
-static void
-remove_folder (void)
-{
-  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
-
-  for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
-    {
-      g_autofree char *path = get_path (name);
-      g_assert_no_errno (g_remove (path));
-    }
-  g_assert_no_errno (g_rmdir (folder));
-  g_free (folder);
+  return g_build_filename (folder->path, name, NULL);
 }
 
 static void
@@ -43,7 +30,7 @@ run_import (const char *settings)
 {
   g_autofree char *sketch = g_strconcat ("start Start >read\nread ImportText ", settings, NULL);
 
-  return run_sketch (sketch, (RunOptions){ .folder = folder });
+  return run_sketch (sketch, (RunOptions){ .folder = folder->path });
 }
 
 static void
@@ -169,8 +156,8 @@ main (int argc, char **argv)
   g_test_add_func ("/import-text/bad-files", test_bad_files);
   g_test_add_func ("/import-text/timeout", test_timeout);
 
-  folder = g_dir_make_tmp ("catchflow-XXXXXX", NULL);
+  folder = folder_new ();
   int status = g_test_run ();
-  remove_folder ();
+  folder_free (folder);
   return status;
 }

@@ -1,7 +1,8 @@
+#include "task-check.h"
+
 #include "support/mongo-server.h"
 #include "support/program.h"
 #include "support/run.h"
-#include "support/sketch.h"
 #include "value/json.h"
 
 #define LOGIN " uri=«{{ $var.uri }}» password=" MONGO_SERVER_PASSWORD " "
@@ -178,17 +179,10 @@ test_login (void)
 static void
 expect_probe (const char *settings, const char *wanted)
 {
-  g_autofree char *nodes = g_strconcat (" MongoDB collection=a operation=count ", settings, NULL);
-  g_autofree char *sketch = sketch_with_server (nodes);
-  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
-  CfNode *node = cf_workflow_find (workflow, "m");
-  CfNodeType type = *node->type;
+  g_autofree char *task =
+      g_strdup_printf ("MongoDB collection=a operation=count %s\n$uri=%s", settings, server->uri);
+  g_auto (CfValue) report = run_probe (task, (RunOptions){ 0 });
 
-  type.perform = type.probe;
-  node->type = &type;
-
-  g_autoptr (CfProgram) program = cf_program_new (workflow, (CfProgramOptions){ 0 }, NULL);
-  g_auto (CfValue) report = run_program (program, (RunOptions){ 0 });
   assert_matches (report, wanted);
 }
 

@@ -1,6 +1,6 @@
+#include "task-check.h"
+
 #include "support/mail-server.h"
-#include "support/run.h"
-#include "support/sketch.h"
 #include "support/web-server.h"
 
 #define HOOK(word) "SlackNode message=Hi webhook=«{{ $var.api }}/services/T0/B0/" word "»"
@@ -9,21 +9,11 @@
 
 static WebServer *web;
 
-/* Runs the node with its probe in the place of its work. */
 static void
 assert_probe (const char *settings, const char *wanted)
 {
-  g_autofree char *sketch = g_strconcat ("start Start >task\ntask ", settings, NULL);
-  g_autoptr (CfWorkflow) workflow = sketch_load (sketch);
-  CfNode *node = cf_workflow_find (workflow, "task");
-  CfNodeType type = *node->type;
-
-  type.perform = type.probe;
-  node->type = &type;
-
-  g_autoptr (CfProgram) program = cf_program_new (
-      workflow, (CfProgramOptions){ .overrides = (const char *const *) web->variables }, NULL);
-  g_auto (CfValue) report = run_program (program, (RunOptions){ 0 });
+  g_auto (CfValue) report =
+      run_probe (settings, (RunOptions){ .variables = (const char *const *) web->variables });
   g_auto (CfValue) chats = web_server_take_chats (web);
   g_auto (CfValue) mails = web_server_take_mails (web);
 

@@ -2,6 +2,7 @@
 
 #include "engine/host.h"
 #include "engine/report.h"
+#include "engine/startup.h"
 #include "support/sketch.h"
 
 #define CANCEL_DELAY (100 * G_TIME_SPAN_MILLISECOND)
@@ -116,6 +117,7 @@ run_program (CfProgram *program, RunOptions options)
       cf_run_new (program, (CfRunOptions){ input, .trace = TRUE }, world, &error);
 
   g_assert_no_error (error);
+  cf_prepare_process ();
   watch.host = host;
   watch.cancel_at = options.cancel_at != NULL ? cf_program_find (program, options.cancel_at) : NULL;
   g_assert_true (options.cancel_at == NULL || watch.cancel_at != NULL);

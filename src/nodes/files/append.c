@@ -8,17 +8,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LONGEST_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
+#define MAX_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
 #define HEAD_LINES 20
-#define LEAST_HEAD ((gsize) 4096)
-#define LARGEST_HEAD ((gsize) 4 * 1024 * 1024)
+#define MIN_HEAD ((gsize) 4096)
+#define MAX_HEAD ((gsize) 4 * 1024 * 1024)
 
 /* A flock() that waits cannot be cancelled. */
 static int
 lock (int descriptor, GCancellable *cancellable)
 {
   for (gulong pause = 100; flock (descriptor, LOCK_EX | LOCK_NB) != 0;
-       pause = MIN (2 * pause, LONGEST_PAUSE))
+       pause = MIN (2 * pause, MAX_PAUSE))
     {
       if (errno != EWOULDBLOCK)
         return errno;
@@ -54,7 +54,7 @@ cf_append_open (CfAppend *self, const char *path, GCancellable *cancellable)
 int
 cf_append_read_head (CfAppend *self, GString *head)
 {
-  for (gsize size = LEAST_HEAD;; size *= 4)
+  for (gsize size = MIN_HEAD;; size *= 4)
     {
       gssize count = pread (self->descriptor, g_string_set_size (head, size)->str, size, 0);
 
@@ -63,7 +63,7 @@ cf_append_read_head (CfAppend *self, GString *head)
       g_string_truncate (head, count);
       if (head->len < size)
         return 0;
-      if (size >= LARGEST_HEAD || cf_text_count_breaks (head->str, head->len) >= HEAD_LINES)
+      if (size >= MAX_HEAD || cf_text_count_breaks (head->str, head->len) >= HEAD_LINES)
         break;
     }
 

@@ -13,7 +13,7 @@
 
 #define MAX_OUTPUT ((gsize) CF_PROCESS_MAX_OUTPUT_MEGABYTES * 1024 * 1024)
 #define GRACE (2 * G_TIME_SPAN_SECOND)
-#define LONGEST_PAUSE_MILLISECONDS 32
+#define MAX_PAUSE_MILLISECONDS 32
 #define STREAMS 3
 
 typedef struct
@@ -156,7 +156,7 @@ exchange (Child *self)
 {
   if (poll (self->pipes, STREAMS, self->pause) <= 0)
     {
-      self->pause = MIN (2 * self->pause, LONGEST_PAUSE_MILLISECONDS);
+      self->pause = MIN (2 * self->pause, MAX_PAUSE_MILLISECONDS);
       return;
     }
 

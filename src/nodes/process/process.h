@@ -1,5 +1,5 @@
-/* Runs a program to its end, with no shell and no terminal. It blocks, so call it on a thread, and
- * on one that blocks SIGPIPE. */
+/* Runs a program to its end, with no shell and no terminal. It blocks, so call it on a thread.
+ * SIGPIPE must be ignored, as cf_prepare_process() sees to. */
 #pragma once
 
 #include <gio/gio.h>
