@@ -41,6 +41,8 @@ test_schema_refuses (void)
 {
   g_autoptr (Folder) exports = folder_new ();
 
+  folder_write (exports, "a.json", "{\"version\": 1}");
+  assert_schema (exports, "{'exit': 0}");
   folder_write (exports, "a.json", "{\"version\": 1, \"id\": \"w\", \"nodes\": [{\"id\": \"a\"}]}");
   assert_schema (exports, "{'exit': 1, 'err': '/\\u0027type\\u0027 is a required property/'}");
 }

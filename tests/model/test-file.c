@@ -434,6 +434,9 @@ static void
 test_schema (void)
 {
   g_assert_true (fits_schema (canonical));
+  g_assert_true (fits_schema ("<workflow version='1' timeout='.5  H' cleanupTimeout='5.'/>"));
+  g_assert_true (fits_schema (WORKFLOW ("<input by='me'>{}</input><test name='a' by='me'>"
+                                        "<hang node='a' by='me'/></test>")));
   g_assert_false (fits_schema ("<workflow version='2'/>"));
   g_assert_false (fits_schema (WORKFLOW ("<node id='1a' type='Log'/>")));
   g_assert_false (fits_schema (WORKFLOW ("<node id='a' type='Log' timeout='soon'/>")));
