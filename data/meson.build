@@ -1,8 +1,6 @@
 subdir('export')
-install_data('catchflow.schema.json', install_dir: pkgdatadir)
 subdir('icons')
-install_data('catchflow.rng', install_dir: pkgdatadir)
-install_subdir('examples', install_dir: pkgdatadir)
+install_data('catchflow.rng', 'catchflow.schema.json', install_dir: pkgdatadir)
 
 if get_option('designer')
   compiled_schemas = gnome.compile_schemas(depend_files: app_id + '.gschema.xml')
@@ -28,6 +26,11 @@ example_files = [
   'samples/products.csv',
   'samples/stock.csv',
 ]
+
+# By name, as an example that was run in place leaves its output in that folder.
+foreach name : example_files
+  install_data('examples' / name, preserve_path: true, install_dir: pkgdatadir)
+endforeach
 
 configure_file(
   output: 'example-files.h',

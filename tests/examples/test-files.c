@@ -1,4 +1,5 @@
 /* What holds for the file of every example. */
+#include "data/example-files.h"
 #include "examples/stage.h"
 #include "model/file/file.h"
 #include "model/note.h"
@@ -16,6 +17,7 @@ test_file (gconstpointer example)
       cf_workflow_parse (text, -1, NULL, cf_nodes_get_registry (), NULL);
   g_assert_nonnull (workflow);
 
+  g_assert_true (g_strv_contains (CF_NAMES (CF_EXAMPLE_FILES), stage->example));
   assert_catchflow (stage->folder, check, "{'exit': 0, 'json': {'problems': []}}");
 
   g_autofree char *canonical = cf_workflow_print (workflow);
