@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The set-up that run, test, bench and package share.
+# The set-up that the scripts of this folder share.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.tools
@@ -62,6 +62,17 @@ use_conda_program() {
     micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$package" >&2 || return
   fi
   PATH=$prefix/bin:$PATH
+}
+
+# The same, but a PROGRAM that is on the PATH already will do if that fails.
+use_server() {
+  use_conda_program "$@" || have "$1"
+}
+
+# Sees to it that `node` is at least that major VERSION.
+use_node() {
+  node -e "process.exit(parseInt(process.versions.node) >= $1 ? 0 : 1)" 2>/dev/null ||
+    use_conda_program node nodejs=24
 }
 
 # Sets up FOLDER with the tests and the Meson options that follow, unless that is done already.

@@ -1,15 +1,15 @@
-// Usage: node canvas.cjs PATH-TO-bench-canvas [SIZE...]
+// Usage: node canvas.cjs PATH-TO-bench-canvas SIZE...
 // Opens the same grid in the designer's window and in bpmn-js, and prints a Markdown table.
 'use strict';
 
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
 
+const { beginTable, fail, withFolder } = require('./common.cjs');
 const { bpmnGrid, catchflowGrid } = require('./grid.cjs');
 const { measure, measureWindow } = require('./measure.cjs');
 
-const SIZES = [2000, 10000];
+const COLUMNS = { canvas: 24, nodes: 6, Catchflow: 10, slowest: 10, 'mean CPU': 10, 'bpmn-js': 10, 'speed-up': 0 };
 const STEPS = {
   open: 'open, to the first frame',
   pan: 'pan',
@@ -25,10 +25,6 @@ const STEPS = {
 
 /** @param {number | undefined} ms */
 const formatTime = (ms) => (ms ? `${ms.toFixed(1)} ms` : '');
-
-/** @param {string[]} cells */
-const printRow = (cells) =>
-  console.log(`| ${cells.map((cell, index) => (index ? cell.padStart(10) : cell.padEnd(24))).join(' | ')} |`);
 
 /**
  * @param {string} program
@@ -51,21 +47,10 @@ function compare(program, size, folder) {
     const times = [ours[step], ours[`${step}Slowest`], ours[`${step}Cpu`], theirs[step]].map(formatTime);
     printRow([title, String(size), ...times, theirs[step] ? `${(theirs[step] / ours[step]).toFixed(1)}x` : '']);
   }
-  printRow(['peak memory', String(size), `${own.megabytes.toFixed(1)} MB`, '', '', '', '']);
+  printRow(['peak memory', String(size), `${own.megabytes.toFixed(1)} MB`]);
 }
 
 const [program, ...sizes] = process.argv.slice(2);
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
-try {
-  console.log('Medians of 31 whole frames, but for opening and dropping. Only bpmn-js waits for a 60 Hz display.\n');
-  printRow(['canvas', 'nodes', 'Catchflow', 'slowest', 'mean CPU', 'bpmn-js', 'speed-up']);
-  printRow(['---', ...Array(6).fill('---:')]);
-  for (const size of sizes.length > 0 ? sizes.map(Number) : SIZES) {
-    compare(program, size, folder);
-  }
-} catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
-} finally {
-  fs.rmSync(folder, { recursive: true });
-}
+console.log('Medians of 31 whole frames, but for opening and dropping. Only bpmn-js waits for a 60 Hz display.\n');
+const printRow = beginTable(COLUMNS);
+withFolder((folder) => sizes.forEach((size) => compare(program, Number(size), folder))).catch(fail);

@@ -5,34 +5,30 @@
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
 const { isDeepStrictEqual } = require('node:util');
 
 const { workflow } = require('./catchflow.cjs');
+const { beginTable, fail, median, withFolder } = require('./common.cjs');
 const { measure } = require('./measure.cjs');
 const { flow } = require('./node-red.cjs');
 const workloads = require('./workloads.cjs');
 
 const ROUNDS = 3;
-const COLUMNS = ['workload', 'size', 'peer', 'Catchflow', 'peer time', 'speed-up', 'Catchflow peak', 'peer peak'];
+const COLUMNS = {
+  workload: 16, size: 7, peer: 8, Catchflow: 10, 'peer time': 10, 'speed-up': 0, 'Catchflow peak': 0, 'peer peak': 0,
+};
 
 /** @typedef {import('./measure.cjs').Run} Run */
 /** @typedef {{name: string, size: number}} Choice */
 
 /** @param {Run[]} runs */
-const medianSeconds = (runs) => runs.map((run) => run.seconds).sort((a, b) => a - b)[runs.length >> 1];
+const medianSeconds = (runs) => median(runs.map((run) => run.seconds));
 
 /** @param {Run[]} runs */
 function peakMemory(runs) {
   const megabytes = Math.max(...runs.map((run) => run.megabytes));
   return megabytes > 0 ? `${megabytes.toFixed(1)} MB` : '';
-}
-
-/** @param {string[]} cells */
-function printRow(cells) {
-  const padded = cells.map((cell, index) => cell.padStart(Math.max(COLUMNS[index].length, 10)));
-  console.log(`| ${padded.join(' | ')} |`);
 }
 
 /**
@@ -49,14 +45,11 @@ const nodeRedPeer = (workload, url) => ({
   },
 });
 
-/**
- * @param {string[]} command
- * @param {Choice} choice
- */
-function timeJumps(command, { name, size }) {
+/** @param {string[]} command */
+function timeJumps(command) {
   const runs = Array.from({ length: ROUNDS }, () => measure(...command));
-  const seconds = medianSeconds(runs.map((run) => ({ ...run, seconds: Number(run.output.seconds) })));
-  printRow([name, String(size), '', `${(seconds * 1000).toFixed(1)} ms`, '', '', peakMemory(runs), '']);
+  const seconds = median(runs.map((run) => Number(run.output.seconds)));
+  return ['', `${(seconds * 1000).toFixed(1)} ms`, '', '', peakMemory(runs)];
 }
 
 /**
@@ -64,6 +57,7 @@ function timeJumps(command, { name, size }) {
  * @param {Choice} choice
  * @param {string} url
  * @param {string} folder
+ * @returns {string[]} the cells after its size
  */
 function compare({ catchflow, recorder }, { name, size }, url, folder) {
   const workload = workloads[name];
@@ -71,8 +65,7 @@ function compare({ catchflow, recorder }, { name, size }, url, folder) {
   fs.writeFileSync(file, workflow(workload.catchflow(size, url), workload.counters));
   const command = workload.recorded ? [recorder, file] : [catchflow, 'run', file, '--json'];
   if (workload.jumps) {
-    timeJumps([...command, String(workload.jumps)], { name, size });
-    return;
+    return timeJumps([...command, String(workload.jumps)]);
   }
   const peer = workload.peer ?? nodeRedPeer(workload, url);
 
@@ -91,14 +84,12 @@ function compare({ catchflow, recorder }, { name, size }, url, folder) {
   }
 
   const times = [ours, theirs].map(medianSeconds);
-  printRow([
-    name,
-    String(size),
+  return [
     peer.name,
     ...times.map((seconds) => `${(seconds * 1000).toFixed(1)} ms`),
     `${(times[1] / times[0]).toFixed(2)}x`,
     ...[ours, theirs].map(peakMemory),
-  ]);
+  ];
 }
 
 /**
@@ -113,27 +104,21 @@ function parseChoice(argument) {
   return { name, size: size ? Number(size) : workloads[name].size };
 }
 
-async function main() {
+/** @param {string} folder */
+async function main(folder) {
   const [catchflow, recorder, ...chosen] = process.argv.slice(2);
   const choices = (chosen.length > 0 ? chosen : Object.keys(workloads)).map(parseChoice);
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
-  process.env.XDG_DATA_HOME = folder; // recorded runs stay out of the user's history
   const server = spawn(process.execPath, [path.join(__dirname, 'server.cjs')]);
   try {
     const url = String(await once(server.stdout, 'data')).trim();
     console.log(`Medians of ${ROUNDS} runs. Catchflow's times are of its whole process.\n`);
-    printRow(COLUMNS);
-    printRow(COLUMNS.map(() => '---:'));
+    const printRow = beginTable(COLUMNS);
     for (const choice of choices) {
-      compare({ catchflow, recorder }, choice, url, folder);
+      printRow([choice.name, String(choice.size), ...compare({ catchflow, recorder }, choice, url, folder)]);
     }
   } finally {
     server.stdin.end();
-    fs.rmSync(folder, { recursive: true });
   }
 }
 
-main().catch((error) => {
-  console.error(error.message);
-  process.exitCode = 1;
-});
+withFolder(main).catch(fail);

@@ -3,10 +3,10 @@
 'use strict';
 
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
 
 const { add, node } = require('./catchflow.cjs');
+const { beginTable, fail, withFolder } = require('./common.cjs');
 const { catchflowGrid } = require('./grid.cjs');
 const { measureWindow } = require('./measure.cjs');
 
@@ -37,28 +37,33 @@ function guardedSteps(size) {
  * @param {(size: number) => string} shape
  * @param {number} size
  */
-function timeCommands(shape, size) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
+const timeCommands = (shape, size) => withFolder((folder) => {
   const workflow = path.join(folder, 'edited.catchflow');
-  try {
-    fs.writeFileSync(workflow, shape(size));
-    const run = measureWindow(process.argv[2], workflow, size);
-    const { result, ...times } = /** @type {Record<string, number>} */ (run.output);
-    // All is undone but the Workflow Exception.
-    if (result !== size + 1) {
-      throw new Error(`${size} nodes became ${result}.`);
+  fs.writeFileSync(workflow, shape(size));
+  const run = measureWindow(process.argv[2], workflow, size);
+  const { result, ...times } = /** @type {Record<string, number>} */ (run.output);
+  // All is undone but the Workflow Exception.
+  if (result !== size + 1) {
+    throw new Error(`${size} nodes became ${result}.`);
+  }
+  return times;
+});
+
+async function main() {
+  const headings = [];
+  const columns = [];
+  for (const [name, shape] of Object.entries({ chain: catchflowGrid, Trys: guardedSteps })) {
+    for (const size of SIZES) {
+      headings.push([`${name}, ${size}`, 0]);
+      columns.push(await timeCommands(shape, size));
     }
-    return times;
-  } finally {
-    fs.rmSync(folder, { recursive: true });
+  }
+
+  console.log("CPU time of the window's thread, from the command until the window is idle again.\n");
+  const printRow = beginTable({ editor: 22, ...Object.fromEntries(headings) });
+  for (const title of Object.keys(columns[0])) {
+    printRow([title, ...columns.map((times) => `${times[title].toFixed(0)} ms`)]);
   }
 }
 
-const columns = [catchflowGrid, guardedSteps].flatMap((shape) => SIZES.map((size) => timeCommands(shape, size)));
-const headings = ['chain', 'Trys'].flatMap((shape) => SIZES.map((size) => `${shape}, ${size}`));
-console.log("CPU time of the window's thread, from the command until the window is idle again.\n");
-console.log(`| editor | ${headings.join(' | ')} |\n| --- |${' ---: |'.repeat(columns.length)}`);
-for (const title of Object.keys(columns[0])) {
-  const cells = columns.map((times) => `${times[title].toFixed(0)} ms`.padStart(9));
-  console.log(`| ${title.padEnd(22)} | ${cells.join(' | ')} |`);
-}
+main().catch(fail);

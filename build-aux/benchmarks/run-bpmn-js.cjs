@@ -6,6 +6,8 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const { createRequire } = require('node:module');
 
+const { fail } = require('./common.cjs');
+
 // The peer's packages are on NODE_PATH only while the benchmark runs.
 const peer = createRequire(__filename);
 
@@ -59,7 +61,4 @@ async function main() {
   }
 }
 
-main().catch((error) => {
-  console.error(error.message);
-  process.exitCode = 1;
-});
+main().catch(fail);

@@ -8,11 +8,11 @@ const { randomUUID } = require('node:crypto');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const { createRequire } = require('node:module');
-const net = require('node:net');
 const os = require('node:os');
 const path = require('node:path');
 
 const cf = require('./catchflow.cjs');
+const { median, pickPort } = require('./common.cjs');
 
 const ROUNDS = 5;
 const TASKS = 3;
@@ -51,10 +51,7 @@ const workflow = (url) => cf.workflow([
 ], ['n']);
 
 async function startServer() {
-  const probe = net.createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = /** @type {net.AddressInfo} */ (probe.address());
-  await once(probe.close(), 'close');
+  const port = await pickPort();
 
   for (const name of Object.keys(process.env).filter((each) => each.startsWith('TEMPORAL_'))) delete process.env[name];
   Object.assign(process.env, { TEMPORAL_ADDRESS: `127.0.0.1:${port}`, TEMPORAL_VERSION_CHECK_DISABLED: '1', no_proxy: '127.0.0.1' });
@@ -118,9 +115,6 @@ async function runsPerSecond(size, run) {
   }));
   return size / ((performance.now() - began) / 1000);
 }
-
-/** @param {number[]} numbers */
-const median = (numbers) => numbers.sort((a, b) => a - b)[numbers.length >> 1];
 
 /** @type {Record<string, (installed: Installed, size?: number) => Promise<void>>} */
 const workloads = {

@@ -33,7 +33,7 @@ const expressions = {
   group: [
     100_000,
     'Object.values(Object.groupBy(rows, (row) => row.team)).map((team) => team.length)',
-    (n) => Array(1000).fill(n / 1000),
+    (n) => times(Math.min(n, 1000), (team) => Math.ceil((n - team) / 1000)),
   ],
   reduce: [100_000, 'numbers.reduce((sum, i) => sum + i, 0)'],
   'reduce-list': [20_000, 'numbers.reduce((all, i) => [...all, i], []).length', (n) => n],
@@ -42,12 +42,12 @@ const expressions = {
   'reduce-counts': [
     2000,
     "Object.keys(numbers.reduce((all, i) => ({ ...all, ['k' + (i >> 1)]: (all['k' + (i >> 1)] ?? 0) + 1 }), {})).length",
-    (n) => n / 2,
+    (n) => Math.ceil(n / 2),
   ],
   'reduce-groups': [
     2000,
     "Object.keys(numbers.reduce((all, i) => ({ ...all, ['k' + (i >> 2)]: [...(all['k' + (i >> 2)] ?? []), i] }), {})).length",
-    (n) => n / 4,
+    (n) => Math.ceil(n / 4),
   ],
   find: [100_000, '[numbers.find((i) => i < 0) ?? 0, numbers.some((i) => i < 0), numbers.every((i) => i >= 0)]'],
   includes: [50_000, "[words.includes('none'), words.indexOf('wörd1'), words.lastIndexOf('wörd0')]"],

@@ -7,6 +7,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 
+const { beginTable, fail, withFolder } = require('../common.cjs');
 const { addressOf, stopServers } = require('./servers.cjs');
 
 /** @typedef {import('./case.cjs').Case} Case */
@@ -15,8 +16,8 @@ const { addressOf, stopServers } = require('./servers.cjs');
 const FACTOR = 10;
 const TOLERANCE = 2; // caches and sorting make an honest job grow somewhat faster than its size
 const NOISE = { milliseconds: 5, megabytes: 4 };
-const LIMIT_SECONDS = 60;
-const WIDTHS = [30, 9, 9, 10, 6, 8, 10, 0];
+const MAX_SECONDS = 60;
+const COLUMNS = { case: 30, size: 9, CPU: 9, 'CPU at 10x': 0, growth: 0, peak: 8, 'peak at 10x': 0, fault: 0 };
 
 /** @type {Record<string, Case>} */
 const cases = {
@@ -27,19 +28,13 @@ const cases = {
 };
 const catchflow = path.resolve(process.argv[2]);
 
-/** @param {string[]} cells */
-function printRow(cells) {
-  const padded = cells.map((cell, index) => (index ? cell.padStart(WIDTHS[index]) : cell.padEnd(WIDTHS[0])));
-  console.log(`| ${padded.join(' | ')} |`);
-}
-
 /**
  * GNU time gives the peak memory, and the shell's the CPU time, as only it counts milliseconds.
  * @param {import('./case.cjs').Job} job
  * @returns {Cost}
  */
 function measure({ args, status = 0, check }) {
-  const script = `TIMEFORMAT='%3U %3S'; time command time -qf %M timeout -s KILL ${LIMIT_SECONDS} "$@" >stdout 2>stderr`;
+  const script = `TIMEFORMAT='%3U %3S'; time command time -qf %M timeout -s KILL ${MAX_SECONDS} "$@" >stdout 2>stderr`;
   const child = spawnSync('bash', ['-c', script, 'bash', catchflow, ...args], { encoding: 'utf8' });
   const output = fs.readFileSync('stdout', 'utf8');
   const complaints = fs.readFileSync('stderr', 'utf8');
@@ -58,17 +53,17 @@ function measure({ args, status = 0, check }) {
  */
 async function runAt({ plan, server }, size) {
   const address = server ? await addressOf(server) : '';
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-wide-'));
-  process.chdir(folder);
-  process.env.XDG_DATA_HOME = folder; // recorded runs stay out of the user's history
-  try {
-    return measure(
-      plan(size, { address, catchflow: (...args) => String(execFileSync(catchflow, args, { stdio: 'pipe' })) }),
-    );
-  } finally {
-    process.chdir(os.tmpdir());
-    await fs.promises.rm(folder, { recursive: true });
-  }
+  /** @param {string[]} args */
+  const runUntimed = (...args) => String(execFileSync(catchflow, args, { stdio: 'pipe' }));
+
+  return withFolder((folder) => {
+    process.chdir(folder);
+    try {
+      return measure(plan(size, { address, catchflow: runUntimed }));
+    } finally {
+      process.chdir(os.tmpdir());
+    }
+  });
 }
 
 /**
@@ -93,25 +88,21 @@ async function compareSizes(chosen, size, idle) {
  * @param {string} name
  * @param {number} size
  * @param {Cost} idle
- * @returns {Promise<boolean>} whether all is well
+ * @returns {Promise<string[]>} the cells after its size; the last is empty if all is well
  */
-async function report(name, size, idle) {
-  const start = [name, size.toLocaleString('en')];
+async function judge(name, size, idle) {
   try {
     const first = await compareSizes(cases[name], size, idle);
     // A busy machine can upset one run, so a fault must show twice.
     const { usual, large, growth, faults } = first.faults.length ? await compareSizes(cases[name], size, idle) : first;
-    printRow([
-      ...start,
+    return [
       ...[usual, large].map((cost) => `${cost.milliseconds.toFixed(0)} ms`),
       `${growth.toFixed(1)}x`,
       ...[usual, large].map((cost) => `${cost.megabytes.toFixed(0)} MB`),
       faults.join(', '),
-    ]);
-    return faults.length === 0;
+    ];
   } catch (error) {
-    printRow([...start, '', '', '', '', '', `FAILED: ${String(error).replace(/\s+/g, ' ').slice(0, 400)}`]);
-    return false;
+    return ['', '', '', '', '', `FAILED: ${String(error).replace(/\s+/g, ' ').slice(0, 400)}`];
   }
 }
 
@@ -133,10 +124,11 @@ async function main() {
   process.env.no_proxy = '127.0.0.1';
   process.env.LC_ALL = 'C.UTF-8';
   const idle = await runAt(cases['node/loop'], 1);
-  printRow(['case', 'size', 'CPU', 'CPU at 10x', 'growth', 'peak', 'peak at 10x', '']);
-  printRow(WIDTHS.map((_, index) => (index ? '---:' : '---')));
+  const printRow = beginTable(COLUMNS);
   for (const { name, size } of chosen) {
-    if (!(await report(name, size, idle))) {
+    const cells = await judge(name, size, idle);
+    printRow([name, size.toLocaleString('en'), ...cells]);
+    if (cells.at(-1)) {
       faulty.push(name);
     }
   }
@@ -147,9 +139,4 @@ async function main() {
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.once(signal, () => stopServers().finally(() => process.exit(130)));
 }
-main()
-  .catch((error) => {
-    console.error(error.message);
-    process.exitCode = 1;
-  })
-  .finally(stopServers);
+main().catch(fail).finally(stopServers);

@@ -9,6 +9,8 @@ const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 
+const { pickPort } = require('../common.cjs');
+
 const START_SECONDS = 60;
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 // PostgreSQL refuses to run as root.
@@ -45,14 +47,6 @@ const kinds = {
     };
   },
 };
-
-async function pickPort() {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = /** @type {net.AddressInfo} */ (server.address());
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** @param {number} port */
 function isListening(port) {
