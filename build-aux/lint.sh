@@ -78,7 +78,13 @@ lint_metainfo() {
 }
 
 lint_manuals() {
-  ! groff -Kutf8 -man -Tutf8 -ww -z "$1/data/shell/catchflow.1" data/desktop/*.1 2>&1 | grep .
+  local complaints
+
+  # A warning does not change groff's exit status.
+  complaints=$(groff -Kutf8 -man -Tutf8 -ww -z "$1/data/shell/catchflow.1" data/desktop/*.1 2>&1) &&
+    [[ -z $complaints ]] && return
+  echo "$complaints"
+  return 1
 }
 
 lint_potfiles() {
