@@ -1,7 +1,6 @@
 // A `catchflow host` process. One that has died is started again for the next message.
 import { spawn } from 'node:child_process';
 import type { ChildProcessByStdio } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import type { Definition } from './definition';
 
@@ -12,6 +11,17 @@ interface Answer {
   id: number;
   reply?: unknown;
   error?: string;
+}
+
+// Node's readline also ends a line at U+2028 and U+2029, which JSON leaves as they are.
+function readLines(stream: Readable, take: (line: string) => void): void {
+  let begun = '';
+  stream.setEncoding('utf8').on('data', (chunk: string) => {
+    const lines = chunk.split('\n');
+    lines[0] = begun + lines[0];
+    begun = lines.pop() ?? '';
+    lines.forEach((line) => take(line));
+  });
 }
 
 export class Host {
@@ -53,7 +63,7 @@ export class Host {
     child.on('error', (error) => lose(`could not be started (is catchflow on the PATH?): ${error.message}`));
     child.on('close', () => lose('has ended'));
     child.stdin.on('error', () => undefined);
-    createInterface(child.stdout).on('line', (line) => {
+    readLines(child.stdout, (line) => {
       const { id, reply, error } = JSON.parse(line) as Answer;
       if (error === undefined) this.waiting.get(id)?.resolve(reply);
       else this.waiting.get(id)?.reject(new Refusal(error));
