@@ -3,6 +3,8 @@
 #include "engine/program.h"
 #include "model/check/check.h"
 
+#include <gio/gio.h>
+
 const CfTarget *const cf_targets[] = {
   &cf_json_target, &cf_systemd_target, &cf_temporal_target, &cf_bpmn_target,
   &cf_svg_target,  &cf_png_target,     &cf_pdf_target,      NULL,
@@ -97,6 +99,27 @@ void
 cf_export_add (CfExport *self, const char *name, const char *text)
 {
   cf_export_take (self, name, g_bytes_new (text, strlen (text)));
+}
+
+/* In one pass, so that a value is never searched for keys. */
+char *
+cf_export_fill (const char *resource, const char *const *pairs)
+{
+  g_autofree char *path = g_strconcat ("/io/github/catchflow/Catchflow/export/", resource, NULL);
+  g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
+  GString *text = g_string_new (NULL);
+
+  for (const char *rest = g_bytes_get_data (bytes, NULL); *rest != '\0';)
+    {
+      const char *const *pair = pairs;
+      while (pair != NULL && *pair != NULL && !g_str_has_prefix (rest, *pair))
+        pair += 2;
+
+      gboolean found = pair != NULL && *pair != NULL;
+      g_string_append_len (text, found ? pair[1] : rest, found ? -1 : 1);
+      rest += found ? strlen (pair[0]) : 1;
+    }
+  return g_string_free (text, FALSE);
 }
 
 gboolean

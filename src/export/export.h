@@ -67,9 +67,12 @@ const CfExportNote *cf_export_error_get_note (const GError *error);
  * In a folder, it removes what the export before wrote and this one does not. */
 gboolean cf_export_write (const CfExport *self, const char *output, GError **error);
 
-/* For targets. A note's node may be NULL. */
+/* For targets. */
 void cf_export_add (CfExport *self, const char *name, const char *text);
 void cf_export_take (CfExport *self, const char *name, GBytes *bytes);
+/* A file from the resources of the exports, with each @KEY@ of the pairs filled in. */
+char *cf_export_fill (const char *resource, const char *const *pairs);
+/* `node` may be NULL. */
 void cf_export_note (CfExport *self, const CfWorkflow *workflow, const CfNode *node,
                      const char *sentence);
 gboolean cf_export_refuse (GError **error, const CfWorkflow *workflow, const CfNode *node,

@@ -10,6 +10,14 @@
 #define FOLDER "workflow"
 #define LONGEST_NAME 60
 
+typedef struct
+{
+  CfExport *export;
+  GPtrArray *callees; /* CfWorkflow */
+  GHashTable *seen;   /* paths */
+  GString *root;      /* the folder that is shipped as FOLDER */
+} Walk;
+
 static CfWorkflow *
 copy_for_server (const CfWorkflow *workflow)
 {
@@ -20,60 +28,89 @@ copy_for_server (const CfWorkflow *workflow)
   return copy;
 }
 
-static gboolean
-check_calls (CfExport *export, const CfWorkflow *workflow, GHashTable *loaded, GError **error)
+static char *
+dup_path (const CfWorkflow *workflow)
 {
-  for (guint i = 0; i < workflow->nodes->len; i++)
+  return g_canonicalize_filename (workflow->path != NULL ? workflow->path : "main.catchflow", NULL);
+}
+
+/* Cuts `root` back to a folder that holds the file. */
+static void
+widen (GString *root, const char *file)
+{
+  while (root->str[root->len - 1] != G_DIR_SEPARATOR || !g_str_has_prefix (file, root->str))
+    g_string_truncate (root, root->len - 1);
+}
+
+/* A path such as ../lib/a.catchflow needs each folder to which it climbs. */
+static void
+widen_for_climbs (GString *root, const CfWorkflow *caller, const char *given)
+{
+  g_autofree char *path = dup_path (caller);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  for (const char *up = given; (up = strstr (up, "../")) != NULL; up++)
     {
-      const CfNode *node = workflow->nodes->pdata[i];
+      g_autofree char *part = g_strdup_printf ("%.*s../file", (int) (up - given), given);
+      g_autofree char *file = g_canonicalize_filename (part, folder);
+
+      widen (root, file);
+    }
+}
+
+static gboolean
+load_callee (Walk *self, const CfWorkflow *caller, const CfNode *node, const char *path,
+             GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  CfWorkflow *callee = NULL;
+
+  if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    callee = cf_workflow_load (path, caller->registry, &fault);
+  else
+    g_set_error (&fault, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no workflow file “%s”."),
+                 path);
+  if (callee == NULL)
+    return cf_export_refuse (error, caller, node, fault->message);
+  g_ptr_array_add (self->callees, callee);
+  widen (self->root, path);
+  return TRUE;
+}
+
+static gboolean
+follow_calls (Walk *self, const CfWorkflow *caller, GError **error)
+{
+  for (guint i = 0; i < caller->nodes->len; i++)
+    {
+      const CfNode *node = caller->nodes->pdata[i];
       if (node->type->callee_setting == NULL)
         continue;
 
-      g_autofree char *path = cf_node_dup_callee_path (node, workflow);
-      if (path != NULL && !g_hash_table_contains (loaded, path))
-        {
-          g_autoptr (GError) fault = NULL;
-          g_autoptr (CfWorkflow) retried = g_file_test (path, G_FILE_TEST_IS_REGULAR)
-                                               ? cf_workflow_load (path, workflow->registry, &fault)
-                                               : NULL;
-          g_autofree char *missing = g_strdup_printf (_ ("There is no workflow file “%s”."), path);
-          return cf_export_refuse (error, workflow, node,
-                                   retried == NULL && fault != NULL ? fault->message : missing);
-        }
-      if (path == NULL
-          || g_path_is_absolute (cf_node_get_setting (node, node->type->callee_setting)))
-        cf_export_note (export, workflow, node,
+      const char *given = cf_node_get_setting (node, node->type->callee_setting);
+      g_autofree char *path = cf_node_dup_callee_path (node, caller);
+      if (path != NULL && g_hash_table_add (self->seen, g_strdup (path))
+          && !load_callee (self, caller, node, path, error))
+        return FALSE;
+      if (path != NULL && !g_path_is_absolute (given))
+        widen_for_climbs (self->root, caller, given);
+      else
+        cf_export_note (self->export, caller, node,
                         _ ("An expression or an absolute path names this sub-workflow, so put its "
                            "file on the server yourself."));
     }
   return TRUE;
 }
 
-/* How many bytes of each path are the folder that they all share. */
-static gsize
-measure_common_folder (const GPtrArray *paths)
-{
-  const char *first = paths->pdata[0];
-  gsize common = strlen (first);
-
-  for (guint i = 1; i < paths->len; i++)
-    while (strncmp (first, paths->pdata[i], common) != 0)
-      common--;
-  while (first[common - 1] != G_DIR_SEPARATOR)
-    common--;
-  return common;
-}
-
 static void
-add_files (CfFamily *self, CfExport *export, const GPtrArray *paths, const char *environment)
+add_files (CfFamily *self, CfExport *export, const GString *root, const char *environment)
 {
-  gsize common = measure_common_folder (paths);
   g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
 
   g_checksum_update (digest, (const guchar *) (environment != NULL ? environment : ""), -1);
   for (guint i = 0; i < self->members->len; i++)
     {
-      g_autofree char *name = g_build_filename (FOLDER, (char *) paths->pdata[i] + common, NULL);
+      g_autofree char *path = dup_path (self->members->pdata[i]);
+      g_autofree char *name = g_build_filename (FOLDER, path + root->len, NULL);
       g_autofree char *text = cf_workflow_print_for (self->members->pdata[i], name);
 
       cf_export_add (export, name, text);
@@ -88,34 +125,33 @@ CfFamily *
 cf_family_export (CfExport *export, const CfWorkflow *workflow, const char *environment,
                   GError **error)
 {
-  g_autoptr (CfFamily) self = g_new0 (CfFamily, 1);
-  g_autoptr (GPtrArray) callees = cf_workflow_load_callees (workflow);
-  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) loaded = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree char *path = dup_path (workflow);
+  g_autoptr (GPtrArray) callees =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) cf_workflow_free);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GString) root = g_string_new (path);
+  Walk walk = { export, callees, seen, root };
 
-  self->members = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_workflow_free);
-  for (guint i = 0; i <= callees->len; i++)
-    {
-      const CfWorkflow *member = i == 0 ? workflow : callees->pdata[i - 1];
-      char *path =
-          g_canonicalize_filename (member->path != NULL ? member->path : "main.catchflow", NULL);
-
-      g_ptr_array_add (paths, path);
-      g_hash_table_add (loaded, path);
-      g_ptr_array_add (self->members, copy_for_server (member));
-    }
+  g_hash_table_add (seen, g_strdup (path));
+  widen (root, path);
   /* cf_export_new() has checked the caller. */
-  for (guint i = 0; i <= callees->len; i++)
-    if ((i > 0 && !cf_export_check (callees->pdata[i - 1], environment, TRUE, error))
-        || !check_calls (export, self->members->pdata[i], loaded, error))
+  if (!follow_calls (&walk, workflow, error))
+    return NULL;
+  for (guint i = 0; i < callees->len; i++)
+    if (!cf_export_check (callees->pdata[i], environment, TRUE, error)
+        || !follow_calls (&walk, callees->pdata[i], error))
       return NULL;
 
+  CfFamily *self = g_new0 (CfFamily, 1);
+  self->members = g_ptr_array_new_with_free_func ((GDestroyNotify) cf_workflow_free);
+  for (guint i = 0; i <= callees->len; i++)
+    g_ptr_array_add (self->members, copy_for_server (i == 0 ? workflow : callees->pdata[i - 1]));
   self->secrets = cf_workflow_list_secrets_with (workflow, callees, environment);
   self->name = g_strndup (workflow->id != NULL && *workflow->id != '\0' ? workflow->id : "workflow",
                           LONGEST_NAME);
   g_strcanon (self->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
-  add_files (self, export, paths, environment);
-  return g_steal_pointer (&self);
+  add_files (self, export, root, environment);
+  return self;
 }
 
 void
@@ -153,25 +189,4 @@ cf_family_note_local_paths (const CfFamily *self, CfExport *export, const char *
         if (has_local_path (member->nodes->pdata[k]))
           cf_export_note (export, member, member->nodes->pdata[k], sentence);
     }
-}
-
-/* In one pass, so that a value is never searched for keys. */
-char *
-cf_export_fill (const char *resource, const char *const *pairs)
-{
-  g_autofree char *path = g_strconcat ("/io/github/catchflow/Catchflow/export/", resource, NULL);
-  g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
-  GString *text = g_string_new (NULL);
-
-  for (const char *rest = g_bytes_get_data (bytes, NULL); *rest != '\0';)
-    {
-      const char *const *pair = pairs;
-      while (pair != NULL && *pair != NULL && !g_str_has_prefix (rest, *pair))
-        pair += 2;
-
-      gboolean found = pair != NULL && *pair != NULL;
-      g_string_append_len (text, found ? pair[1] : rest, found ? -1 : 1);
-      rest += found ? strlen (pair[0]) : 1;
-    }
-  return g_string_free (text, FALSE);
 }

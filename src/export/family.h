@@ -20,5 +20,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfFamily, cf_family_free)
 
 /* Notes each node that names a file or a SQLite database. */
 void cf_family_note_local_paths (const CfFamily *self, CfExport *export, const char *sentence);
-/* A file from the resources of the exports, with each @KEY@ of the pairs filled in. */
-char *cf_export_fill (const char *resource, const char *const *pairs);

@@ -158,6 +158,13 @@ cf_export_write (const CfExport *self, const char *output, GError **error)
   g_autofree char *old = NULL;
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
 
+  if (!is_folder && g_str_has_suffix (output, G_DIR_SEPARATOR_S))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
+                   _ ("“%s” names a folder, and this export is one file. Add a name for it."),
+                   output);
+      return FALSE;
+    }
   if (!g_file_get_contents (ledger, &old, NULL, NULL))
     old = g_strdup ("");
 

@@ -143,7 +143,7 @@ test_a_call_by_way_of_the_parent (void)
   g_auto (CfValue) definition = parse_json (json);
   g_autofree char *entry = cf_value_dup_text (cf_object_get (definition, "file"));
   g_autofree char *run = g_strconcat ("run --json out/", entry, NULL);
-  assert_catchflow (folder, run, "{'exit': 0, 'json': {'result': 7}}");
+  assert_catchflow (folder, run, "{'exit': 0, 'json': {'result': '7'}}");
 }
 
 int

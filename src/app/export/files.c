@@ -124,7 +124,7 @@ void
 cf_export_files_show (GtkWidget *files, const CfExport *export, const char *single_name)
 {
   Files *self = g_object_get_data (G_OBJECT (files), "files");
-  int selected = 0;
+  int selected = -1;
 
   gtk_list_box_unselect_all (self->list);
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0));)
@@ -138,10 +138,11 @@ cf_export_files_show (GtkWidget *files, const CfExport *export, const char *sing
       /* The first that is not one of the workflows says most about the target. */
       if (file->name
           && (g_strcmp0 (file->name, self->chosen) == 0
-              || (selected == 0 && !strchr (file->name, '/'))))
+              || (selected < 0 && !strchr (file->name, '/'))))
         selected = (int) i;
     }
-  gtk_list_box_select_row (self->list, gtk_list_box_get_row_at_index (self->list, selected));
+  gtk_list_box_select_row (self->list,
+                           gtk_list_box_get_row_at_index (self->list, MAX (selected, 0)));
   gtk_widget_set_visible (self->side, export->files->len > 1);
 }
 
