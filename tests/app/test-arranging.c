@@ -205,6 +205,20 @@ test_fitting_far (Driver *driver)
   AWAIT (diagram_is_in_sight (driver, "start") && diagram_is_in_sight (driver, "end"));
 }
 
+static void
+test_finding_deletes_nothing (Driver *driver)
+{
+  driver_open_sketch (driver, guarded);
+  driver_press ("ctrl+f");
+  driver_type ("stock");
+  diagram_assert_selection (driver, "end");
+  driver_press ("Tab BackSpace");
+  g_assert_nonnull (driver_get_node (driver, "end"));
+  driver_click (driver->window, "Close Find");
+  driver_press ("BackSpace");
+  g_assert_null (driver_get_node (driver, "end"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -213,6 +227,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/arranging/collapse", test_collapsing);
   driver_add_test ("/window/arranging/find", test_finding);
   driver_add_test ("/window/arranging/find-comes-to-rest", test_finding_comes_to_rest);
+  driver_add_test ("/window/arranging/find-deletes-nothing", test_finding_deletes_nothing);
   driver_add_test ("/window/arranging/minimap", test_minimap);
   driver_add_test ("/window/arranging/minimap-size", test_minimap_size);
   driver_add_test ("/window/arranging/fit-far", test_fitting_far);

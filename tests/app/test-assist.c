@@ -4,6 +4,7 @@
 #include "app/window/private.h"
 #include "model/edit/edits.h"
 #include "support/keyring.h"
+#include "support/sketch.h"
 
 static void
 activate (Driver *driver, const char *action)
@@ -40,6 +41,25 @@ test_compare (Driver *driver)
   g_assert_true (driver_get_editor (driver) == editor);
   g_assert_nonnull (driver_get_node (driver, "a"));
   g_assert_null (driver_get_node (driver, "b"));
+}
+
+static void
+test_compare_ends (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start");
+  cf_edit_set_name (driver_get_editor (driver), "start", "Mine");
+  activate (driver, "compare-saved");
+  g_assert_nonnull (driver->window->exhibit);
+  driver_press ("ctrl+s");
+  g_assert_null (driver->window->exhibit);
+
+  g_autofree char *theirs = sketch_to_xml ("start Start @name=Theirs");
+  driver_write_known (driver->path, theirs);
+  activate (driver, "compare-saved");
+  g_assert_nonnull (driver->window->exhibit);
+  driver_click (driver->window, "Reload");
+  g_assert_null (driver->window->exhibit);
+  g_assert_cmpstr (driver_get_node (driver, "start")->name, ==, "Theirs");
 }
 
 static void
@@ -146,6 +166,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   driver_add_test ("/window/compare", test_compare);
+  driver_add_test ("/window/compare-ends", test_compare_ends);
   driver_add_test ("/window/fix", test_fix);
   driver_add_test ("/window/fix-by-keyboard", test_fix_by_keyboard);
   driver_add_test ("/window/rename-variable", test_rename);

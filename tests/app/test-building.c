@@ -174,6 +174,32 @@ test_other_process (Driver *driver)
   g_subprocess_wait (giver, NULL, NULL);
 }
 
+static void
+test_after_closed_menu (Driver *driver)
+{
+  CfPoint at = driver_locate (GTK_WIDGET (driver->window->canvas));
+
+  desktop_sendf ("mousemove %.0f %.0f click 3", at.x, at.y);
+  driver_find (driver->window->canvas, GTK_TYPE_LABEL, "Add Node…");
+  driver_press ("Escape");
+  add ("delay");
+  assert_leads ("start", "success", "delay");
+}
+
+static void
+test_offers_each_once (Driver *driver)
+{
+  add ("stop");
+  driver_press ("ctrl+k");
+
+  GtkWidget *row =
+      driver_find (driver->window->canvas, GTK_TYPE_LIST_BOX_ROW, "Workflow Exception");
+  for (GtkWidget *next = row; (next = gtk_widget_get_next_sibling (next));)
+    g_assert_true (g_object_get_data (G_OBJECT (next), "type")
+                   != g_object_get_data (G_OBJECT (row), "type"));
+  driver_press ("Escape");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -183,6 +209,8 @@ main (int argc, char **argv)
   driver_add_test ("/window/growing-switch", test_growing_switch);
   driver_add_test ("/window/empty-lane", test_empty_lane);
   driver_add_test ("/window/open-end", test_open_end);
+  driver_add_test ("/window/after-closed-menu", test_after_closed_menu);
+  driver_add_test ("/window/offers-each-once", test_offers_each_once);
   driver_add_test ("/window/tall-outline", test_tall_outline);
   driver_add_test ("/window/other-process", test_other_process);
   return driver_run_tests ();

@@ -21,8 +21,9 @@ test_new (Driver *driver)
 {
   cf_window_show_welcome (driver->window);
   desktop_photograph_both ("welcome");
-  driver_press ("F5");
+  driver_press ("F5 ctrl+F5 F11 ctrl+shift+e");
   g_assert_null (driver->window->run.runner);
+  g_assert_false (g_action_group_get_action_enabled (G_ACTION_GROUP (driver->window), "export"));
 
   driver_click (driver->window, "New Workflow");
   driver_find (driver->window, GTK_TYPE_LABEL, "Draw a Workflow");

@@ -5,6 +5,7 @@
 #include "model/check/fix.h"
 
 void cf_window_add_compare (CfWindow *window);
+void cf_window_end_compare (CfWindow *window); /* if one is on show */
 void cf_window_add_fixes (CfWindow *self);
 void cf_window_add_curl (CfWindow *self); /* the action "win.paste-curl" */
 

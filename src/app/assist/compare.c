@@ -46,8 +46,8 @@ show_exhibit (CfWindow *window, CfEditor *exhibit)
   g_signal_emit_by_name (window, "diagram-changed");
 }
 
-static void
-end (CfWindow *window)
+void
+cf_window_end_compare (CfWindow *window)
 {
   Compare *self = get_compare (window);
   CfEditor *shown = g_steal_pointer (&self->shown);
@@ -125,7 +125,7 @@ compare_with (CfWindow *window, const char *path)
   g_autoptr (CfWorkflow) both =
       other ? cf_workflow_parse (xml, -1, document->path, document->registry, &error) : NULL;
 
-  end (window);
+  cf_window_end_compare (window);
   if (!both)
     {
       cf_window_alert (window, _ ("Could Not Compare"), error->message);
@@ -188,7 +188,7 @@ other_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 end_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  end (window);
+  cf_window_end_compare (window);
   gtk_widget_grab_focus (GTK_WIDGET (CF_WINDOW (window)->canvas));
 }
 
@@ -196,7 +196,7 @@ static void
 on_diagram_changed (CfWindow *window)
 {
   if (window->exhibit != get_compare (window)->shown)
-    end (window);
+    cf_window_end_compare (window);
 }
 
 static void
@@ -242,5 +242,5 @@ cf_window_add_compare (CfWindow *window)
   cf_window_add_panel (window, "differences", _ ("Differences"), GTK_WIDGET (self->list));
   g_signal_connect_swapped (self->list, "activated", G_CALLBACK (on_activated), window);
   g_signal_connect (window, "diagram-changed", G_CALLBACK (on_diagram_changed), NULL);
-  g_signal_connect (window, "run-preparing", G_CALLBACK (end), NULL);
+  g_signal_connect (window, "run-preparing", G_CALLBACK (cf_window_end_compare), NULL);
 }

@@ -93,14 +93,15 @@ on_text_read (GObject *clipboard, GAsyncResult *result, gpointer data)
       return;
     }
   cf_layout_place_missing (clip);
-  place (self, clip,
-         cf_canvas_is_pointed_at (self) ? cf_rect_around (cf_canvas_get_pointer (self), 1)
-                                        : cf_canvas_get_view (self));
+  place (self, clip, self->paste_area);
 }
 
 void
 cf_canvas_paste (CfCanvas *self)
 {
+  self->paste_area = cf_canvas_is_pointed_at (self)
+                         ? cf_rect_around (cf_canvas_get_pointer (self), 1)
+                         : cf_canvas_get_view (self);
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (self)), NULL, on_text_read,
                                  g_object_ref (self));
 }

@@ -74,6 +74,7 @@ struct _CfCanvas
   gboolean hovering;
   gboolean space_held;
   CfDrag drag;
+  CfRect paste_area;          /* in the diagram, as it was when the clipboard was asked */
   const CfNodeType *dropping; /* what is being dragged in from the palette */
 };
 
@@ -132,7 +133,7 @@ CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it
 void cf_canvas_init_tools (CfCanvas *self);
 /* Whether `pointer` is meant: it is on the canvas, or a menu was opened there. */
 gboolean cf_canvas_is_pointed_at (CfCanvas *self);
-gboolean cf_canvas_is_menu_pointed (CfCanvas *self); /* its last menu opened at the pointer */
+gboolean cf_canvas_is_menu_pointed (CfCanvas *self); /* a menu that opened at the pointer acts */
 void cf_canvas_pop_up_at (CfCanvas *self, GtkPopover *popover, CfRect in_diagram);
 const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
 GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */

@@ -53,6 +53,7 @@ list_types (Search *self)
 {
   CfRegistry registry = cf_editor_get_workflow (self->canvas->editor)->registry;
 
+  g_ptr_array_set_size (self->types, 0);
   for (CfCategory category = CF_CATEGORY_TASKS; category <= CF_CATEGORY_DATA; category++)
     for (CfRegistry type = registry; *type; type++)
       {

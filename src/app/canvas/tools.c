@@ -85,6 +85,20 @@ cf_canvas_is_pointed_at (CfCanvas *self)
   return self->hovering || cf_canvas_is_menu_pointed (self);
 }
 
+static void
+forget_pointing (gpointer popover)
+{
+  g_object_set_data (popover, "pointed", NULL);
+  g_object_unref (popover);
+}
+
+/* A menu closes just before the item that was chosen acts. */
+static void
+on_menu_closed (GtkPopover *popover)
+{
+  g_idle_add_once (forget_pointing, g_object_ref (popover));
+}
+
 /* At `node`, which is selected, or with NULL at the pointer. */
 static void
 open_menu (CfCanvas *self, const CfNode *node)
@@ -97,6 +111,7 @@ open_menu (CfCanvas *self, const CfNode *node)
   GtkWidget *popover =
       gtk_popover_menu_new_from_model (G_MENU_MODEL (node ? menu : self->ground_menu));
   g_object_set_data (G_OBJECT (popover), "pointed", GINT_TO_POINTER (!node && self->hovering));
+  g_signal_connect (popover, "closed", G_CALLBACK (on_menu_closed), NULL);
   if (node)
     cf_canvas_pop_up (self, GTK_POPOVER (popover), node->id);
   else

@@ -1,5 +1,6 @@
 /* Notices what other programs do to the document's file. */
 #include "app/application.h"
+#include "app/assist/assist.h"
 #include "app/desk/desk.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
@@ -114,6 +115,7 @@ watch (CfWindow *self)
 void
 cf_window_set_document (CfWindow *self, CfEditor *editor, CfSource *source)
 {
+  cf_window_end_compare (self);
   cf_source_clear (&self->safety.source);
   self->safety.source = *source;
   *source = (CfSource){ NULL };
@@ -124,6 +126,7 @@ cf_window_set_document (CfWindow *self, CfEditor *editor, CfSource *source)
 void
 cf_window_note_saved (CfWindow *self)
 {
+  cf_window_end_compare (self);
   cf_source_note_saved (&self->safety.source, cf_editor_get_workflow (self->editor));
   cf_window_update_draft (self);
   watch (self);

@@ -22,8 +22,6 @@ outline_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   CfWindow *self = window;
 
-  if (self->workspace)
-    return;
   cf_window_show_panel (self, "outline");
   cf_outline_view_focus (CF_OUTLINE_VIEW (gtk_stack_get_child_by_name (self->panels, "outline")));
 }

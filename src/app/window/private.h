@@ -73,6 +73,7 @@ struct _CfWindow
 
   CfEditor *editor;
   GtkWidget *workspace; /* the content, while the welcome page is in its place */
+  GStrv suspended;      /* the actions that are off meanwhile */
   AdwToast *toast;
   GtkFileChooserNative *chooser;
   CfWindowRun run;

@@ -162,9 +162,6 @@ on_activated (GAction *action, GVariant *parameter, CfWindow *self)
 {
   guint i = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (action), "command"));
 
-  /* The welcome page may be in its place. */
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self->canvas)))
-    return;
   if (commands[i].on_canvas)
     commands[i].on_canvas (self->canvas);
   else

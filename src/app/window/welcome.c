@@ -5,12 +5,24 @@
 #include "app/text.h"
 #include "app/window/private.h"
 
-static void
-allow_commands (CfWindow *self, gboolean allowed)
+/* Their keys would work on the blank workflow that the page covers. Returns their names. */
+static GStrv
+suspend_commands (CfWindow *self)
 {
-  for (const char *const *name = CF_NAMES ("run", "save", "save-as", "search", "add-note"); *name;
-       name++)
-    cf_window_enable (self, *name, allowed);
+  g_auto (GStrv) names = g_action_group_list_actions (G_ACTION_GROUP (self));
+  g_autoptr (GStrvBuilder) suspended = g_strv_builder_new ();
+
+  for (GStrv name = names; *name; name++)
+    {
+      GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self), *name);
+
+      if (!G_IS_SIMPLE_ACTION (action) || !g_action_get_enabled (action)
+          || g_strv_contains (CF_NAMES ("open", "open-recent", "history"), *name))
+        continue;
+      cf_window_enable (self, *name, FALSE);
+      g_strv_builder_add (suspended, *name);
+    }
+  return g_strv_builder_end (suspended);
 }
 
 static void
@@ -66,19 +78,21 @@ cf_window_show_welcome (CfWindow *self)
                                       GTK_WIDGET (gtk_builder_get_object (builder, "welcome")));
   gtk_window_set_title (GTK_WINDOW (self), g_get_application_name ());
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (gtk_builder_get_object (builder, "new")));
-  allow_commands (self, FALSE);
+  self->suspended = suspend_commands (self);
 }
 
 gboolean
 cf_window_leave_welcome (CfWindow *self)
 {
   g_autoptr (GtkWidget) workspace = g_steal_pointer (&self->workspace);
+  g_auto (GStrv) suspended = g_steal_pointer (&self->suspended);
 
   if (!workspace)
     return FALSE;
+  for (GStrv name = suspended; *name; name++)
+    cf_window_enable (self, *name, TRUE);
   adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), workspace);
   gtk_window_set_title (GTK_WINDOW (self), adw_window_title_get_title (self->title));
   gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->canvas));
-  allow_commands (self, TRUE);
   return TRUE;
 }

@@ -68,6 +68,7 @@ update_editing (CfWindow *self)
   cf_window_enable (self, "redo", editable && cf_editor_can_redo (self->editor));
   cf_window_enable (self, "add-node", editable);
   cf_window_enable (self, "add-note", editable);
+  cf_window_enable (self, "paste-curl", editable);
   gtk_widget_set_sensitive (GTK_WIDGET (self->palette), editable);
   gtk_widget_set_visible (self->hint,
                           editable && cf_editor_get_workflow (self->editor)->nodes->len <= 1);
@@ -178,6 +179,7 @@ cf_window_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->editor, self);
   g_clear_object (&self->editor);
   g_clear_object (&self->workspace);
+  g_clear_pointer (&self->suspended, g_strfreev);
   g_clear_handle_id (&self->stop_pause, g_source_remove);
   g_clear_weak_pointer (&self->abandon_question);
   g_clear_object (&self->chooser);
