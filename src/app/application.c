@@ -10,7 +10,8 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 
-/* These win over the widget that has the focus. Keys that a text field needs are in window.ui. */
+/* These win over the widget that has the focus. Keys that a text field needs are in window.ui and
+ * window/reshaping.c. */
 static const struct
 {
   const char *action;

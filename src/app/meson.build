@@ -18,7 +18,6 @@ designer_sources = files(
   'question.c',
   'row-list.c',
   'run-bar.c',
-  'sanitizer.c',
   'text.c',
   'value-tree.c',
   'assist/compare.c',
@@ -87,6 +86,7 @@ designer_sources = files(
   'safety/consent.c',
   'safety/drafts.c',
   'safety/outside.c',
+  'safety/recovery.c',
   'secrets/environments-page.c',
   'secrets/keeper.c',
   'secrets/secrets-page.c',
@@ -103,6 +103,10 @@ designer_sources = files(
   'window/welcome.c',
   'window/window.c',
 )
+
+if get_option('b_sanitize').contains('address')
+  designer_sources += files('../../build-aux/keep-quarks.c')
+endif
 
 # A library, so that tests can host the same window.
 designer_library = static_library('designer',

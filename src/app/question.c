@@ -20,7 +20,8 @@ cf_question_new (gpointer window, const char *heading, const char *body, GCallba
   GtkWidget *self = adw_message_dialog_new (window, heading, body);
 
   g_object_set_data_full (G_OBJECT (self), "subject", data, free);
-  g_signal_connect (self, "response", answered, data);
+  if (answered)
+    g_signal_connect (self, "response", answered, data);
   g_signal_connect (self, "response", G_CALLBACK (let_go_of_parent), NULL);
   return ADW_MESSAGE_DIALOG (self);
 }

@@ -6,7 +6,7 @@
 #include <adwaita.h>
 
 /* With no buttons yet. `answered` gets the dialog, the response and `data`, which the dialog frees.
- */
+ * It may be NULL. */
 AdwMessageDialog *cf_question_new (gpointer window, const char *heading, const char *body,
                                    GCallback answered, gpointer data, GDestroyNotify free);
 /* Over the widget's window, with a Cancel button whose response is "close". `answered` gets the

@@ -99,6 +99,29 @@ cf_box_clear (GtkBox *box)
     gtk_box_remove (box, child);
 }
 
+void
+cf_widget_watch_keys (gpointer widget, GtkPropagationPhase phase, GCallback pressed, gpointer data)
+{
+  GtkEventController *controller = gtk_event_controller_key_new ();
+
+  gtk_event_controller_set_propagation_phase (controller, phase);
+  g_signal_connect_swapped (controller, "key-pressed", pressed, data);
+  gtk_widget_add_controller (widget, controller);
+}
+
+void
+cf_widget_add_shortcut (gpointer widget, GtkPropagationPhase phase, const char *keys,
+                        GtkShortcutAction *action)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_event_controller_set_propagation_phase (controller, phase);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys), action));
+  gtk_widget_add_controller (widget, controller);
+}
+
 static gboolean
 scroll_once_placed (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {

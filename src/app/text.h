@@ -1,4 +1,5 @@
-/* Text of any length and origin, made fit for widgets. None of it is parsed as markup. */
+/* Text of any length and origin, made fit for widgets and never parsed as markup, and the other
+ * small things that many widgets need. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -31,6 +32,13 @@ void cf_widget_set_style (gpointer widget, const char *style, gboolean on);
 void cf_widget_set_tone (gpointer widget, CfTone tone);
 void cf_image_set_tone (GtkImage *image, CfTone tone); /* its shape as well as its colour */
 void cf_box_clear (GtkBox *box);
+
+/* `pressed` gets `data`, the key, its code and the modifiers, and says whether it took the key. */
+void cf_widget_watch_keys (gpointer widget, GtkPropagationPhase phase, GCallback pressed,
+                           gpointer data);
+/* `keys` are such as "Menu|<Shift>F10". It takes `action`. */
+void cf_widget_add_shortcut (gpointer widget, GtkPropagationPhase phase, const char *keys,
+                             GtkShortcutAction *action);
 
 /* Scrolls the viewport around it to it, once what has just changed is laid out. */
 void cf_widget_keep_in_sight (GtkWidget *widget);

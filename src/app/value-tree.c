@@ -299,7 +299,6 @@ cf_value_tree_new (const char *label, const char *placeholder)
 {
   CfValueTree *self = g_object_new (CF_TYPE_VALUE_TREE, NULL);
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  GtkEventController *keys = gtk_event_controller_key_new ();
 
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), self);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), self);
@@ -308,9 +307,7 @@ cf_value_tree_new (const char *label, const char *placeholder)
   self->view = gtk_list_view_new (GTK_SELECTION_MODEL (self->selection), factory);
   gtk_widget_add_css_class (self->view, "values");
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (on_activate), self);
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (self->view, keys);
+  cf_widget_watch_keys (self->view, GTK_PHASE_CAPTURE, G_CALLBACK (on_key_pressed), self);
   adw_bin_set_child (ADW_BIN (self),
                      cf_list_frame_new (GTK_LIST_VIEW (self->view), label, placeholder));
   return self;

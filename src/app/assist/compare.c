@@ -38,14 +38,6 @@ get_compare (CfWindow *window)
   return g_object_get_data (G_OBJECT (window), "compare");
 }
 
-static void
-show_exhibit (CfWindow *window, CfEditor *exhibit)
-{
-  g_set_object (&window->exhibit, exhibit);
-  cf_window_show_diagram (window);
-  g_signal_emit_by_name (window, "diagram-changed");
-}
-
 void
 cf_window_end_compare (CfWindow *window)
 {
@@ -60,7 +52,7 @@ cf_window_end_compare (CfWindow *window)
   gtk_widget_hide (GTK_WIDGET (self->list));
   cf_canvas_set_decor (window->canvas, LAYER, NULL);
   if (window->exhibit == shown)
-    show_exhibit (window, NULL);
+    cf_window_set_exhibit (window, NULL);
 }
 
 static CfDecor *
@@ -152,13 +144,13 @@ compare_with (CfWindow *window, const char *path)
 
   g_autoptr (CfEditor) exhibit = cf_editor_new (g_steal_pointer (&both));
   self->shown = exhibit;
-  show_exhibit (window, exhibit);
+  cf_window_set_exhibit (window, exhibit);
 }
 
 static void
 saved_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  const char *path = cf_editor_get_workflow (CF_WINDOW (window)->editor)->path;
+  const char *path = cf_window_get_path (window);
 
   if (path)
     compare_with (window, path);

@@ -26,12 +26,10 @@ report (CfWindow *self, CfCurl *curl)
 static char *
 add_request (CfWindow *self, const CfCurl *curl)
 {
-  const GPtrArray *nodes = cf_editor_get_workflow (self->editor)->nodes;
-  guint count = nodes->len;
-
   cf_editor_begin (self->editor, NULL);
-  cf_canvas_add (self->canvas, curl->request->type);
-  char *id = nodes->len > count ? g_strdup (((const CfNode *) nodes->pdata[count])->id) : NULL;
+  char *id = cf_canvas_add (self->canvas, curl->request->type)
+                 ? g_strdup (cf_canvas_get_selected_node (self->canvas)->id)
+                 : NULL;
   if (id)
     cf_edit_fill_from_curl (self->editor, id, curl);
   cf_editor_end (self->editor);

@@ -1,5 +1,6 @@
 #include "app/assist/assist.h"
 
+#include "app/question.h"
 #include "app/window/private.h"
 #include "model/edit/edits.h"
 
@@ -36,9 +37,10 @@ on_typed (Question *self)
 }
 
 static void
-on_accepted (Question *self)
+on_answered (GtkWindow *dialog, const char *response, Question *self)
 {
-  cf_edit_rename_variable (self->editor, self->name, gtk_editable_get_text (self->entry), NULL);
+  if (g_str_equal (response, "rename"))
+    cf_edit_rename_variable (self->editor, self->name, gtk_editable_get_text (self->entry), NULL);
 }
 
 static CfWindow *
@@ -59,11 +61,11 @@ cf_ask_to_rename_variable (GtkWidget *origin, const char *name)
   *self = (Question){
     g_object_ref (find_window (parent)->editor),
     g_strdup (name),
-    ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, _ ("Rename Variable"), NULL)),
+    cf_question_new (parent, _ ("Rename Variable"), NULL, G_CALLBACK (on_answered), self,
+                     free_question),
     g_object_new (GTK_TYPE_ENTRY, "text", name, "activates-default", TRUE, NULL),
     GTK_LABEL (cf_label_new (NULL, "error caption")),
   };
-  g_object_set_data_full (G_OBJECT (self->dialog), "question", self, free_question);
   cf_widget_set_label (self->entry, _ ("New Name"));
   gtk_box_append (box, GTK_WIDGET (self->entry));
   gtk_box_append (box, GTK_WIDGET (self->refusal));
@@ -71,12 +73,11 @@ cf_ask_to_rename_variable (GtkWidget *origin, const char *name)
   adw_message_dialog_format_body (
       self->dialog, _ ("Everything that sets or reads “%s” will use the new name."), shown);
   adw_message_dialog_set_extra_child (self->dialog, GTK_WIDGET (box));
-  adw_message_dialog_add_responses (self->dialog, "cancel", _ ("_Cancel"), "rename", _ ("_Rename"),
+  adw_message_dialog_add_responses (self->dialog, "close", _ ("_Cancel"), "rename", _ ("_Rename"),
                                     NULL);
   adw_message_dialog_set_response_appearance (self->dialog, "rename", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (self->dialog, "rename");
   g_signal_connect_swapped (self->entry, "changed", G_CALLBACK (on_typed), self);
-  g_signal_connect_swapped (self->dialog, "response::rename", G_CALLBACK (on_accepted), self);
   on_typed (self);
   gtk_window_present (GTK_WINDOW (self->dialog));
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));

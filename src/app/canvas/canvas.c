@@ -9,33 +9,23 @@ enum
   PROP_ZOOM = 1,
 };
 
-enum
-{
-  SELECTION_CHANGED,
-  NODE_ACTIVATED,
-  REFUSED,
-  N_SIGNALS,
-};
-
-static guint signals[N_SIGNALS];
-
 void
 cf_canvas_refuse (CfCanvas *self, const char *reason)
 {
-  g_signal_emit (self, signals[REFUSED], 0, reason);
+  g_signal_emit_by_name (self, "refused", reason);
 }
 
 void
 cf_canvas_activate_node (CfCanvas *self)
 {
-  g_signal_emit (self, signals[NODE_ACTIVATED], 0);
+  g_signal_emit_by_name (self, "node-activated");
 }
 
 void
 cf_canvas_notify_selection (CfCanvas *self)
 {
   gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+  g_signal_emit_by_name (self, "selection-changed");
 }
 
 void
@@ -142,13 +132,6 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 }
 
 static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  CfCanvas *self = CF_CANVAS (object);
-  cf_canvas_zoom_by (self, g_value_get_double (value) / self->zoom);
-}
-
-static void
 dispose (GObject *object)
 {
   CfCanvas *self = CF_CANVAS (object);
@@ -186,7 +169,6 @@ cf_canvas_class_init (CfCanvasClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   object_class->get_property = get_property;
-  object_class->set_property = set_property;
   object_class->dispose = dispose;
   object_class->finalize = finalize;
   widget_class->snapshot = cf_canvas_snapshot;
@@ -194,19 +176,17 @@ cf_canvas_class_init (CfCanvasClass *class)
   widget_class->query_tooltip = cf_canvas_query_tooltip;
   widget_class->system_setting_changed = system_setting_changed;
 
-  g_object_class_install_property (
-      object_class, PROP_ZOOM,
-      g_param_spec_double ("zoom", NULL, NULL, 0, G_MAXDOUBLE, 1,
-                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS));
-  signals[SELECTION_CHANGED] = g_signal_new ("selection-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST,
-                                             0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[NODE_ACTIVATED] = g_signal_new ("node-activated", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0,
-                                          NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_object_class_install_property (object_class, PROP_ZOOM,
+                                   g_param_spec_double ("zoom", NULL, NULL, 0, G_MAXDOUBLE, 1,
+                                                        G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_signal_new ("selection-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+  g_signal_new ("node-activated", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   g_signal_new ("node-added", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
-  signals[REFUSED] = g_signal_new ("refused", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-
+  g_signal_new ("refused", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
   g_signal_new ("view-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
   g_signal_new ("content-changed", CF_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -231,13 +211,14 @@ cf_canvas_init (CfCanvas *self)
   gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Diagram"), -1);
+  cf_widget_set_label (self, _ ("Diagram"));
   g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 
   cf_canvas_init_view (self);
   cf_canvas_init_pointer (self);
+  cf_canvas_init_keys (self);
   cf_canvas_init_drop (self);
-  cf_canvas_init_tools (self);
+  cf_canvas_init_decor (self);
+  cf_canvas_init_menus (self);
 }

@@ -7,7 +7,7 @@
  * "dot-clicked" (const char *id) is a click where that node's breakpoint goes.
  * "view-changed" follows a pan or a zoom, and "content-changed" (gboolean only_settings) a new
  * editor, an edit, a picture or decor (which moves nothing, and so counts as settings).
- * Property: "zoom" (double, 1 is actual size). */
+ * Property: "zoom" (double, read-only). */
 #pragma once
 
 #include "debug/views/picture.h"
@@ -15,6 +15,8 @@
 #include "scene/draw/decor.h"
 
 #include <gtk/gtk.h>
+
+#define CF_LEGIBLE_ZOOM 0.7 /* the least at which a card is easy to read */
 
 #define CF_TYPE_CANVAS (cf_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (CfCanvas, cf_canvas, CF, CANVAS, GtkWidget)
@@ -65,6 +67,7 @@ void cf_canvas_cut (CfCanvas *self);
 void cf_canvas_paste (CfCanvas *self);
 void cf_canvas_duplicate (CfCanvas *self); /* and this one leaves it alone */
 
+double cf_canvas_get_zoom (CfCanvas *self); /* 1 is actual size */
 void cf_canvas_zoom_by (CfCanvas *self, double factor);
 void cf_canvas_zoom_to_fit (CfCanvas *self);
 

@@ -5,7 +5,6 @@
 #include "model/find.h"
 
 #define LAYER "run-find" /* so named that a recorded run's diagram shows it too */
-#define LEGIBLE_ZOOM 0.7
 #define REFRESH_MS 200
 
 struct _CfFindBar
@@ -103,8 +102,8 @@ go_to (CfFindBar *self, guint index)
   CfRect rect =
       note ? cf_note_measure (note) : cf_scene_get_card (cf_canvas_get_scene (canvas), match->id);
 
-  if (canvas->zoom < LEGIBLE_ZOOM / 2)
-    cf_canvas_zoom_by (canvas, LEGIBLE_ZOOM / canvas->zoom);
+  if (canvas->zoom < CF_LEGIBLE_ZOOM / 2)
+    cf_canvas_zoom_by (canvas, CF_LEGIBLE_ZOOM / canvas->zoom);
 
   /* The middle of the view is clear of this bar and of the minimap. */
   CfRect view = cf_canvas_get_view (canvas);

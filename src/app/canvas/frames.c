@@ -1,7 +1,6 @@
 /* Collapsing and expanding frames. */
 #include "scene/edit/frames.h"
 #include "app/canvas/private.h"
-#include "scene/fold.h"
 
 const CfBox *
 cf_canvas_find_toggle (CfCanvas *self, CfPoint widget_point)

@@ -13,13 +13,13 @@ enum
   PADDING = 8,
   MARGIN = 12,
   RADIUS = 9,
-  LEAST_VIEW = 6,
+  MIN_VIEW = 6,
   FAILURE_RADIUS = 4,
   REFRESH_MS = 200,
 };
 
 #define SHARE 0.2 /* of the canvas, each way */
-#define LEAST_SCALE 0.4
+#define MIN_SCALE 0.4
 
 struct _CfMinimap
 {
@@ -57,19 +57,15 @@ to_map (CfMinimap *self, CfRect rect, double least)
 }
 
 static GdkRGBA
-get_color (CfColor color, float alpha)
+get_color (CfMinimap *self, CfColor color, float alpha)
 {
-  guint32 rgb =
-      cf_color_get_rgb (color, adw_style_manager_get_dark (adw_style_manager_get_default ()));
-
-  return (GdkRGBA){ (float) (rgb >> 16) / 255, (float) ((rgb >> 8) & 0xff) / 255,
-                    (float) (rgb & 0xff) / 255, alpha };
+  return cf_painter_get_color (self->canvas->painter, (CfInk){ color, alpha });
 }
 
 static void
-fill (cairo_t *cr, CfColor color, float alpha)
+fill (CfMinimap *self, cairo_t *cr, CfColor color, float alpha)
 {
-  GdkRGBA rgba = get_color (color, alpha);
+  GdkRGBA rgba = get_color (self, color, alpha);
 
   gdk_cairo_set_source_rgba (cr, &rgba);
   cairo_fill (cr);
@@ -80,7 +76,7 @@ draw_block (CfMinimap *self, cairo_t *cr, CfRect rect, CfColor color, float alph
 {
   rect = to_map (self, rect, 1);
   cairo_rectangle (cr, rect.x, rect.y, rect.width, rect.height);
-  fill (cr, color, alpha);
+  fill (self, cr, color, alpha);
 }
 
 /* A disc for a failure, and a ring for one that was handled. */
@@ -90,13 +86,13 @@ draw_failure (CfMinimap *self, cairo_t *cr, CfRect card, CfMark mark)
   CfPoint at = cf_rect_center (to_map (self, card, 1));
 
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS + 1.5, 0, 2 * G_PI);
-  fill (cr, CF_COLOR_CARD, 1);
+  fill (self, cr, CF_COLOR_CARD, 1);
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS, 0, 2 * G_PI);
-  fill (cr, CF_COLOR_ERROR, 1);
+  fill (self, cr, CF_COLOR_ERROR, 1);
   if (mark != CF_MARK_HANDLED)
     return;
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS - 2, 0, 2 * G_PI);
-  fill (cr, CF_COLOR_CARD, 1);
+  fill (self, cr, CF_COLOR_CARD, 1);
 }
 
 static void
@@ -131,21 +127,14 @@ static GdkTexture *
 make_texture (CfMinimap *self)
 {
   int density = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  int stride = cairo_format_stride_for_width (CAIRO_FORMAT_ARGB32, self->width * density);
-  gsize size = (gsize) stride * self->height * density;
-  guchar *pixels = g_malloc0 (size);
-  cairo_surface_t *surface = cairo_image_surface_create_for_data (
-      pixels, CAIRO_FORMAT_ARGB32, self->width * density, self->height * density, stride);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, self->width * density,
+                                                         self->height * density);
   cairo_t *cr = cairo_create (surface);
 
   cairo_scale (cr, density, density);
   draw_diagram (self, cr, cf_canvas_get_scene (self->canvas));
   cairo_destroy (cr);
-  cairo_surface_destroy (surface);
-
-  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, size);
-  return gdk_memory_texture_new (self->width * density, self->height * density, GDK_MEMORY_DEFAULT,
-                                 bytes, stride);
+  return cf_texture_take_image (surface);
 }
 
 /* The node at which a run stands matters more than the map. */
@@ -167,7 +156,7 @@ is_wanted (CfMinimap *self)
 {
   if (self->dragging)
     return TRUE;
-  return self->canvas->editor && self->bounds.width > 0 && self->width >= LEAST_SCALE * MAX_WIDTH
+  return self->canvas->editor && self->bounds.width > 0 && self->width >= MIN_SCALE * MAX_WIDTH
          && !hides_followed (self)
          && !cf_rect_encloses (cf_rect_grow (cf_canvas_get_view (self->canvas), CF_LANE_TOP),
                                self->bounds);
@@ -241,7 +230,7 @@ static CfRect
 get_view (CfMinimap *self)
 {
   CfRect inside = { 3, 3, self->width - 6, self->height - 6 };
-  CfRect view = to_map (self, cf_canvas_get_view (self->canvas), LEAST_VIEW);
+  CfRect view = to_map (self, cf_canvas_get_view (self->canvas), MIN_VIEW);
 
   return cf_rect_between (
       cf_rect_clamp (inside, (CfPoint){ view.x, view.y }),
@@ -253,7 +242,7 @@ snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   CfMinimap *self = CF_MINIMAP (widget);
 
-  if (!is_wanted (self))
+  if (!is_wanted (self) || !self->canvas->painter)
     return;
   if (!self->texture)
     self->texture = make_texture (self);
@@ -262,13 +251,15 @@ snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   GskRoundedRect view = round_rect (cf_rect_grow (get_view (self), 1), 0);
 
   /* A sharp halo sets it apart from the cards below, for far less than a blurred shadow costs. */
-  GdkRGBA halo = get_color (CF_COLOR_SHADOW, 0.1F);
+  GdkRGBA halo = get_color (self, CF_COLOR_SHADOW, 0.1F);
   gtk_snapshot_append_outset_shadow (snapshot, &map, &halo, 0, 1, 3, 0);
   gtk_snapshot_push_rounded_clip (snapshot, &map);
-  append_panel (snapshot, &map, get_color (CF_COLOR_CANVAS, 1), get_color (CF_COLOR_FADED_WIRE, 1));
+  append_panel (snapshot, &map, get_color (self, CF_COLOR_CANVAS, 1),
+                get_color (self, CF_COLOR_FADED_WIRE, 1));
   gtk_snapshot_pop (snapshot);
   gtk_snapshot_append_texture (snapshot, self->texture, &map.bounds);
-  append_panel (snapshot, &view, get_color (CF_COLOR_ACCENT, 0.1F), get_color (CF_COLOR_ACCENT, 1));
+  append_panel (snapshot, &view, get_color (self, CF_COLOR_ACCENT, 0.1F),
+                get_color (self, CF_COLOR_ACCENT, 1));
 }
 
 static void
@@ -362,8 +353,7 @@ cf_minimap_init (CfMinimap *self)
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "pointer");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Minimap"), -1);
+  cf_widget_set_label (self, _ ("Minimap"));
 }
 
 GtkWidget *
@@ -376,8 +366,8 @@ cf_minimap_add (GtkOverlay *overlay, CfCanvas *canvas)
   g_signal_connect_swapped (canvas, "content-changed", G_CALLBACK (on_content_changed), self);
   g_signal_connect (self, "notify::visible", G_CALLBACK (queue_refresh), NULL);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (on_look_changed), NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (on_look_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (on_look_changed),
+                           self, G_CONNECT_SWAPPED);
   g_signal_connect_object (overlay, "get-child-position", G_CALLBACK (on_get_position), self, 0);
   gtk_overlay_add_overlay (overlay, GTK_WIDGET (self));
   return GTK_WIDGET (self);

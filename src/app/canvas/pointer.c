@@ -1,4 +1,4 @@
-/* Pointer and key events, the cursor and tooltips. */
+/* Pointer events, the cursor and tooltips. */
 #include "app/canvas/private.h"
 
 #define REACH 8.0 /* pixels from which a wire or an exit is hit */
@@ -146,85 +146,17 @@ on_click (CfCanvas *self, int presses, double x, double y)
     cf_canvas_activate_node (self);
 }
 
-/* Arrows move the selection, or else the view. */
-static void
-nudge (CfCanvas *self, double x, double y)
-{
-  g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
-
-  if (self->read_only || (nodes->len == 0 && g_hash_table_size (self->selected_notes) == 0))
-    {
-      cf_canvas_pan (self, -x * CF_COLUMN_GAP, -y * CF_COLUMN_GAP);
-      return;
-    }
-  cf_editor_begin (self->editor, "nudge");
-  cf_canvas_move (self, nodes, (CfPoint){ x * CF_GRID, y * CF_GRID });
-  cf_editor_end (self->editor);
-}
-
-static void
-hold_space (CfCanvas *self, gboolean held)
-{
-  self->space_held = held;
-  cf_canvas_update_cursor (self);
-}
-
-static gboolean
-on_key_pressed (CfCanvas *self, guint key, guint code, GdkModifierType keys)
-{
-  gboolean is_arrow = key >= GDK_KEY_Left && key <= GDK_KEY_Down;
-  CfPoint direction = { (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
-                        (key == GDK_KEY_Down) - (key == GDK_KEY_Up) };
-
-  if ((keys & GDK_ALT_MASK) || ((keys & GDK_CONTROL_MASK) && !is_arrow))
-    return GDK_EVENT_PROPAGATE;
-
-  if (keys & GDK_CONTROL_MASK)
-    cf_canvas_select_toward (self, direction);
-  else if (key == GDK_KEY_space)
-    hold_space (self, TRUE);
-  else if (key == GDK_KEY_Escape && self->drag.kind != CF_DRAG_NONE)
-    cf_canvas_cancel_drag (self);
-  else if (key == GDK_KEY_Escape)
-    cf_canvas_select_node (self, NULL, FALSE);
-  else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
-           && (g_hash_table_size (self->selected_nodes) == 1 || cf_canvas_get_selected_note (self)))
-    cf_canvas_activate_node (self);
-  else if (is_arrow)
-    nudge (self, direction.x, direction.y);
-  else
-    return GDK_EVENT_PROPAGATE;
-  return GDK_EVENT_STOP;
-}
-
-static void
-on_key_released (CfCanvas *self, guint key)
-{
-  if (key == GDK_KEY_space)
-    hold_space (self, FALSE);
-}
-
-static void
-on_focus_changed (CfCanvas *self)
-{
-  self->space_held = FALSE;
-}
-
 void
 cf_canvas_init_pointer (CfCanvas *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *motion = gtk_event_controller_motion_new ();
-  GtkEventController *keys = gtk_event_controller_key_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
   GtkGesture *click = gtk_gesture_click_new ();
 
   g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  g_signal_connect_swapped (keys, "key-released", G_CALLBACK (on_key_released), self);
-  g_signal_connect (self, "notify::has-focus", G_CALLBACK (on_focus_changed), NULL);
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (drag), 0);
   g_signal_connect (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
@@ -234,7 +166,6 @@ cf_canvas_init_pointer (CfCanvas *self)
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_click), self);
 
   gtk_widget_add_controller (widget, motion);
-  gtk_widget_add_controller (widget, keys);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
 }

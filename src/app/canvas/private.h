@@ -3,6 +3,7 @@
 
 #include "app/canvas/canvas.h"
 #include "app/canvas/tiles.h"
+#include "app/text.h"
 #include "model/edit/wiring.h"
 #include "scene/edit/landing.h"
 #include "scene/fold.h"
@@ -107,8 +108,7 @@ void cf_canvas_select_note (CfCanvas *self, guint serial, gboolean adding);
 void cf_canvas_select_many (CfCanvas *self, const char *const *ids, GHashTable *notes);
 const CfPort *cf_canvas_get_selected_wire (CfCanvas *self); /* if it is all that is selected */
 void cf_canvas_select_area (CfCanvas *self, CfRect area, gboolean adding);
-void cf_canvas_select_toward (CfCanvas *self, CfPoint direction); /* the next card that way */
-void cf_canvas_prune_selection (CfCanvas *self);                  /* of what an edit removed */
+void cf_canvas_prune_selection (CfCanvas *self); /* of what an edit removed */
 void cf_canvas_move (CfCanvas *self, const GPtrArray *nodes,
                      CfPoint by); /* with the selected notes */
 
@@ -118,6 +118,9 @@ CfHit cf_canvas_hit (CfCanvas *self, CfPoint widget_point);
 void cf_canvas_update_cursor (CfCanvas *self);
 gboolean cf_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
                                   GtkTooltip *tooltip);
+
+/* keys.c */
+void cf_canvas_init_keys (CfCanvas *self);
 
 /* drag.c: each acts at the pointer */
 void cf_canvas_begin_drag (CfCanvas *self, gboolean panning, gboolean adding);
@@ -129,12 +132,15 @@ void cf_canvas_wire (CfCanvas *self, const CfPort *port, const CfNode *target, G
 const CfNode *cf_canvas_get_wire_target (CfCanvas *self);
 CfLanding cf_canvas_get_move_landing (CfCanvas *self); /* with no port unless it would be wired */
 
-/* tools.c */
-void cf_canvas_init_tools (CfCanvas *self);
+/* menus.c */
+void cf_canvas_init_menus (CfCanvas *self);
 /* Whether `pointer` is meant: it is on the canvas, or a menu was opened there. */
 gboolean cf_canvas_is_pointed_at (CfCanvas *self);
 gboolean cf_canvas_is_menu_pointed (CfCanvas *self); /* a menu that opened at the pointer acts */
 void cf_canvas_pop_up_at (CfCanvas *self, GtkPopover *popover, CfRect in_diagram);
+
+/* decor.c */
+void cf_canvas_init_decor (CfCanvas *self);
 const CfNode *cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point); /* whose it is, or NULL */
 GPtrArray *cf_canvas_list_decor (CfCanvas *self);                        /* the CfDecor that show */
 

@@ -1,7 +1,6 @@
 /* The search for a node to add, in a popover at the place where it will go. */
 #include "app/canvas/private.h"
 #include "app/palette.h"
-#include "app/text.h"
 
 #define LIST_WIDTH 250
 #define LIST_HEIGHT 260
@@ -164,7 +163,6 @@ static void
 build (Search *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkEventController *keys = gtk_event_controller_key_new ();
 
   self->popover = g_object_new (GTK_TYPE_POPOVER, "child", box, NULL);
   self->entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Add a node"), NULL);
@@ -175,9 +173,7 @@ build (Search *self)
   cf_widget_set_label (self->entry, _ ("Add a node"));
   g_object_set_data_full (G_OBJECT (self->popover), "search", self, free_search);
 
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (box, keys);
+  cf_widget_watch_keys (box, GTK_PHASE_CAPTURE, G_CALLBACK (on_key_pressed), self);
   g_signal_connect_swapped (self->entry, "changed", G_CALLBACK (fill), self);
   g_signal_connect_swapped (self->entry, "activate", G_CALLBACK (choose_selected), self);
   g_signal_connect_swapped (self->entry, "stop-search", G_CALLBACK (gtk_popover_popdown),

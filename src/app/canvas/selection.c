@@ -56,6 +56,16 @@ cf_canvas_list_selected (CfCanvas *self)
   return nodes;
 }
 
+const CfNode *
+cf_canvas_get_selected_node (CfCanvas *self)
+{
+  if (g_hash_table_size (self->selected_nodes) != 1)
+    return NULL;
+
+  g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
+  return nodes->pdata[0];
+}
+
 static guint
 count (CfCanvas *self)
 {
@@ -186,61 +196,6 @@ cf_canvas_reveal (CfCanvas *self, const char *id)
     return;
   cf_canvas_scroll_to (self, cf_scene_get_card (cf_canvas_get_scene (self), id));
   cf_canvas_select_node (self, id, FALSE);
-}
-
-/* The node in sight at the other end of a wire. An Exception wire is the last resort. */
-static const CfNode *
-follow_wire (const CfNesting *nesting, const CfNode *from, gboolean forward)
-{
-  const CfNode *found = NULL;
-
-  for (guint i = 0; i < nesting->ports->len; i++)
-    {
-      const CfPort *port = &g_array_index (nesting->ports, CfPort, i);
-      const char *id = cf_node_get_target (port->node, port->exit);
-
-      if (!id || (forward ? port->node != from : !g_str_equal (id, from->id)))
-        continue;
-
-      const CfNode *other = forward ? cf_workflow_find (nesting->workflow, id) : port->node;
-      if (!other || nesting->places[other->index].hidden)
-        continue;
-      if (!g_str_equal (port->exit, "exception"))
-        return other;
-      found = found ? found : other;
-    }
-  return found;
-}
-
-void
-cf_canvas_select_toward (CfCanvas *self, CfPoint direction)
-{
-  const GPtrArray *nodes = cf_editor_get_workflow (self->editor)->nodes;
-  const CfNode *from = cf_canvas_get_selected_node (self);
-  const CfNesting *nesting = cf_scene_get_nesting (cf_canvas_get_scene (self));
-  const CfNode *wired =
-      from && direction.x != 0 ? follow_wire (nesting, from, direction.x > 0) : NULL;
-  const CfNode *best = wired;
-  double least = INFINITY;
-
-  for (guint i = 0; !wired && i < nodes->len; i++)
-    {
-      const CfNode *node = nodes->pdata[i];
-      CfPoint way = { node->x - (from ? from->x : 0), node->y - (from ? from->y : 0) };
-      double ahead = way.x * direction.x + way.y * direction.y;
-      /* One that is in line wins over a nearer one to the side. */
-      double cost = ahead + 4 * fabs (way.x * direction.y - way.y * direction.x);
-
-      if (!from)
-        cost = cf_node_get_role (node) != CF_ROLE_START;
-      if ((!from || ahead > 0) && cost < least && !nesting->places[i].hidden)
-        {
-          best = node;
-          least = cost;
-        }
-    }
-  if (best)
-    cf_canvas_reveal (self, best->id);
 }
 
 static gboolean

@@ -3,7 +3,6 @@
 
 #define MIN_ZOOM 0.01
 #define MAX_ZOOM 3.0
-#define FOLLOWING_ZOOM 0.7 /* the least at which a card is easy to read */
 #define USUAL_DPI (96.0 * 1024)
 #define WHEEL_ZOOM 1.15
 #define WHEEL_STEP 60.0
@@ -57,6 +56,12 @@ cf_canvas_pan (CfCanvas *self, double dx, double dy)
   self->followed.width = 0;
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit_by_name (self, "view-changed");
+}
+
+double
+cf_canvas_get_zoom (CfCanvas *self)
+{
+  return self->zoom;
 }
 
 void
@@ -139,8 +144,8 @@ cf_canvas_keep_view (CfCanvas *self)
     cf_canvas_zoom_to_fit (self);
   if (followed.width == 0)
     return;
-  if (self->zoom < FOLLOWING_ZOOM)
-    cf_canvas_set_zoom (self, FOLLOWING_ZOOM,
+  if (self->zoom < CF_LEGIBLE_ZOOM)
+    cf_canvas_set_zoom (self, CF_LEGIBLE_ZOOM,
                         cf_canvas_to_widget (self, cf_rect_center (followed)));
   cf_canvas_scroll_to (self, followed);
   self->followed = followed;

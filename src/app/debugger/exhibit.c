@@ -11,9 +11,7 @@ show_editor (CfWindow *window, CfEditor *exhibit, const char *xml)
 {
   g_free (window->controls.exhibit_xml);
   window->controls.exhibit_xml = g_strdup (xml);
-  g_set_object (&window->exhibit, exhibit);
-  cf_window_show_diagram (window);
-  g_signal_emit_by_name (window, "diagram-changed");
+  cf_window_set_exhibit (window, exhibit);
 }
 
 static void

@@ -4,7 +4,7 @@
 #include "app/window/private.h"
 
 #define KEY "recent-files"
-#define MOST_RECENT 6
+#define MAX_RECENT 6
 #define ROW_CHARS 40
 
 void
@@ -13,9 +13,9 @@ cf_recent_add (const char *path)
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autofree char *uri = g_file_get_uri (file);
   g_auto (GStrv) old = g_settings_get_strv (cf_settings_get (), KEY);
-  const char *uris[MOST_RECENT + 1] = { uri };
+  const char *uris[MAX_RECENT + 1] = { uri };
 
-  for (guint i = 0, count = 1; old[i] && count < MOST_RECENT; i++)
+  for (guint i = 0, count = 1; old[i] && count < MAX_RECENT; i++)
     if (!g_str_equal (old[i], uri))
       uris[count++] = old[i];
   g_settings_set_strv (cf_settings_get (), KEY, uris);

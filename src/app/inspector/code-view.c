@@ -150,7 +150,7 @@ highlight (CfCodeView *self)
   g_free (self->text);
   self->text = gtk_text_buffer_get_text (self->buffer, &start, &end, TRUE);
   gtk_text_buffer_remove_all_tags (self->buffer, &start, &end);
-  if (strlen (self->text) > CF_MOST_ASSISTED_BYTES)
+  if (strlen (self->text) > CF_MAX_ASSISTED_BYTES)
     g_clear_pointer (&self->text, g_free);
   if (cf_text_is_blank (self->text))
     return;
@@ -370,9 +370,5 @@ cf_code_view_class_init (CfCodeViewClass *class)
 static void
 cf_code_view_init (CfCodeView *self)
 {
-  GtkEventController *keys = gtk_event_controller_key_new ();
-
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  cf_widget_watch_keys (self, GTK_PHASE_CAPTURE, G_CALLBACK (on_key_pressed), self);
 }

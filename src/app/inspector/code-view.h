@@ -9,7 +9,7 @@
 #include <gtksourceview/gtksource.h>
 
 /* A longer template is edited as plain text, so that typing stays quick. */
-#define CF_MOST_ASSISTED_BYTES 20000
+#define CF_MAX_ASSISTED_BYTES 20000
 
 #define CF_TYPE_CODE_VIEW (cf_code_view_get_type ())
 G_DECLARE_FINAL_TYPE (CfCodeView, cf_code_view, CF, CODE_VIEW, GtkSourceView)
@@ -27,3 +27,9 @@ guint cf_code_view_get_cursor (CfCodeView *self); /* in bytes */
  * second the selection, and adds braces where they are needed. */
 void cf_code_view_complete (CfCodeView *self, guint start, const char *text);
 void cf_code_view_insert (CfCodeView *self, const char *expression);
+
+/* completer.c: a list of names at the cursor, and the key that leads to the values. It lives as
+ * long as `field`, which holds `view`. */
+void cf_completer_attach (GtkWidget *field, CfCodeView *view);
+/* preview.c: a line that shows the template's value. */
+GtkWidget *cf_preview_new (CfCodeView *view);

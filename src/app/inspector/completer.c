@@ -1,4 +1,4 @@
-#include "app/inspector/assist.h"
+#include "app/inspector/code-view.h"
 #include "app/inspector/values-pane.h"
 #include "app/lists.h"
 #include "app/text.h"
@@ -207,15 +207,12 @@ cf_completer_attach (GtkWidget *field, CfCodeView *view)
 {
   Completer *self = g_memdup2 (&(Completer){ field, view }, sizeof (Completer));
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
-  GtkEventController *keys = gtk_event_controller_key_new ();
   GtkEventController *focus = gtk_event_controller_focus_new ();
 
   g_object_set_data_full (G_OBJECT (field), "completer", self, g_free);
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
   g_signal_connect_swapped (focus, "enter", G_CALLBACK (on_entered), self);
   g_signal_connect_swapped (focus, "leave", G_CALLBACK (close_list), self);
-  gtk_widget_add_controller (field, keys);
+  cf_widget_watch_keys (field, GTK_PHASE_CAPTURE, G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_controller (field, focus);
   g_signal_connect_swapped (field, "unrealize", G_CALLBACK (on_unrealized), self);
   g_signal_connect_swapped (field, "replaced", G_CALLBACK (close_list), self);

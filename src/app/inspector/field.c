@@ -146,13 +146,12 @@ add_drop_down (CfFormField *self)
 {
   GtkStringList *options =
       gtk_string_list_new (self->setting.fallback ? NULL : CF_NAMES (_ ("Not set")));
-  GtkEventController *keys = gtk_event_controller_key_new ();
 
   for (const char *const *choice = self->setting.choices; *choice; choice++)
     gtk_string_list_append (options, *choice);
   self->picker = gtk_drop_down_new (G_LIST_MODEL (options), NULL);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_letter_pressed), self->picker);
-  gtk_widget_add_controller (self->picker, keys);
+  cf_widget_watch_keys (self->picker, GTK_PHASE_BUBBLE, G_CALLBACK (on_letter_pressed),
+                        self->picker);
   gtk_box_append (self->controls, self->picker);
   g_signal_connect_swapped (self->picker, "notify::selected", G_CALLBACK (on_picked), self);
 }

@@ -10,7 +10,8 @@
 G_DECLARE_FINAL_TYPE (CfInspector, cf_inspector, CF, INSPECTOR, GtkBox)
 
 void cf_inspector_set_editor (CfInspector *self, CfEditor *editor);
-void cf_inspector_set_runner (CfInspector *self, CfRunner *runner); /* a finished one, or NULL */
+void cf_inspector_set_runner (CfInspector *self,
+                              CfRunner *runner); /* one that is not driving, or NULL */
 void cf_inspector_set_read_only (CfInspector *self, gboolean read_only);
 void cf_inspector_select (CfInspector *self, const char *const *ids);
 void cf_inspector_select_note (CfInspector *self, guint serial);

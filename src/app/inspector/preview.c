@@ -1,4 +1,4 @@
-#include "app/inspector/assist.h"
+#include "app/inspector/code-view.h"
 #include "app/inspector/values-pane.h"
 #include "app/text.h"
 
@@ -33,7 +33,6 @@ update (gpointer data)
   cf_label_show (GTK_LABEL (self->label), line);
   gtk_widget_set_tooltip_text (self->label, kind == CF_PREVIEW_NOTE ? NULL : words);
   cf_widget_set_style (self->label, "code", kind == CF_PREVIEW_VALUE);
-  cf_widget_set_style (self->label, "dim-label", kind == CF_PREVIEW_NOTE);
   cf_widget_set_tone (self->label, kind == CF_PREVIEW_FAULT ? CF_TONE_WARNING : CF_TONE_PLAIN);
 }
 

@@ -1,7 +1,7 @@
 #include "app/inspector/text-input.h"
 
 #include "app/application.h"
-#include "app/inspector/assist.h"
+#include "app/inspector/code-view.h"
 #include "app/text.h"
 
 /* Longer text gets many lines whatever the setting: an entry would cut it at 64 KiB. */

@@ -3,7 +3,7 @@
 #include "app/secrets/keeper.h"
 #include "app/value-tree.h"
 
-#define MOST_HEIGHT 210
+#define MAX_HEIGHT 210
 
 struct _CfValuesPane
 {
@@ -134,7 +134,7 @@ cf_values_pane_serve (CfValuesPane *self, CfCodeView *view)
     return;
   gtk_widget_set_size_request (
       GTK_WIDGET (self->tree), -1,
-      MIN (MOST_HEIGHT, gtk_widget_get_height (GTK_WIDGET (self->settings)) * 3 / 10));
+      MIN (MAX_HEIGHT, gtk_widget_get_height (GTK_WIDGET (self->settings)) * 3 / 10));
   gtk_widget_show (widget);
   list_values (self);
   /* The list takes its room from the settings, and must not hide the field that called for it. */
@@ -208,7 +208,6 @@ static void
 cf_values_pane_init (CfValuesPane *self)
 {
   GtkBox *heading = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
-  GtkEventController *keys = gtk_event_controller_key_new ();
 
   self->basis = GTK_LABEL (cf_label_new (NULL, "caption dim-label"));
   g_object_set (self->basis, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
@@ -224,8 +223,7 @@ cf_values_pane_init (CfValuesPane *self)
   cf_value_tree_open (self->tree, "$var");
   g_object_bind_property (self->fold, "expanded", self->tree, "visible", G_BINDING_DEFAULT);
   g_signal_connect_swapped (self->tree, "acted", G_CALLBACK (on_acted), self);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  cf_widget_watch_keys (self, GTK_PHASE_BUBBLE, G_CALLBACK (on_key_pressed), self);
   gtk_widget_add_css_class (GTK_WIDGET (self), "values-pane");
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->fold));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->tree));

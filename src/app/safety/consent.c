@@ -4,7 +4,7 @@
 #include "model/review.h"
 
 #define LIST_WIDTH 440
-#define MOST_LINES 200 /* of one kind */
+#define MAX_LINES 200 /* of one kind */
 
 typedef struct
 {
@@ -87,16 +87,16 @@ add_group (GtkBox *groups, const GPtrArray *effects, CfEffectKind kind)
 
   gtk_box_append (GTK_BOX (lines), cf_label_new (_ (looks[kind][0]), "heading"));
   for (guint i = 0; i < effects->len; i++)
-    if (((const CfEffect *) effects->pdata[i])->kind == kind && count++ < MOST_LINES)
+    if (((const CfEffect *) effects->pdata[i])->kind == kind && count++ < MAX_LINES)
       gtk_box_append (GTK_BOX (lines), build_line (effects->pdata[i]));
   if (count == 0)
     return;
-  if (count > MOST_LINES)
+  if (count > MAX_LINES)
     {
       g_autofree char *text = g_strdup_printf (
           g_dngettext (GETTEXT_PACKAGE, "%u more is not shown. Read it in the workflow.",
-                       "%u more are not shown. Read them in the workflow.", count - MOST_LINES),
-          count - MOST_LINES);
+                       "%u more are not shown. Read them in the workflow.", count - MAX_LINES),
+          count - MAX_LINES);
       add_remark (GTK_BOX (lines), text, CF_TONE_ERROR);
     }
 

@@ -2,17 +2,12 @@
 #include "app/application.h"
 #include "app/assist/assist.h"
 #include "app/desk/desk.h"
+#include "app/question.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
 #include "model/review.h"
 
 #define LOOK_PAUSE_MS 300 /* for a program that saves in several steps */
-
-static const char *
-get_path (CfWindow *self)
-{
-  return cf_editor_get_workflow (self->editor)->path;
-}
 
 static gpointer
 get (CfWindow *self, const char *id)
@@ -51,10 +46,10 @@ gboolean
 cf_window_look_at_file (CfWindow *self)
 {
   CfSafety *safety = &self->safety;
-  if (!safety->banner || !get_path (self))
+  if (!safety->banner || !cf_window_get_path (self))
     return FALSE;
 
-  g_autofree char *digest = cf_digest_file (get_path (self));
+  g_autofree char *digest = cf_digest_file (cf_window_get_path (self));
   gboolean changed = g_strcmp0 (digest, safety->source.digest) != 0;
   gboolean removed = g_str_equal (digest, CF_DIGEST_ABSENT);
 
@@ -99,17 +94,17 @@ watch (CfWindow *self)
 {
   unwatch (self);
   hide_banner (self);
-  cf_window_announce_file (self, get_path (self));
-  if (!get_path (self))
+  cf_window_announce_file (self, cf_window_get_path (self));
+  if (!cf_window_get_path (self))
     return;
 
-  g_autofree char *target = cf_path_resolve (get_path (self));
+  g_autofree char *target = cf_path_resolve (cf_window_get_path (self));
   g_autoptr (GFile) file = g_file_new_for_path (target);
   self->safety.monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
   if (self->safety.monitor)
     g_signal_connect_object (self->safety.monitor, "changed", G_CALLBACK (look_soon), self,
                              G_CONNECT_SWAPPED);
-  cf_recent_add (get_path (self));
+  cf_recent_add (cf_window_get_path (self));
 }
 
 void
@@ -136,7 +131,7 @@ static void
 reload (CfWindow *self)
 {
   g_auto (CfSource) source = { NULL };
-  g_autoptr (CfEditor) editor = cf_window_load (self, get_path (self), &source);
+  g_autoptr (CfEditor) editor = cf_window_load (self, cf_window_get_path (self), &source);
   if (!editor)
     return;
 
@@ -147,10 +142,8 @@ reload (CfWindow *self)
 }
 
 static void
-on_reload_answered (CfWindow *self, const char *response, GtkWindow *dialog)
+on_reload_answered (CfWindow *self, const char *response)
 {
-  /* The dialog may outlive the window that it points to. */
-  gtk_window_set_transient_for (dialog, NULL);
   if (g_str_equal (response, "reload") && !self->run.active)
     reload (self);
 }
@@ -158,16 +151,14 @@ on_reload_answered (CfWindow *self, const char *response, GtkWindow *dialog)
 static void
 ask_to_reload (CfWindow *self)
 {
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (self), _ ("Discard Your Changes?"),
-      _ ("Reloading replaces your unsaved changes with what is in the file.")));
+  AdwMessageDialog *dialog = cf_question_new_with_cancel (
+      self, _ ("Discard Your Changes?"),
+      _ ("Reloading replaces your unsaved changes with what is in the file."),
+      G_CALLBACK (on_reload_answered));
 
-  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "reload",
-                                    _ ("_Discard and Reload"), NULL);
+  adw_message_dialog_add_response (dialog, "reload", _ ("_Discard and Reload"));
   adw_message_dialog_set_response_appearance (dialog, "reload", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "close");
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_reload_answered), self,
-                           G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 

@@ -24,6 +24,8 @@ typedef struct
 /* drafts.c */
 void cf_window_add_drafts (CfWindow *self);
 void cf_window_update_draft (CfWindow *self); /* shortly */
+
+/* recovery.c */
 void cf_window_offer_drafts (CfWindow *self);
 
 /* outside.c */

@@ -3,20 +3,12 @@
 #include "nodes/registry.h"
 
 #define ZOOM_STEP 1.25
-#define LEGIBLE_ZOOM 0.7
-
-static double
-get_zoom (CfWindow *self)
-{
-  double zoom = 1;
-  g_object_get (self->canvas, "zoom", &zoom, NULL);
-  return zoom;
-}
 
 static void
 on_zoom_changed (CfWindow *self)
 {
-  g_autofree char *percent = g_strdup_printf (_ ("%.0f%%"), get_zoom (self) * 100);
+  g_autofree char *percent =
+      g_strdup_printf (_ ("%.0f%%"), cf_canvas_get_zoom (self->canvas) * 100);
   gtk_button_set_label (self->zoom_button, percent);
 }
 
@@ -74,8 +66,9 @@ reveal_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
       cf_canvas_select_none (self->canvas);
       return;
     }
-  if (get_zoom (self) < LEGIBLE_ZOOM)
-    cf_canvas_zoom_by (self->canvas, LEGIBLE_ZOOM / get_zoom (self));
+  double zoom = cf_canvas_get_zoom (self->canvas);
+  if (zoom < CF_LEGIBLE_ZOOM)
+    cf_canvas_zoom_by (self->canvas, CF_LEGIBLE_ZOOM / zoom);
   cf_canvas_reveal (self->canvas, id);
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
 }
@@ -102,7 +95,8 @@ zoom_out_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 zoom_reset_activated (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  cf_canvas_zoom_by (CF_WINDOW (self)->canvas, 1 / get_zoom (self));
+  CfCanvas *canvas = CF_WINDOW (self)->canvas;
+  cf_canvas_zoom_by (canvas, 1 / cf_canvas_get_zoom (canvas));
 }
 
 static void

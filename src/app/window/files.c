@@ -2,6 +2,7 @@
 #include "app/desk/desk.h"
 #include "app/examples.h"
 #include "app/history/history.h"
+#include "app/question.h"
 #include "app/window/private.h"
 #include "debug/history/run-file.h"
 #include "model/file/file.h"
@@ -10,16 +11,10 @@
 
 #define SUFFIX ".catchflow"
 
-static const char *
-get_path (CfWindow *self)
-{
-  return cf_editor_get_workflow (self->editor)->path;
-}
-
 static gboolean
 is_untouched (CfWindow *self)
 {
-  return !get_path (self) && !self->run.runner && !cf_editor_can_undo (self->editor)
+  return !cf_window_get_path (self) && !self->run.runner && !cf_editor_can_undo (self->editor)
          && !cf_editor_can_redo (self->editor) && !cf_editor_is_modified (self->editor);
 }
 
@@ -162,8 +157,8 @@ add_filter (GtkFileChooser *chooser, const char *name, const char *const *ending
 static char *
 suggest_file_name (CfWindow *self)
 {
-  if (get_path (self))
-    return g_filename_display_basename (get_path (self));
+  if (cf_window_get_path (self))
+    return g_filename_display_basename (cf_window_get_path (self));
 
   g_autofree char *name = cf_window_dup_name (self);
   return g_strconcat (g_strdelimit (name, G_DIR_SEPARATOR_S, '-'), SUFFIX, NULL);
@@ -185,9 +180,9 @@ choose_file (CfWindow *self, GtkFileChooserAction action, gboolean runs_too, con
   else
     add_filter (chooser, _ ("Workflows and Runs"), CF_NAMES (SUFFIX, ".json", CF_RUN_FILE_SUFFIX));
   add_filter (chooser, _ ("All Files"), NULL);
-  if (get_path (self))
+  if (cf_window_get_path (self))
     {
-      g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
+      g_autoptr (GFile) file = g_file_new_for_path (cf_window_get_path (self));
       g_autoptr (GFile) folder = g_file_get_parent (file);
       gtk_file_chooser_set_current_folder (chooser, folder, NULL);
     }
@@ -218,7 +213,7 @@ save_elsewhere (CfWindow *self, gboolean then_close)
 static void
 save_in_place (CfWindow *self, gboolean then_close)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (get_path (self));
+  g_autoptr (GFile) file = g_file_new_for_path (cf_window_get_path (self));
 
   if (save_to (self, file) && then_close)
     cf_window_close (self);
@@ -229,7 +224,6 @@ on_overwrite_answered (CfWindow *self, const char *response, GtkWindow *dialog)
 {
   gboolean then_close = g_object_get_data (G_OBJECT (dialog), "then-close") != NULL;
 
-  gtk_window_set_transient_for (dialog, NULL);
   if (g_str_equal (response, "overwrite"))
     save_in_place (self, then_close);
   else if (g_str_equal (response, "save-as"))
@@ -239,26 +233,24 @@ on_overwrite_answered (CfWindow *self, const char *response, GtkWindow *dialog)
 static void
 ask_to_overwrite (CfWindow *self, gboolean then_close)
 {
-  g_autofree char *name = g_filename_display_basename (get_path (self));
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
-      adw_message_dialog_new (GTK_WINDOW (self), _ ("Overwrite the Changed File?"), NULL));
+  g_autofree char *name = g_filename_display_basename (cf_window_get_path (self));
+  AdwMessageDialog *dialog = cf_question_new_with_cancel (self, _ ("Overwrite the Changed File?"),
+                                                          NULL, G_CALLBACK (on_overwrite_answered));
 
   adw_message_dialog_format_body (
       dialog, _ ("Another program has changed “%s”. Saving over it loses those changes."), name);
-  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "overwrite", _ ("_Overwrite"),
-                                    "save-as", _ ("Save _As…"), NULL);
+  adw_message_dialog_add_responses (dialog, "overwrite", _ ("_Overwrite"), "save-as",
+                                    _ ("Save _As…"), NULL);
   adw_message_dialog_set_response_appearance (dialog, "overwrite", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "close");
   g_object_set_data (G_OBJECT (dialog), "then-close", then_close ? self : NULL);
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_overwrite_answered), self,
-                           G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
 save (CfWindow *self, gboolean then_close)
 {
-  if (!get_path (self))
+  if (!cf_window_get_path (self))
     save_elsewhere (self, then_close);
   else if (cf_window_look_at_file (self))
     ask_to_overwrite (self, then_close);
@@ -267,10 +259,8 @@ save (CfWindow *self, gboolean then_close)
 }
 
 static void
-on_answered (CfWindow *self, const char *response, GtkWindow *dialog)
+on_answered (CfWindow *self, const char *response)
 {
-  /* The click keeps the closed dialog alive for longer than the window that it points to. */
-  gtk_window_set_transient_for (dialog, NULL);
   self->asking = FALSE;
   if (g_str_equal (response, "discard"))
     cf_window_close_unasked (self);
@@ -287,16 +277,14 @@ cf_window_ask_to_save (CfWindow *self)
 
   g_autofree char *name = cf_window_dup_name (self);
   AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _ ("Save Changes?"), NULL));
+      cf_question_new_with_cancel (self, _ ("Save Changes?"), NULL, G_CALLBACK (on_answered));
 
   adw_message_dialog_format_body (
       dialog, _ ("“%s” has changes that will be lost unless you save them."), name);
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("_Discard"),
-                                    "save", _ ("_Save"), NULL);
+  adw_message_dialog_add_responses (dialog, "discard", _ ("_Discard"), "save", _ ("_Save"), NULL);
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 

@@ -1,5 +1,5 @@
 /* Moving between the parts of the window with no pointer, and keys that are easily overshot. */
-#include "app/canvas/outline.h"
+#include "app/canvas/outline/outline.h"
 #include "app/window/private.h"
 
 #define OUTLINE_SHARE 0.45 /* of the height */
@@ -95,20 +95,6 @@ catch_spare_continue (GtkWidget *widget, GVariant *arguments, gpointer window)
   return TRUE;
 }
 
-static void
-add_key (CfWindow *self, gpointer widget, GtkPropagationPhase phase, guint key,
-         GtkShortcutFunc pressed)
-{
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-
-  gtk_event_controller_set_propagation_phase (keys, phase);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_keyval_trigger_new (key, 0),
-                        gtk_callback_action_new (pressed, self, NULL)));
-  gtk_widget_add_controller (widget, keys);
-}
-
 static gboolean
 is_command (CfWindow *self, GdkEvent *event)
 {
@@ -141,7 +127,8 @@ on_realize (CfWindow *self)
 {
   GtkEventController *events = gtk_event_controller_legacy_new ();
 
-  add_key (self, self, GTK_PHASE_CAPTURE, GDK_KEY_F5, catch_spare_continue);
+  cf_widget_add_shortcut (self, GTK_PHASE_CAPTURE, "F5",
+                          gtk_callback_action_new (catch_spare_continue, self, NULL));
   gtk_event_controller_set_propagation_phase (events, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (events, "event", G_CALLBACK (commit_typing), self);
   gtk_widget_add_controller (GTK_WIDGET (self), events);
@@ -156,19 +143,19 @@ cf_window_add_keyboard (CfWindow *self)
   };
   GtkWidget *outline = cf_outline_view_new (self->canvas);
   GtkWidget *menu = GTK_WIDGET (gtk_menu_button_get_popover (self->menu_button));
-  GtkEventController *menu_keys = gtk_event_controller_key_new ();
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   cf_window_add_panel (self, "outline", _ ("Outline"), outline);
   g_signal_connect (outline, "map", G_CALLBACK (raise_divider), NULL);
   g_signal_connect_object (self->canvas, "node-added", G_CALLBACK (cf_inspector_begin),
                            self->inspector, G_CONNECT_SWAPPED);
-  add_key (self, self->panels, GTK_PHASE_BUBBLE, GDK_KEY_Escape, focus_canvas);
-  add_key (self, self->inspector, GTK_PHASE_BUBBLE, GDK_KEY_Escape, focus_canvas);
-  add_key (self, self, GTK_PHASE_BUBBLE, GDK_KEY_F2, focus_name);
-  gtk_event_controller_set_propagation_phase (menu_keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (menu_keys, "key-pressed", G_CALLBACK (on_menu_key), menu);
-  gtk_widget_add_controller (menu, menu_keys);
+  cf_widget_add_shortcut (self->panels, GTK_PHASE_BUBBLE, "Escape",
+                          gtk_callback_action_new (focus_canvas, self, NULL));
+  cf_widget_add_shortcut (self->inspector, GTK_PHASE_BUBBLE, "Escape",
+                          gtk_callback_action_new (focus_canvas, self, NULL));
+  cf_widget_add_shortcut (self, GTK_PHASE_BUBBLE, "F2",
+                          gtk_callback_action_new (focus_name, self, NULL));
+  cf_widget_watch_keys (menu, GTK_PHASE_CAPTURE, G_CALLBACK (on_menu_key), menu);
   g_signal_connect_object (menu, "closed", G_CALLBACK (on_menu_hidden), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect (self, "realize", G_CALLBACK (on_realize), NULL);

@@ -1,4 +1,5 @@
 /* Toasts and alerts. */
+#include "app/question.h"
 #include "app/text.h"
 #include "app/window/private.h"
 
@@ -24,8 +25,8 @@ void
 cf_window_alert (CfWindow *self, const char *heading, const char *text)
 {
   g_autofree char *body = cf_text_clip (text, CF_PARAGRAPH_LENGTH);
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, body);
+  AdwMessageDialog *dialog = cf_question_new (self, heading, body, NULL, NULL, NULL);
 
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  adw_message_dialog_add_response (dialog, "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
 }

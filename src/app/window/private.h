@@ -98,32 +98,33 @@ struct _CfWindow
 /* window.c */
 void cf_window_set_editor (CfWindow *self, CfEditor *editor);
 CfEditor *cf_window_get_shown_editor (CfWindow *self); /* the exhibit, or else the document */
-void cf_window_show_diagram (CfWindow *self);          /* of that editor */
+void cf_window_set_exhibit (CfWindow *self, CfEditor *exhibit); /* NULL shows the document */
+const char *cf_window_get_path (CfWindow *self);                /* of the document, or NULL */
 void cf_window_enable (CfWindow *self, const char *action, gboolean enabled);
 char *cf_window_dup_name (CfWindow *self);
 char *cf_workflow_dup_title (const CfWorkflow *workflow);
 void cf_window_update_title (CfWindow *self);
 
-/* window-canvas.c */
+/* canvas.c */
 void cf_window_add_canvas_actions (CfWindow *self);
 
-/* window-notices.c */
+/* notices.c */
 void cf_window_notify (CfWindow *self, const char *text);
 void cf_window_alert (CfWindow *self, const char *heading, const char *text);
 
-/* window-panes.c */
+/* panes.c */
 void cf_window_add_pane_actions (CfWindow *self);
 void cf_window_show_panel (CfWindow *self, const char *name);
 /* A bottom panel, with a short title. Its button shows while the panel is "visible". */
 void cf_window_add_panel (CfWindow *self, const char *name, const char *title, GtkWidget *panel);
 
-/* window-arrange.c */
+/* arrange.c */
 void cf_window_add_arranging (CfWindow *self);
 
 /* reshaping.c */
 void cf_window_add_reshaping (CfWindow *self);
 
-/* window-files.c */
+/* files.c */
 void cf_window_add_file_actions (CfWindow *self);
 CfWindow *cf_window_find_vacant (CfWindow *self); /* itself if it is untouched, else a new one */
 /* Reports its own failure. It fills an empty `source`. */
@@ -135,10 +136,10 @@ GFile *cf_window_take_choice (CfWindow *self, int response);
 const char *cf_file_require_path (GFile *file, GError **error);
 void cf_window_ask_to_save (CfWindow *self); /* and then closes, unless that is called off */
 
-/* window-keyboard.c */
+/* keyboard.c */
 void cf_window_add_keyboard (CfWindow *self);
 
-/* window-secrets.c */
+/* secrets.c */
 void cf_window_add_secret_actions (CfWindow *self);
 void cf_window_watch_secrets (CfWindow *self);
 void cf_window_unwatch_secrets (CfWindow *self);
@@ -148,7 +149,7 @@ gboolean cf_window_put_off (CfWindow *self, CfWindowCommand command);
 void cf_window_fetch_secrets (CfWindow *self,
                               void (*use) (CfWindow *self, const CfSecrets *secrets));
 
-/* window-run.c */
+/* run.c */
 void cf_window_add_run_actions (CfWindow *self);
 gboolean cf_window_is_paused (CfWindow *self);
 void cf_window_show_run (CfWindow *self); /* as it stands now */

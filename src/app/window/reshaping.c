@@ -1,5 +1,6 @@
 /* The commands that reshape the flow, with their menus and keys. */
 #include "app/application.h"
+#include "app/question.h"
 #include "app/text.h"
 #include "app/window/private.h"
 #include "model/edit/reshape.h"
@@ -67,14 +68,14 @@ wire_exceptions (CfWindow *self)
 }
 
 static void
-on_named (AdwMessageDialog *dialog, const char *response, CfWindow *self)
+on_named (CfWindow *self, const char *response, AdwMessageDialog *dialog)
 {
   g_auto (GStrv) ids = cf_canvas_dup_whole_selection (self->canvas);
   g_autoptr (GError) error = NULL;
   const char *name =
       gtk_editable_get_text (GTK_EDITABLE (adw_message_dialog_get_extra_child (dialog)));
 
-  if (self->exhibit)
+  if (!g_str_equal (response, "extract") || self->exhibit)
     return;
   cf_editor_begin (self->editor, NULL);
   const char *id = cf_edit_extract (self->editor, (const char *const *) ids, name, COLUMN, &error);
@@ -119,20 +120,18 @@ extract (CfWindow *self)
                           "the sub-workflow hands back, with the present one in it as “prev”.")
                      : NULL,
       NULL);
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
-      adw_message_dialog_new (GTK_WINDOW (self), _ ("Extract to Sub-Workflow"), body));
+  AdwMessageDialog *dialog = cf_question_new_with_cancel (self, _ ("Extract to Sub-Workflow"), body,
+                                                          G_CALLBACK (on_named));
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Name"),
                                    "activates-default", TRUE, NULL);
 
   cf_widget_set_label (entry, _ ("Name"));
   adw_message_dialog_set_extra_child (dialog, entry);
-  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "extract", _ ("_Extract"),
-                                    NULL);
+  adw_message_dialog_add_response (dialog, "extract", _ ("_Extract"));
   adw_message_dialog_set_response_appearance (dialog, "extract", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "extract");
   on_name_changed (GTK_EDITABLE (entry), dialog);
   g_signal_connect (entry, "changed", G_CALLBACK (on_name_changed), dialog);
-  g_signal_connect_object (dialog, "response::extract", G_CALLBACK (on_named), self, 0);
   gtk_window_present (GTK_WINDOW (dialog));
   gtk_widget_grab_focus (entry);
 }
@@ -198,19 +197,14 @@ add_section (GMenu *menu, GtkBuilder *builder, const char *name)
 static void
 add_keys (GtkWidget *widget)
 {
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     {
       g_autofree char *name = g_strconcat ("win.", commands[i].name, NULL);
 
       if (commands[i].keys)
-        gtk_shortcut_controller_add_shortcut (
-            GTK_SHORTCUT_CONTROLLER (keys),
-            gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands[i].keys),
-                              gtk_named_action_new (name)));
+        cf_widget_add_shortcut (widget, GTK_PHASE_BUBBLE, commands[i].keys,
+                                gtk_named_action_new (name));
     }
-  gtk_widget_add_controller (widget, keys);
 }
 
 void

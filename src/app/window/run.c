@@ -1,4 +1,5 @@
 /* Running the workflow, and handing what the run reports to the widgets that show it. */
+#include "app/question.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
 
@@ -82,8 +83,10 @@ cf_window_show_run (CfWindow *self)
   self->run.active = state != CF_RUNNER_OVER;
   cf_canvas_set_decor (self->canvas, CF_POSITION_LAYER, NULL);
   cf_canvas_follow (self->canvas, NULL, 0);
-  (state == CF_RUNNER_DRIVING ? show_progress
-                              : show_view) (self, runner ? cf_runner_get_picture (runner) : NULL);
+  if (state == CF_RUNNER_DRIVING)
+    show_progress (self, cf_runner_get_picture (runner));
+  else
+    show_view (self, runner ? cf_runner_get_picture (runner) : NULL);
   update_commands (self);
   cf_controls_update (self);
 }
@@ -283,10 +286,8 @@ stop (CfWindow *self)
 }
 
 static void
-on_abandon_answered (CfWindow *self, const char *response, GtkWindow *dialog)
+on_abandon_answered (CfWindow *self, const char *response)
 {
-  /* The dialog may outlive the window that it points to. */
-  gtk_window_set_transient_for (dialog, NULL);
   g_clear_weak_pointer (&self->abandon_question);
   if (self->run.active && g_str_equal (response, "abandon"))
     stop (self);
@@ -295,17 +296,16 @@ on_abandon_answered (CfWindow *self, const char *response, GtkWindow *dialog)
 static void
 ask_to_abandon (CfWindow *self)
 {
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
-      adw_message_dialog_new (GTK_WINDOW (self), _ ("Abandon the Clean-Up?"),
-                              _ ("The Finally blocks will not finish, so what they would release "
-                                 "or record stays as it is.")));
+  AdwMessageDialog *dialog = cf_question_new_with_cancel (
+      self, _ ("Abandon the Clean-Up?"),
+      _ ("The Finally blocks will not finish, so what they would release "
+         "or record stays as it is."),
+      G_CALLBACK (on_abandon_answered));
 
-  adw_message_dialog_add_responses (dialog, "close", _ ("Keep _Waiting"), "abandon", _ ("_Abandon"),
-                                    NULL);
+  adw_message_dialog_set_response_label (dialog, "close", _ ("Keep _Waiting"));
+  adw_message_dialog_add_response (dialog, "abandon", _ ("_Abandon"));
   adw_message_dialog_set_response_appearance (dialog, "abandon", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "close");
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_abandon_answered), self,
-                           G_CONNECT_SWAPPED);
   g_set_weak_pointer (&self->abandon_question, GTK_WINDOW (dialog));
   gtk_window_present (GTK_WINDOW (dialog));
 }

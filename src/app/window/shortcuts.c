@@ -24,7 +24,7 @@ static const struct
   { N_ ("Quit"), "app.quit" },
 
   { N_ ("Steps") },
-  { N_ ("Add a node here"), .keys = "<Control>k" },
+  { N_ ("Add a node here"), "win.quick-add" },
   { N_ ("Cut"), .keys = "<Control>x" },
   { N_ ("Copy"), .keys = "<Control>c" },
   { N_ ("Paste"), .keys = "<Control>v" },
@@ -65,8 +65,8 @@ static const struct
   { N_ ("Keyboard shortcuts"), "app.shortcuts" },
 
   { N_ ("View") },
-  { N_ ("Zoom in"), .keys = "<Control>plus" },
-  { N_ ("Zoom out"), .keys = "<Control>minus" },
+  { N_ ("Zoom in"), "win.zoom-in" },
+  { N_ ("Zoom out"), "win.zoom-out" },
   { N_ ("Actual size"), "win.zoom-reset" },
   { N_ ("Zoom to fit"), "win.zoom-fit" },
   { N_ ("Palette"), "win.show-palette" },

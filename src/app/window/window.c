@@ -18,6 +18,12 @@ cf_window_enable (CfWindow *self, const char *action, gboolean enabled)
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), enabled);
 }
 
+const char *
+cf_window_get_path (CfWindow *self)
+{
+  return cf_editor_get_workflow (self->editor)->path;
+}
+
 char *
 cf_workflow_dup_title (const CfWorkflow *workflow)
 {
@@ -37,7 +43,7 @@ cf_window_dup_name (CfWindow *self)
 void
 cf_window_update_title (CfWindow *self)
 {
-  const char *path = cf_editor_get_workflow (self->editor)->path;
+  const char *path = cf_window_get_path (self);
   /* A window that holds nothing but a recorded run is named for that. */
   gboolean is_vacant = !path && !cf_editor_is_modified (self->editor);
   g_autofree char *name = cf_workflow_dup_title (
@@ -107,8 +113,8 @@ on_node_activated (CfWindow *self)
   cf_inspector_edit (self->inspector);
 }
 
-void
-cf_window_show_diagram (CfWindow *self)
+static void
+show_diagram (CfWindow *self)
 {
   cf_inspector_set_editor (self->inspector, cf_window_get_shown_editor (self));
   cf_inspector_set_read_only (self->inspector, self->exhibit != NULL);
@@ -116,6 +122,14 @@ cf_window_show_diagram (CfWindow *self)
   cf_canvas_set_read_only (self->canvas, self->exhibit != NULL);
   cf_window_update_title (self);
   update_editing (self);
+}
+
+void
+cf_window_set_exhibit (CfWindow *self, CfEditor *exhibit)
+{
+  g_set_object (&self->exhibit, exhibit);
+  show_diagram (self);
+  g_signal_emit_by_name (self, "diagram-changed");
 }
 
 void
@@ -130,7 +144,7 @@ cf_window_set_editor (CfWindow *self, CfEditor *editor)
                            G_CONNECT_SWAPPED);
 
   cf_window_watch_secrets (self);
-  cf_window_show_diagram (self);
+  show_diagram (self);
   on_changed (self, CF_CHANGE_STRUCTURE);
 }
 
@@ -255,10 +269,8 @@ cf_window_class_init (CfWindowClass *class)
 static void
 follow_contrast (GtkWidget *self)
 {
-  if (adw_style_manager_get_high_contrast (adw_style_manager_get_default ()))
-    gtk_widget_add_css_class (self, "high-contrast");
-  else
-    gtk_widget_remove_css_class (self, "high-contrast");
+  cf_widget_set_style (self, "high-contrast",
+                       adw_style_manager_get_high_contrast (adw_style_manager_get_default ()));
 }
 
 static void

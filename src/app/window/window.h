@@ -15,7 +15,7 @@ gboolean cf_window_leave_welcome (CfWindow *self);
 /* Shows the file here if this window is untouched, and else in another. Reports its own failure. */
 void cf_window_open (CfWindow *self, GFile *file);
 
-/* Both stop a run and wait for its Finally blocks. Only the first asks about unsaved work. */
+/* All stop a run and wait for its Finally blocks. Only the first asks about unsaved work. */
 void cf_window_close (CfWindow *self);
 void cf_window_close_unasked (CfWindow *self);
 void cf_window_close_keeping_draft (CfWindow *self); /* the next start offers it */

@@ -4,9 +4,12 @@
 #include "app/canvas/private.h"
 #include "app/row-list.h"
 
-/* outline-words.c */
+/* order.c */
+GPtrArray *cf_outline_view_order_nodes (const CfNesting *nesting, const CfStructure *structure);
+
+/* words.c */
 CfRowText cf_outline_view_describe_node (CfCanvas *canvas, const CfNode *node);
 CfRowText cf_outline_view_describe_exit (CfCanvas *canvas, const CfPort *port);
 
-/* outline-targets.c: a dialog that wires the exit to the node that is chosen in it */
+/* targets.c: a dialog that wires the exit to the node that is chosen in it */
 void cf_outline_view_choose_target (CfCanvas *canvas, const CfPort *port);

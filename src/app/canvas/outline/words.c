@@ -1,5 +1,5 @@
 /* What the canvas shows of a node or an exit, in words. */
-#include "app/canvas/outline-private.h"
+#include "app/canvas/outline/private.h"
 
 static void
 append_owned (GString *text, char *words)

@@ -1,27 +1,5 @@
-/* What other tools add to the canvas: layers of decoration, and the menu of a card. */
+/* The context menus, and other popovers on the diagram. */
 #include "app/canvas/private.h"
-
-void
-cf_canvas_set_decor (CfCanvas *self, const char *layer, CfDecor *decor)
-{
-  if (decor)
-    g_tree_insert (self->decor, g_strdup (layer), decor);
-  else
-    g_tree_remove (self->decor, layer);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit_by_name (self, "content-changed", TRUE);
-}
-
-GPtrArray *
-cf_canvas_list_decor (CfCanvas *self)
-{
-  GPtrArray *layers = g_ptr_array_new ();
-
-  for (GTreeNode *node = g_tree_node_first (self->decor); node; node = g_tree_node_next (node))
-    if (!self->read_only || g_str_has_prefix (g_tree_node_key (node), "run"))
-      g_ptr_array_add (layers, g_tree_node_value (node));
-  return layers;
-}
 
 GMenu *
 cf_canvas_get_card_menu (CfCanvas *self)
@@ -61,16 +39,6 @@ cf_canvas_pop_up_at (CfCanvas *self, GtkPopover *popover, CfRect in_diagram)
                                                          (int) (in_diagram.width * self->zoom),
                                                          (int) (in_diagram.height * self->zoom) });
   gtk_popover_popup (popover);
-}
-
-const CfNode *
-cf_canvas_get_selected_node (CfCanvas *self)
-{
-  if (g_hash_table_size (self->selected_nodes) != 1)
-    return NULL;
-
-  g_autoptr (GPtrArray) nodes = cf_canvas_list_selected (self);
-  return nodes->pdata[0];
 }
 
 gboolean
@@ -132,31 +100,6 @@ show_menu (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
-void
-cf_canvas_allow_dots (CfCanvas *self, gboolean allowed)
-{
-  self->allows_dots = allowed;
-}
-
-const CfNode *
-cf_canvas_find_dot (CfCanvas *self, CfPoint widget_point)
-{
-  if (!self->editor || (self->read_only && !self->allows_dots))
-    return NULL;
-
-  CfPoint point = cf_canvas_to_diagram (self, widget_point);
-  g_autoptr (GPtrArray) items =
-      cf_scene_query (cf_canvas_get_scene (self), cf_rect_around (point, 1));
-  for (guint i = 0; i < items->len; i++)
-    {
-      const CfItem *item = items->pdata[i];
-      if (item->kind == CF_ITEM_CARD
-          && cf_point_distance (point, cf_card_get_dot (item->rect)) <= CF_DOT_RADIUS + 3)
-        return item->node;
-    }
-  return NULL;
-}
-
 static void
 on_secondary_click (CfCanvas *self, int presses, double x, double y)
 {
@@ -170,28 +113,17 @@ on_secondary_click (CfCanvas *self, int presses, double x, double y)
   open_menu (self, node);
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b, gpointer data)
-{
-  return strcmp (a, b);
-}
-
 void
-cf_canvas_init_tools (CfCanvas *self)
+cf_canvas_init_menus (CfCanvas *self)
 {
   GtkGesture *click = gtk_gesture_click_new ();
-  GtkEventController *keys = gtk_shortcut_controller_new ();
 
-  self->decor = g_tree_new_full (compare_names, NULL, g_free, (GDestroyNotify) cf_decor_free);
   self->card_menu = g_menu_new ();
   self->group_menu = g_menu_new ();
   self->ground_menu = g_menu_new ();
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_secondary_click), self);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys),
-      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Menu|<Shift>F10"),
-                        gtk_callback_action_new (show_menu, NULL, NULL)));
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  cf_widget_add_shortcut (self, GTK_PHASE_BUBBLE, "Menu|<Shift>F10",
+                          gtk_callback_action_new (show_menu, NULL, NULL));
 }

@@ -1,5 +1,5 @@
 /* Choosing where an exit leads. The nodes that it may lead to come first, and the rest say why. */
-#include "app/canvas/outline-private.h"
+#include "app/canvas/outline/private.h"
 
 #include <adwaita.h>
 
@@ -187,12 +187,8 @@ cf_outline_view_choose_target (CfCanvas *canvas, const CfPort *port)
   g_object_set_data_full (G_OBJECT (self->dialog), "chooser", self, free_chooser);
   list_targets (self);
 
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (keys), gtk_shortcut_new (gtk_keyval_trigger_new (GDK_KEY_Escape, 0),
-                                                        gtk_named_action_new ("window.close")));
-  gtk_widget_add_controller (GTK_WIDGET (self->dialog), keys);
+  cf_widget_add_shortcut (self->dialog, GTK_PHASE_CAPTURE, "Escape",
+                          gtk_named_action_new ("window.close"));
   g_signal_connect_swapped (self->search, "changed", G_CALLBACK (list_targets), self);
   g_signal_connect_swapped (self->search, "activate", G_CALLBACK (accept), self);
   g_signal_connect_swapped (self->list, "activate", G_CALLBACK (accept), self);

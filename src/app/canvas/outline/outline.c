@@ -1,6 +1,6 @@
-#include "app/canvas/outline.h"
+#include "app/canvas/outline/outline.h"
 
-#include "app/canvas/outline-private.h"
+#include "app/canvas/outline/private.h"
 #include "model/edit/edits.h"
 
 #define NO_ROW G_MAXUINT
@@ -97,91 +97,16 @@ add_node (CfOutlineView *self, const CfNode *node, const CfScope *scope)
 }
 
 static void
-push_nodes (GPtrArray *stack, const GPtrArray *nodes)
-{
-  for (guint i = nodes->len; i-- > 0;)
-    g_ptr_array_add (stack, nodes->pdata[i]);
-}
-
-static void
-push_scopes (GPtrArray *stack, const GPtrArray *scopes)
-{
-  for (guint i = scopes ? scopes->len : 0; i-- > 0;)
-    {
-      const CfScope *scope = scopes->pdata[i];
-
-      push_nodes (stack, scope->nodes);
-      if (scope->opener)
-        g_ptr_array_add (stack, (gpointer) scope->opener);
-    }
-}
-
-static const CfNode *
-find_target (const CfNesting *nesting, const CfPort *port)
-{
-  const char *id = cf_node_get_target (port->node, port->exit);
-
-  return id ? cf_workflow_find (nesting->workflow, id) : NULL;
-}
-
-/* By node index. */
-static guint *
-count_ways_in (const CfNesting *nesting)
-{
-  guint *ways_in = g_new0 (guint, nesting->workflow->nodes->len);
-
-  for (guint i = 0; i < nesting->ports->len; i++)
-    {
-      const CfNode *target = find_target (nesting, &g_array_index (nesting->ports, CfPort, i));
-      if (target)
-        ways_in[target->index]++;
-    }
-  return ways_in;
-}
-
-/* A path is followed until it joins another, so that its steps can be selected as a range. */
-static void
-push_followers (CfOutlineView *self, GPtrArray *stack, const CfNode *node, const guint *ways_in)
-{
-  const CfStructure *structure = cf_editor_get_structure (self->canvas->editor);
-  guint count = 0;
-  const CfPort *ports = cf_nesting_get_ports (get_nesting (self), node, &count);
-
-  while (count-- > 0)
-    {
-      const CfNode *target = find_target (get_nesting (self), &ports[count]);
-
-      if (target && ways_in[target->index] == 1
-          && cf_structure_get_scope (structure, target) == cf_structure_get_scope (structure, node)
-          && cf_node_get_role (target) != CF_ROLE_HANDLER)
-        g_ptr_array_add (stack, (gpointer) target);
-    }
-}
-
-static void
 list_rows (CfOutlineView *self)
 {
   const CfWorkflow *workflow = cf_editor_get_workflow (self->canvas->editor);
   const CfStructure *structure = cf_editor_get_structure (self->canvas->editor);
-  g_autoptr (GPtrArray) stack = g_ptr_array_new ();
-  g_autofree gboolean *listed = g_new0 (gboolean, workflow->nodes->len);
-  g_autofree guint *ways_in = count_ways_in (get_nesting (self));
+  g_autoptr (GPtrArray) nodes = cf_outline_view_order_nodes (get_nesting (self), structure);
 
   g_array_set_size (self->rows, 0);
   g_string_chunk_clear (self->names);
-  push_nodes (stack, workflow->nodes);
-  push_scopes (stack, cf_structure_get_roots (structure));
-  while (stack->len > 0)
-    {
-      const CfNode *node = g_ptr_array_steal_index (stack, stack->len - 1);
-
-      if (listed[node->index])
-        continue;
-      listed[node->index] = TRUE;
-      add_node (self, node, cf_structure_get_scope (structure, node));
-      push_followers (self, stack, node, ways_in);
-      push_scopes (stack, cf_structure_get_opened (structure, node));
-    }
+  for (guint i = 0; i < nodes->len; i++)
+    add_node (self, nodes->pdata[i], cf_structure_get_scope (structure, nodes->pdata[i]));
   for (guint i = 0; i < workflow->notes->len; i++)
     g_array_append_vals (self->rows,
                          &(Row){ .note = g_array_index (workflow->notes, CfNote, i).serial }, 1);
@@ -442,11 +367,7 @@ cf_outline_view_class_init (CfOutlineViewClass *class)
 static void
 cf_outline_view_init (CfOutlineView *self)
 {
-  GtkEventController *keys = gtk_event_controller_key_new ();
-
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  cf_widget_watch_keys (self, GTK_PHASE_CAPTURE, G_CALLBACK (on_key_pressed), self);
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   self->names = g_string_chunk_new (4096);
   self->cursor = NO_ROW;
