@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "model/diff.h"
+#include "model/diff/diff.h"
 #include "model/file/file.h"
 #include "nodes/registry.h"
 

@@ -2,7 +2,7 @@
 
 #include "cli/load.h"
 #include "export/export.h"
-#include "model/diff.h"
+#include "model/diff/diff.h"
 
 static char *target_name;
 static char *output;

@@ -4,8 +4,8 @@
 #include "debug/history/censor.h"
 #include "debug/history/history.h"
 #include "debug/history/run-file.h"
-#include "model/environments.h"
 #include "model/file/file.h"
+#include "model/secret-names.h"
 #include "nodes/registry.h"
 #include "value/json.h"
 

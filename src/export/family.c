@@ -1,9 +1,9 @@
 #include "export/family.h"
 
 #include "model/callees.h"
-#include "model/environments.h"
 #include "model/file/file.h"
 #include "model/file/json-form.h"
+#include "model/secret-names.h"
 
 #include <gio/gio.h>
 

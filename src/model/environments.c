@@ -1,7 +1,5 @@
 #include "model/environments.h"
 
-#include "model/callees.h"
-
 #include "model/kept.h"
 
 static void
@@ -85,91 +83,4 @@ cf_workflow_list_variables (const CfWorkflow *self, const char *environment)
           }
       }
   return variables;
-}
-
-static void
-gather_secrets (GHashTable *names, const CfSetting *setting, const char *text)
-{
-  g_autoptr (CfTemplate) template = text ? cf_setting_parse (setting, text, NULL) : NULL;
-
-  for (guint i = 0; template && i < cf_template_count_references (template); i++)
-    {
-      const CfReference *use = cf_template_get_reference (template, i);
-      if (use->root == CF_ROOT_SECRET && use->name)
-        g_hash_table_add (names, g_strdup (use->name));
-    }
-}
-
-static void
-gather_node_secrets (GHashTable *names, const CfNode *node)
-{
-  static const CfSetting condition = { .kind = CF_SETTING_EXPRESSION };
-
-  for (guint i = 0; i < node->params->len; i++)
-    {
-      const CfParam *param = &g_array_index (node->params, CfParam, i);
-      const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
-      if (!setting)
-        continue;
-      gather_secrets (names, setting, param->text);
-      if (setting->rows == CF_ROWS_CASES && param->key && cf_template_is_condition (param->key))
-        gather_secrets (names, &condition, param->key);
-    }
-}
-
-static int
-compare_names (const void *a, const void *b)
-{
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
-}
-
-static void
-gather_workflow_secrets (GHashTable *names, const CfWorkflow *workflow, const char *environment)
-{
-  static const CfSetting variable = { .kind = CF_SETTING_VALUE };
-  g_autoptr (GPtrArray) variables = cf_workflow_list_variables (workflow, environment);
-
-  for (guint i = 0; i < variables->len; i++)
-    gather_secrets (names, &variable, ((const CfParam *) variables->pdata[i])->text);
-  for (guint i = 0; i < workflow->nodes->len; i++)
-    gather_node_secrets (names, workflow->nodes->pdata[i]);
-}
-
-GStrv
-cf_workflow_list_secrets (const CfWorkflow *self, const char *environment)
-{
-  g_autoptr (GPtrArray) callees = cf_workflow_load_callees (self);
-  return cf_workflow_list_secrets_with (self, callees, environment);
-}
-
-GStrv
-cf_workflow_list_secrets_with (const CfWorkflow *self, const GPtrArray *callees,
-                               const char *environment)
-{
-  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  guint count = 0;
-
-  gather_workflow_secrets (names, self, environment);
-  for (guint i = 0; i < callees->len; i++)
-    gather_workflow_secrets (names, callees->pdata[i], environment);
-
-  GStrv sorted = (GStrv) g_hash_table_get_keys_as_array (names, &count);
-  g_hash_table_steal_all (names);
-  qsort ((void *) sorted, count, sizeof *sorted, compare_names);
-  return sorted;
-}
-
-void
-cf_workflow_gather_all_secrets (const CfWorkflow *self, GHashTable *names)
-{
-  static const CfSetting variable = { .kind = CF_SETTING_VALUE };
-
-  gather_workflow_secrets (names, self, NULL);
-  for (guint i = 0; i < self->environments->len; i++)
-    {
-      const GArray *variables =
-          ((const CfNamedEnvironment *) self->environments->pdata[i])->variables;
-      for (guint k = 0; k < variables->len; k++)
-        gather_secrets (names, &variable, g_array_index (variables, CfParam, k).text);
-    }
 }

@@ -23,11 +23,3 @@ gboolean cf_environment_name_is_valid (const char *name);
 /* The CfParams that a run sets, borrowed and in order. One of the environment stands where the
  * variable that it overrides does, or else last. */
 GPtrArray *cf_workflow_list_variables (const CfWorkflow *self, const char *environment);
-/* The names of the secrets that a run reads, sorted, with those of the sub-workflows that
- * model/callees.h can find. The workflow need not be valid. */
-GStrv cf_workflow_list_secrets (const CfWorkflow *self, const char *environment);
-/* The same, with sub-workflows that are already loaded. */
-GStrv cf_workflow_list_secrets_with (const CfWorkflow *self, const GPtrArray *callees,
-                                     const char *environment);
-/* Adds to a set that frees its keys those of every environment, without the sub-workflows'. */
-void cf_workflow_gather_all_secrets (const CfWorkflow *self, GHashTable *names);

@@ -5,6 +5,9 @@
 /* A longer value is described in a message, not quoted. */
 #define MAX_QUOTED_BYTES 60
 
+const CfSetting cf_variable_setting = { .kind = CF_SETTING_VALUE };
+const CfSetting cf_condition_setting = { .kind = CF_SETTING_EXPRESSION };
+
 const CfNodeType *
 cf_registry_find (CfRegistry registry, const char *name)
 {
@@ -83,10 +86,16 @@ cf_name_is_valid (const char *name)
   return TRUE;
 }
 
+int
+cf_names_compare (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
 gboolean
 cf_node_type_has_list (const CfNodeType *type, const char *name)
 {
-  const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
+  const CfSetting *setting = cf_node_type_find_setting (type, name);
   return setting && setting->rows == CF_ROWS_LIST;
 }
 

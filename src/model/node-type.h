@@ -42,7 +42,8 @@ typedef enum
   CF_ROWS_CASES,     /* text to match, or a condition */
 } CfRowKeys;
 
-/* What a setting makes a run touch (model/effects.h). An address or a database need not say. */
+/* What a setting makes a run touch (model/review/effects.h). An address or a database need not say.
+ */
 typedef enum
 {
   CF_EFFECT_NONE,
@@ -173,7 +174,12 @@ gboolean cf_node_type_has_list (const CfNodeType *type, const char *name);
 
 /* Whether text can name a variable or an exit. */
 gboolean cf_name_is_valid (const char *name);
-gboolean cf_text_is_blank (const char *text); /* NULL, empty or all white space */
+int cf_names_compare (gconstpointer a, gconstpointer b); /* for sorting an array of strings */
+gboolean cf_text_is_blank (const char *text);            /* NULL, empty or all white space */
+
+/* For the templates that no node type defines. */
+extern const CfSetting cf_variable_setting;  /* a <variable> */
+extern const CfSetting cf_condition_setting; /* the key of a case, if it is a condition */
 
 CfTemplate *cf_setting_parse (const CfSetting *setting, const char *text, GError **error);
 

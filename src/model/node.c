@@ -144,8 +144,6 @@ cf_node_uses_setting (const CfNode *self, const CfSetting *setting)
     return TRUE;
 
   const CfSetting *chooser = cf_node_type_find_setting (self->type, setting->chooser);
-  if (!cf_node_get_setting (self, chooser->name))
-    return !chooser->fallback || g_strv_contains (setting->applies_to, chooser->fallback);
   for (const char *const *choice = chooser->choices; *choice; choice++)
     if (cf_node_setting_is (self, chooser->name, *choice))
       return g_strv_contains (setting->applies_to, *choice);
@@ -197,10 +195,17 @@ cf_node_key_lists (CfNode *self)
     }
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
+void
+cf_node_gather_values (const CfNode *self, const CfSetting *setting, GPtrArray *values)
 {
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
+  if (setting->rows == CF_ROWS_NONE)
+    g_ptr_array_add (values, (char *) cf_node_get_setting (self, setting->name));
+  for (guint i = 0; setting->rows != CF_ROWS_NONE && i < self->params->len; i++)
+    {
+      const CfParam *param = &g_array_index (self->params, CfParam, i);
+      if (param->key && g_str_equal (param->name, setting->name))
+        g_ptr_array_add (values, param->text);
+    }
 }
 
 /* Adds the exits that the node's own settings or wires name, with any repeats. */
@@ -211,23 +216,13 @@ add_named_exits (const CfNode *self, GPtrArray *exits)
     {
       for (guint i = 0; i < self->wires->len; i++)
         g_ptr_array_add (exits, g_array_index (self->wires, CfWire, i).exit);
-      g_ptr_array_sort (exits, compare_names);
+      g_ptr_array_sort (exits, cf_names_compare);
       return;
     }
 
   for (const CfSetting *setting = self->type->settings; setting && setting->name; setting++)
-    {
-      if (!setting->names_exit)
-        continue;
-      if (setting->rows == CF_ROWS_NONE)
-        g_ptr_array_add (exits, (char *) cf_node_get_setting (self, setting->name));
-      for (guint i = 0; setting->rows != CF_ROWS_NONE && i < self->params->len; i++)
-        {
-          const CfParam *param = &g_array_index (self->params, CfParam, i);
-          if (param->key && g_str_equal (param->name, setting->name))
-            g_ptr_array_add (exits, param->text);
-        }
-    }
+    if (setting->names_exit)
+      cf_node_gather_values (self, setting, exits);
 }
 
 static void
@@ -325,6 +320,20 @@ cf_node_set_target (CfNode *self, const char *exit, const char *to)
     g_array_append_val (self->wires, fresh);
   else
     clear_wire (&fresh);
+  cf_node_order_wires (self);
+}
+
+void
+cf_node_rename_exit (CfNode *self, const char *exit, const char *name)
+{
+  for (guint i = 0; i < self->wires->len; i++)
+    {
+      CfWire *wire = &g_array_index (self->wires, CfWire, i);
+      if (!g_str_equal (wire->exit, exit))
+        continue;
+      g_free (wire->exit);
+      wire->exit = g_strdup (name);
+    }
   cf_node_order_wires (self);
 }
 

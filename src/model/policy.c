@@ -47,8 +47,7 @@ const CfSetting cf_retry_settings[CF_RETRY_FIELDS] = {
                         .fallback = "0.1", .fixed = TRUE, .advanced = TRUE },
   [CF_RETRY_ON] = { "on", N_ ("Retry on"), CF_SETTING_TEXT,
                     N_ ("Error types, error codes or HTTP statuses, with commas between them. Left "
-                        "empty, a "
-                        "failure is retried when that is safe and may help."),
+                        "empty, a failure is retried when that is safe and may help."),
                     .example = "TimeoutException, 503", .fixed = TRUE },
 };
 

@@ -40,8 +40,8 @@ follow (const CfStructure *self, const CfNode *node, guint wire)
   return cf_workflow_find (self->workflow, g_array_index (node->wires, CfWire, wire).to);
 }
 
-static gboolean
-lives_in_no_scope (const CfNode *node)
+gboolean
+cf_node_is_root (const CfNode *node)
 {
   return cf_node_get_role (node) == CF_ROLE_START || cf_node_get_role (node) == CF_ROLE_HANDLER;
 }
@@ -168,7 +168,7 @@ open_scopes (CfStructure *self, const CfNode *node)
 static void
 settle (CfStructure *self, const CfNode *node, CfScope *scope)
 {
-  if (lives_in_no_scope (node) || place_of (self, node)->scope || place_of (self, node)->previous)
+  if (cf_node_is_root (node) || place_of (self, node)->scope || place_of (self, node)->previous)
     return;
   for (; node; node = place_of (self, node)->next)
     {
@@ -255,7 +255,7 @@ add_loose_scopes (CfStructure *self)
   for (guint i = 0; i < self->workflow->nodes->len; i++)
     {
       CfNode *node = self->workflow->nodes->pdata[i];
-      self->places[i].visited = self->places[i].scope || lives_in_no_scope (node);
+      self->places[i].visited = self->places[i].scope || cf_node_is_root (node);
       if (!self->places[i].visited)
         g_ptr_array_add (homeless, node);
     }
@@ -368,4 +368,21 @@ cf_structure_get_block (const CfStructure *self, const CfNode *node, CfRole role
     if (cf_node_get_role (node) == role)
       return node;
   return NULL;
+}
+
+CfRole
+cf_scope_get_role (const CfScope *scope)
+{
+  return scope && scope->opener ? cf_node_get_role (scope->opener) : CF_ROLE_STEP;
+}
+
+gboolean
+cf_scope_is_guarded (const CfStructure *structure, const CfScope *scope)
+{
+  if (!scope->parent)
+    return FALSE;
+
+  /* What escapes a Catch or a Finally takes the exit of their Try. */
+  const CfNode *try = cf_structure_get_block (structure, scope->opener, CF_ROLE_TRY);
+  return try == scope->opener || cf_node_get_target (try ? try : scope->opener, "exception");
 }

@@ -37,3 +37,10 @@ gboolean cf_structure_is_reachable (const CfStructure *self, const CfNode *node)
 
 /* Given any of a Try, its Catch and its Finally: the one with that role, or NULL. */
 const CfNode *cf_structure_get_block (const CfStructure *self, const CfNode *node, CfRole role);
+
+/* Start or a Workflow Exception, which open a scope and live in none. */
+gboolean cf_node_is_root (const CfNode *node);
+CfRole cf_scope_get_role (const CfScope *scope); /* its opener's, else CF_ROLE_STEP */
+/* Whether a failure that leaves this scope goes straight to a Catch or an Exception wire.
+ * Start's wire, which is taken only as the run ends, does not count. */
+gboolean cf_scope_is_guarded (const CfStructure *structure, const CfScope *scope);

@@ -202,7 +202,7 @@ cf_test_item_check (const CfTestItem *item, const CfWorkflow *workflow)
   if (spelling->attribute && cf_text_is_blank (item->name))
     return g_strdup_printf (_ ("<%s> needs the attribute “%s”."), spelling->element,
                             spelling->attribute);
-  if (cf_test_item_is_answer (item) && !(node && node->type && cf_node_type_is_task (node->type)))
+  if (cf_test_item_is_answer (item) && !(node && cf_node_type_is_task (node->type)))
     return g_strdup_printf (_ ("<%s> names “%s”, but there is no such task. Remove it, or save "
                                "the test again."),
                             spelling->element, item->name);

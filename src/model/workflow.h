@@ -105,6 +105,8 @@ CfRole cf_node_get_role (const CfNode *self);      /* CF_ROLE_STEP for an unknow
 
 /* A setting's text, else its default, else NULL. Blank text counts as absent. */
 const char *cf_node_get_setting (const CfNode *self, const char *name);
+/* Adds that, or the text of each row of a table, borrowed. */
+void cf_node_gather_values (const CfNode *self, const CfSetting *setting, GPtrArray *values);
 /* Whether a setting is plainly this word, spaces and letter case aside. */
 gboolean cf_node_setting_is (const CfNode *node, const char *name, const char *word);
 /* FALSE only if what the node has chosen leaves the setting without effect. */
@@ -121,7 +123,9 @@ GPtrArray *cf_node_list_exits (const CfNode *self);
 gboolean cf_node_is_branch (const CfNode *self, const char *exit);
 const char *cf_node_get_target (const CfNode *self, const char *exit);
 void cf_node_set_target (CfNode *self, const char *exit, const char *to); /* NULL unwires */
-/* Many wires are kept in order of exit, to be found quickly. Call this after adding or renaming. */
+/* Moves its wires to another exit. Neither name may be borrowed from them. */
+void cf_node_rename_exit (CfNode *self, const char *exit, const char *name);
+/* Many wires are kept in order of exit, to be found quickly. Call this after adding some. */
 void cf_node_order_wires (CfNode *self);
 /* The role that an exit must lead to, or CF_ROLE_STEP if it is an ordinary one. */
 CfRole cf_node_get_wanted_role (const CfNode *self, const char *exit);

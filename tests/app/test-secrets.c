@@ -2,8 +2,8 @@
 #include "app/diagram.h"
 #include "app/window/private.h"
 #include "model/edit/edits.h"
-#include "model/environments.h"
 #include "model/file/file.h"
+#include "model/secret-names.h"
 #include "support/keyring.h"
 
 #include <signal.h>

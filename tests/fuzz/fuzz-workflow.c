@@ -2,7 +2,7 @@
 #include "engine/program.h"
 #include "fuzz/target.h"
 #include "model/check/check.h"
-#include "model/diff.h"
+#include "model/diff/diff.h"
 #include "model/file/file.h"
 #include "model/file/json-form.h"
 #include "nodes/registry.h"

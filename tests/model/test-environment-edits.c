@@ -1,6 +1,6 @@
 #include "model/edit/edits.h"
-#include "model/environments.h"
 #include "model/file/file.h"
+#include "model/secret-names.h"
 #include "nodes/registry.h"
 #include "support/sketch.h"
 

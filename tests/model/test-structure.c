@@ -102,16 +102,8 @@ test_loose (void)
 static void
 test_parallel (void)
 {
-  static const char *const exits[] = { "done", "exception", NULL };
-  static const CfNodeType parallel = { .name = "Parallel",
-                                       .role = CF_ROLE_PARALLEL,
-                                       .exits = exits };
-  g_autoptr (CfWorkflow) workflow =
-      sketch_load ("s Start >p \n p Parallel west>a done>z east>b \n a Log \n b Log \n z Log");
-
-  cf_workflow_find (workflow, "p")->type = &parallel;
-  g_autofree char *tree = print_tree (workflow);
-  g_assert_cmpstr (tree, ==, "s(p(b)(a) z)");
+  assert_tree ("s Start >p \n p Parallel west>a done>z east>b \n a Log \n b Log \n z Log",
+               "s(p(b)(a) z)");
 }
 
 static void

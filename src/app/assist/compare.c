@@ -3,7 +3,7 @@
 #include "app/assist/assist.h"
 
 #include "app/window/private.h"
-#include "model/diff.h"
+#include "model/diff/diff.h"
 #include "model/file/file.h"
 #include "scene/layout/layout.h"
 

@@ -3,7 +3,7 @@
 #include "debug/history/recovery.h"
 #include "debug/history/revival.h"
 #include "model/file/file.h"
-#include "model/review.h"
+#include "model/review/review.h"
 #include "nodes/registry.h"
 
 #define REFUSAL _ ("Could Not Continue the Run")

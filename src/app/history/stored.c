@@ -2,7 +2,7 @@
 #include "app/history/parts.h"
 #include "app/secrets/keeper.h"
 #include "debug/history/run-file.h"
-#include "model/environments.h"
+#include "model/secret-names.h"
 #include "nodes/registry.h"
 
 CfStoredRun *

@@ -1,7 +1,7 @@
 /* The question before the first run of a workflow from elsewhere. */
 #include "app/question.h"
 #include "app/window/private.h"
-#include "model/review.h"
+#include "model/review/review.h"
 
 #define LIST_WIDTH 440
 #define MAX_LINES 200 /* of one kind */

@@ -5,7 +5,7 @@
 #include "app/question.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
-#include "model/review.h"
+#include "model/review/review.h"
 
 #define LOOK_PAUSE_MS 300 /* for a program that saves in several steps */
 

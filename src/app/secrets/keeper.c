@@ -3,6 +3,7 @@
 #include "engine/keyring.h"
 #include "model/edit/edits.h"
 #include "model/environments.h"
+#include "model/secret-names.h"
 
 #define SOLE_SECRET "^\\{\\{\\s*\\$secret\\.(\\w+)\\s*\\}\\}$"
 

@@ -4,7 +4,7 @@
 #include "app/application.h"
 #include "app/question.h"
 #include "app/secrets/keeper.h"
-#include "model/environments.h"
+#include "model/secret-names.h"
 
 struct _CfSecretsPage
 {

@@ -4,6 +4,7 @@
 #include "app/text.h"
 #include "app/window/private.h"
 #include "model/environments.h"
+#include "model/secret-names.h"
 
 #define ENVIRONMENT_LENGTH 24 /* of the name on its button, which never shrinks */
 

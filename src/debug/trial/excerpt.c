@@ -2,6 +2,7 @@
 
 #include "model/check/check.h"
 #include "model/environments.h"
+#include "model/secret-names.h"
 
 void
 cf_excerpt_init (CfExcerpt *self, const CfWorkflow *source, CfRegistry registry,

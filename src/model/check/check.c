@@ -119,16 +119,10 @@ cf_checker_advise (const CfSuggestion *spelling, const char *advice)
 const char *
 cf_checker_name_setting (const CfChecker *self, const CfNode *node, const char *key)
 {
-  const CfSetting *setting = self->naming == CF_NAMING_TITLES && node && node->type && key
+  const CfSetting *setting = self->naming == CF_NAMING_TITLES && node && key
                                  ? cf_node_type_find_setting (node->type, key)
                                  : NULL;
   return setting ? _ (setting->title) : key;
-}
-
-CfRole
-cf_scope_get_role (const CfScope *scope)
-{
-  return scope && scope->opener ? cf_node_get_role (scope->opener) : CF_ROLE_STEP;
 }
 
 const CfSurroundings *
@@ -142,19 +136,6 @@ const CfSurroundings *
 cf_checker_look_around_node (const CfChecker *self, const CfNode *node)
 {
   return cf_checker_look_around (self, cf_structure_get_scope (self->structure, node));
-}
-
-static gboolean
-handles_failure (const CfChecker *self, const CfScope *scope)
-{
-  if (!scope->opener)
-    return FALSE;
-  if (cf_scope_get_role (scope) == CF_ROLE_TRY)
-    return TRUE;
-
-  /* What escapes a Catch or a Finally takes the exit of their Try. */
-  const CfNode *try = cf_structure_get_block (self->structure, scope->opener, CF_ROLE_TRY);
-  return cf_node_get_target (try ? try : scope->opener, "exception") != NULL;
 }
 
 static void
@@ -176,7 +157,7 @@ survey (CfChecker *self)
       around.in_loop |= role == CF_ROLE_LOOP;
       around.in_finally |= role == CF_ROLE_FINALLY;
       around.in_handler |= role == CF_ROLE_HANDLER;
-      around.guarded = around.guarded || handles_failure (self, scope);
+      around.guarded = around.guarded || cf_scope_is_guarded (self->structure, scope);
       self->surroundings[i] = around;
     }
 }

@@ -59,31 +59,30 @@ char *cf_checker_advise (const CfSuggestion *spelling, const char *advice);
 /* NULL, the scope of Start and of handlers, has nothing around it. */
 const CfSurroundings *cf_checker_look_around (const CfChecker *self, const CfScope *scope);
 const CfSurroundings *cf_checker_look_around_node (const CfChecker *self, const CfNode *node);
-CfRole cf_scope_get_role (const CfScope *scope); /* its opener's, else CF_ROLE_STEP */
 
-/* check-flow.c */
+/* flow.c */
 void cf_check_flow (CfChecker *self);
 
-/* check-wires.c */
+/* wires.c */
 void cf_check_wires (CfChecker *self);
 
-/* check-settings.c */
+/* settings.c */
 void cf_check_settings (CfChecker *self);
 void cf_check_node_settings (CfChecker *self, const CfNode *node);
 
-/* check-extras.c: timeouts, <retry>, and XML that would be ignored. */
+/* extras.c: timeouts, <retry>, and XML that would be ignored. */
 void cf_check_extras (CfChecker *self);
 void cf_check_node_extras (CfChecker *self, const CfNode *node);
 void cf_check_markup (CfChecker *self, CfSite site, const CfParam *param);
 
-/* check-tests.c */
+/* tests.c */
 void cf_check_tests (CfChecker *self);
 
-/* check-credentials.c */
+/* credentials.c */
 void cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting,
                           const CfParam *param, const CfTemplate *parsed);
 
-/* check-uses.c: hears of each variable set and each template, then judges them all together. */
+/* uses.c: hears of each variable set and each template, then judges them all together. */
 CfUses *cf_uses_new (void);
 void cf_uses_free (CfUses *self);
 void cf_uses_forget (CfUses *self, const CfNode *node);

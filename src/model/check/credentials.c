@@ -72,9 +72,8 @@ cf_check_credential (CfChecker *self, CfSite site, const CfSetting *setting, con
 static gboolean
 is_written_out (const CfNode *node, const CfParam *param, gboolean secret_rows)
 {
-  const CfSetting *setting = node != NULL && node->type != NULL
-                                 ? cf_node_type_find_setting (node->type, param->name)
-                                 : NULL;
+  const CfSetting *setting =
+      node != NULL ? cf_node_type_find_setting (node->type, param->name) : NULL;
   if (setting == NULL || cf_text_is_blank (param->text)
       || !is_credential (secret_rows, setting, param))
     return FALSE;

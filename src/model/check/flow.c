@@ -98,17 +98,17 @@ judge_jump (const CfChecker *self, const CfNode *node)
 }
 
 static void
-check_role (CfChecker *self, const CfNode *node, const CfNode *start)
+check_role (CfChecker *self, const CfNode *node)
 {
   const char *fault = NULL;
 
   switch (cf_node_get_role (node))
     {
     case CF_ROLE_START:
-      if (start && node != start)
+      if (node != self->start)
         cf_checker_error (self, "VAL_START", (CfSite){ node },
                           _ ("The workflow already begins at “%s”. Keep only one Start."),
-                          start->id);
+                          self->start->id);
       break;
     case CF_ROLE_TRY:
       if (cf_structure_get_block (self->structure, node, CF_ROLE_CATCH))
@@ -192,7 +192,7 @@ cf_check_flow (CfChecker *self)
       check_id (self, node);
       if (!node->type)
         report_unknown_type (self, node);
-      check_role (self, node, start);
+      check_role (self, node);
       if (!all_handled)
         check_failure_is_handled (self, node);
     }

@@ -1,5 +1,6 @@
 /* Checks nodes' settings against their definitions, and the workflow's variables. */
 #include "model/check/checker.h"
+#include "model/check/credentials.h"
 #include "model/environments.h"
 
 static void report (CfChecker *self, CfSite site, const CfSetting *setting, const char *format, ...)
@@ -102,13 +103,12 @@ check_variable_name (CfChecker *self, CfSite site, const char *name)
 static void
 check_key (CfChecker *self, CfSite site, const CfSetting *setting, const CfParam *param)
 {
-  static const CfSetting condition = { .kind = CF_SETTING_EXPRESSION };
   g_autoptr (CfTemplate) parsed = NULL;
 
   if (setting->rows == CF_ROWS_VARIABLES)
     check_variable_name (self, site, param->key);
   else if (setting->rows == CF_ROWS_CASES && cf_template_is_condition (param->key))
-    parsed = parse (self, site, &condition, param, param->key);
+    parsed = parse (self, site, &cf_condition_setting, param, param->key);
 }
 
 /* Whether the param could be that setting, and nothing is yet. */
@@ -238,7 +238,7 @@ cf_check_node_settings (CfChecker *self, const CfNode *node)
   guint count = cf_node_type_count_settings (node->type);
   g_autofree Tally *tallies = g_new0 (Tally, count + 1);
 
-  self->secret_rows = cf_node_setting_is (node, "secret", "true");
+  self->secret_rows = cf_node_has_secret_rows (node);
   for (guint i = 0; i < node->params->len; i++)
     check_param (self, node, &g_array_index (node->params, CfParam, i), tallies);
   for (guint i = 0; i < count; i++)
@@ -250,7 +250,6 @@ cf_check_node_settings (CfChecker *self, const CfNode *node)
 static void
 check_variables (CfChecker *self, const GArray *variables, const char *environment)
 {
-  static const CfSetting setting = { .kind = CF_SETTING_VALUE };
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < variables->len; i++)
@@ -263,7 +262,7 @@ check_variables (CfChecker *self, const GArray *variables, const char *environme
         cf_checker_error (self, "VAL_SETTING", site,
                           _ ("The variable “%s” is declared more than once. Keep only one."),
                           variable->name);
-      check_value (self, site, &setting, variable);
+      check_value (self, site, &cf_variable_setting, variable);
       cf_check_markup (self, site, variable);
     }
 }

@@ -349,7 +349,6 @@ cf_edit_fill_from_curl (CfEditor *editor, const char *id, const CfCurl *curl)
   CfNode *draft = cf_node_copy (node);
   g_array_unref (draft->params);
   draft->params = cf_params_copy (curl->request->params);
-  g_free (draft->timeout);
-  draft->timeout = g_strdup (curl->request->timeout);
+  cf_text_replace (&draft->timeout, curl->request->timeout);
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
 }

@@ -1,9 +1,9 @@
 #include "model/edit/clip.h"
 
-#include "model/edit/mentions.h"
 #include "model/edit/piece.h"
 #include "model/edit/reshape.h"
 #include "model/file/file.h"
+#include "model/mentions.h"
 #include "model/note.h"
 
 static CfNote
@@ -178,25 +178,21 @@ follow_id (CfMention *mention, gpointer ids)
                                                 : NULL;
 }
 
-static void
-replace (char **text, char *other)
-{
-  g_free (*text);
-  *text = other;
-}
-
 static CfNode *
 adapt (const CfNode *original, GHashTable *ids, const Namer *names)
 {
   CfNode *node = cf_node_rewrite (original, follow_id, ids);
 
-  replace (&node->id, g_strdup (g_hash_table_lookup (ids, node->id)));
+  cf_text_replace (&node->id, g_hash_table_lookup (ids, node->id));
   if (!cf_text_is_blank (node->name) && !g_hash_table_add (names->taken, g_strdup (node->name)))
-    replace (&node->name, make_fresh (names, node->name));
+    {
+      g_free (node->name);
+      node->name = make_fresh (names, original->name);
+    }
   for (guint i = 0; i < node->wires->len; i++)
     {
       CfWire *wire = &g_array_index (node->wires, CfWire, i);
-      replace (&wire->to, g_strdup (g_hash_table_lookup (ids, wire->to)));
+      cf_text_replace (&wire->to, g_hash_table_lookup (ids, wire->to));
     }
   return node;
 }

@@ -16,6 +16,11 @@ void cf_edit_apply (CfEdit *edit, CfSwap *swap);
 /* The node as it was before this row of edits of one field began. */
 const CfNode *cf_edit_get_origin (CfEdit *edit, const CfNode *node);
 
+/* Sets `error` to a sentence, and returns FALSE. */
+gboolean cf_edit_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* For the fields of a draft. `text` may be the old one, or NULL. */
+void cf_text_replace (char **field, const char *text);
+
 /* Wires an exit, or with NULL unwires it, and asks no questions. */
 void cf_edit_set_target (CfEditor *editor, const char *from, const char *exit, const char *to);
 

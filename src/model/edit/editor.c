@@ -390,3 +390,22 @@ cf_editor_redo (CfEditor *self)
   if (cf_editor_can_redo (self))
     replay (self, self->steps->pdata[self->done++], FALSE);
 }
+
+gboolean
+cf_edit_refuse (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (
+      error, g_error_new_valist (G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+void
+cf_text_replace (char **field, const char *text)
+{
+  g_autofree char *old = *field;
+  *field = g_strdup (text);
+}

@@ -4,7 +4,7 @@
 #include "model/edit/editor-private.h"
 #include "model/edit/wiring.h"
 
-#define LONGEST_STEM 40
+#define MAX_STEM_LENGTH 40
 
 char *
 cf_make_id_stem (const char *title)
@@ -13,7 +13,7 @@ cf_make_id_stem (const char *title)
   GString *stem = g_string_new (NULL);
   gboolean begins_word = FALSE;
 
-  for (const char *p = plain; *p && stem->len < LONGEST_STEM; p++)
+  for (const char *p = plain; *p && stem->len < MAX_STEM_LENGTH; p++)
     {
       if (g_ascii_isalnum (*p))
         g_string_append_c (stem, begins_word ? g_ascii_toupper (*p) : g_ascii_tolower (*p));
@@ -98,10 +98,7 @@ cf_edit_wire (CfEditor *editor, const char *from, const char *exit, const char *
   g_autoptr (CfWiring) wiring = cf_wiring_new (cf_editor_get_workflow (editor), from, exit);
   const char *refusal = cf_wiring_get_refusal (wiring, cf_editor_find (editor, to));
   if (refusal)
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, refusal);
-      return FALSE;
-    }
+    return cf_edit_refuse (error, "%s", refusal);
   cf_edit_set_target (editor, from, exit, to);
   return TRUE;
 }
@@ -209,6 +206,17 @@ cf_edit_delete (CfEditor *editor, const char *const *ids)
     remove_wires_to (edit, nodes->pdata[i], gone);
 }
 
+static void
+move_node (CfEdit *edit, CfNode *node, CfShift shift)
+{
+  CfNode *draft = cf_node_copy (node);
+
+  draft->placed = TRUE;
+  draft->x += shift.dx;
+  draft->y += shift.dy;
+  cf_edit_apply (edit, cf_swap_new_node (node, draft));
+}
+
 void
 cf_edit_move (CfEditor *editor, const char *const *ids, int dx, int dy)
 {
@@ -216,11 +224,31 @@ cf_edit_move (CfEditor *editor, const char *const *ids, int dx, int dy)
   g_autoptr (CfEdit) edit = cf_edit_open (editor, NULL, NULL);
 
   for (guint i = 0; i < nodes->len; i++)
-    {
-      CfNode *draft = cf_node_copy (nodes->pdata[i]);
-      draft->placed = TRUE;
-      draft->x += dx;
-      draft->y += dy;
-      cf_edit_apply (edit, cf_swap_new_node (nodes->pdata[i], draft));
-    }
+    move_node (edit, nodes->pdata[i], (CfShift){ dx, dy });
+}
+
+void
+cf_edit_move_each (CfEditor *editor, const CfShift *shifts)
+{
+  const GPtrArray *nodes = cf_editor_get_workflow (editor)->nodes;
+  g_autoptr (CfEdit) edit = cf_edit_open (editor, NULL, NULL);
+
+  for (guint i = 0; i < nodes->len; i++)
+    if (shifts[i].dx != 0 || shifts[i].dy != 0)
+      move_node (edit, nodes->pdata[i], shifts[i]);
+}
+
+void
+cf_edit_set_collapsed (CfEditor *editor, const char *id, gboolean collapsed)
+{
+  CfNode *node = cf_editor_find (editor, id);
+
+  if (!node)
+    return;
+
+  g_autoptr (CfEdit) edit = cf_edit_open (editor, NULL, NULL);
+  CfNode *draft = cf_node_copy (node);
+  draft->placed = TRUE;
+  draft->collapsed = collapsed;
+  cf_edit_apply (edit, cf_swap_new_node (node, draft));
 }

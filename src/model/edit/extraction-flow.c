@@ -2,16 +2,6 @@
 #include "model/edit/extraction.h"
 #include "model/test.h"
 
-const CfNode *
-cf_piece_find_around (const CfPiece *self, const CfNode *node, CfRole role, gboolean within)
-{
-  for (const CfScope *scope = cf_structure_get_scope (self->structure, node);
-       scope && scope->opener; scope = scope->parent)
-    if (cf_node_get_role (scope->opener) == role && cf_piece_has (self, scope->opener) == within)
-      return scope->opener;
-  return NULL;
-}
-
 static gboolean
 is_in_transaction (const CfPiece *piece)
 {

@@ -3,8 +3,8 @@
  * there, and `$output.ID` is `$output.CALL.output.ID` here. Stale after an edit. */
 #pragma once
 
-#include "model/edit/mentions.h"
 #include "model/edit/prev-reach.h"
+#include "model/mentions.h"
 
 /* The sets of names are sorted, so that the same selection gives the same file. */
 typedef struct
@@ -34,6 +34,3 @@ gboolean cf_cargo_is_empty (const CfCargo *self);
 const char *cf_extraction_name_root (CfRoot root); /* without its $ */
 /* Checks that the piece leans on no block around it, and finds `handler`. */
 gboolean cf_extraction_check_flow (CfExtraction *self, CfEditor *editor, GError **error);
-/* The innermost block with this role around a node, within the piece or else outside it. */
-const CfNode *cf_piece_find_around (const CfPiece *self, const CfNode *node, CfRole role,
-                                    gboolean within);

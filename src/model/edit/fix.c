@@ -1,7 +1,7 @@
 /* Carries out the fixes that the checks offer. */
 #include "model/edit/edits.h"
 
-#include "model/edit/editor-private.h"
+#include "model/edit/piece.h"
 
 char *
 cf_fix_dup_label (const CfFix *self)
@@ -28,13 +28,6 @@ cf_fix_dup_label (const CfFix *self)
 }
 
 static void
-replace_text (char **field, const char *text)
-{
-  g_autofree char *old = *field;
-  *field = g_strdup (text);
-}
-
-static void
 mend_wire (CfNode *draft, const CfFix *fix)
 {
   for (guint i = draft->wires->len; i-- > 0;)
@@ -44,7 +37,7 @@ mend_wire (CfNode *draft, const CfFix *fix)
       if (!g_str_equal (wire->exit, fix->what))
         continue;
       if (fix->kind == CF_FIX_RENAME_EXIT)
-        replace_text (&wire->exit, fix->to);
+        cf_text_replace (&wire->exit, fix->to);
       else if (g_str_equal (wire->to, fix->to))
         g_array_remove_index (draft->wires, i);
       else
@@ -61,7 +54,7 @@ mend_node (CfEdit *edit, CfNode *node, const CfFix *fix)
   switch (fix->kind)
     {
     case CF_FIX_SET_TYPE:
-      replace_text (&draft->type_name, fix->to);
+      cf_text_replace (&draft->type_name, fix->to);
       draft->type = cf_registry_find (cf_editor_peek (edit)->registry, fix->to);
       break;
     case CF_FIX_SET_SETTING:
@@ -70,16 +63,16 @@ mend_node (CfEdit *edit, CfNode *node, const CfFix *fix)
     case CF_FIX_RENAME_SETTING:
       for (guint i = 0; i < draft->params->len; i++)
         if (g_str_equal (g_array_index (draft->params, CfParam, i).name, fix->what))
-          replace_text (&g_array_index (draft->params, CfParam, i).name, fix->to);
+          cf_text_replace (&g_array_index (draft->params, CfParam, i).name, fix->to);
       break;
     case CF_FIX_MOVE_TIMEOUT:
-      replace_text (&draft->timeout, cf_node_get_setting (node, fix->what));
+      cf_text_replace (&draft->timeout, cf_node_get_setting (node, fix->what));
       G_GNUC_FALLTHROUGH;
     case CF_FIX_REMOVE_SETTING:
       cf_node_set_setting (draft, fix->what, NULL);
       break;
     case CF_FIX_REMOVE_TIMEOUT:
-      replace_text (&draft->timeout, NULL);
+      cf_text_replace (&draft->timeout, NULL);
       break;
     default:
       mend_wire (draft, fix);
@@ -108,24 +101,16 @@ join (CfEdit *edit, const char *from, const char *exit, const char *to)
 static const char *
 add_try (CfEdit *edit, const CfNode *block, int lane)
 {
-  const GPtrArray *nodes = cf_editor_peek (edit)->nodes;
   gboolean is_catch = cf_node_get_role (block) == CF_ROLE_CATCH;
   const char *try = add (edit, "TryBlock", block->x, block->y - (is_catch ? 1 : 2) * lane);
 
-  for (guint i = 0; i < nodes->len; i++)
-    {
-      CfNode *draft = cf_node_copy (nodes->pdata[i]);
-      for (guint k = 0; k < draft->wires->len; k++)
-        if (g_str_equal (g_array_index (draft->wires, CfWire, k).to, block->id))
-          replace_text (&g_array_index (draft->wires, CfWire, k).to, try);
-      cf_edit_apply (edit, cf_swap_new_node (nodes->pdata[i], draft));
-    }
+  cf_edit_enclose (edit, CF_NO_EXITS, block->id, try, NULL);
 
   const char *catch = is_catch ? block->id : add (edit, "CatchBlock", block->x, block->y - lane);
   join (edit, try, "catch", catch);
   if (!is_catch)
     join (edit, catch, "finally", block->id);
-  return cf_editor_find (edit, try)->id;
+  return try;
 }
 
 static const char *

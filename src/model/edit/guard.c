@@ -1,7 +1,7 @@
 /* Edits that decide where failures go: Wrap in Try, Unwrap, and wiring all Exception exits. */
-#include "model/edit/mentions.h"
 #include "model/edit/piece.h"
 #include "model/edit/reshape.h"
+#include "model/mentions.h"
 
 typedef struct
 {

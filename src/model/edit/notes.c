@@ -35,10 +35,7 @@ cf_edit_set_note_text (CfEditor *editor, guint serial, const char *text)
   CfNote *note = cf_notes_find (draft, serial);
 
   if (note)
-    {
-      g_free (note->text);
-      note->text = g_strdup (text ? text : "");
-    }
+    cf_text_replace (&note->text, text ? text : "");
   replace_notes (editor, draft, serial, "note text");
 }
 

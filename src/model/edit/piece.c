@@ -1,17 +1,5 @@
 #include "model/edit/piece.h"
 
-gboolean
-cf_edit_refuse (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (
-      error, g_error_new_valist (G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
-
 static void
 take (CfPiece *self, const CfNode *node)
 {
@@ -66,6 +54,16 @@ cf_piece_has (const CfPiece *self, const CfNode *node)
   return g_hash_table_contains (self->members, node);
 }
 
+const CfNode *
+cf_piece_find_around (const CfPiece *self, const CfNode *node, CfRole role, gboolean within)
+{
+  for (const CfScope *scope = cf_structure_get_scope (self->structure, node);
+       scope && scope->opener; scope = scope->parent)
+    if (cf_node_get_role (scope->opener) == role && cf_piece_has (self, scope->opener) == within)
+      return scope->opener;
+  return NULL;
+}
+
 GStrv
 cf_piece_dup_ids (const CfPiece *self)
 {
@@ -95,16 +93,6 @@ cf_node_list_ends (const CfStructure *structure, const CfNode *node)
         && !cf_node_get_target (node, exits->pdata[i]))
       g_ptr_array_add (ends, exits->pdata[i]);
   return ends;
-}
-
-gboolean
-cf_scope_is_guarded (const CfStructure *structure, const CfScope *scope)
-{
-  if (!scope->parent)
-    return FALSE;
-
-  const CfNode *try = cf_structure_get_block (structure, scope->opener, CF_ROLE_TRY);
-  return try == scope->opener || cf_node_get_target (try ? try : scope->opener, "exception");
 }
 
 gboolean
@@ -233,10 +221,7 @@ cf_node_redirect (CfNode *node, const char *from, const char *to)
       if (g_strcmp0 (wire->to, from) != 0)
         continue;
       if (to)
-        {
-          g_free (wire->to);
-          wire->to = g_strdup (to);
-        }
+        cf_text_replace (&wire->to, to);
       else
         g_array_remove_index (node->wires, i);
     }

@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfPiece, cf_piece_free)
 
 gboolean cf_piece_has (const CfPiece *self, const CfNode *node);
 GStrv cf_piece_dup_ids (const CfPiece *self);
+/* The innermost block with this role around a node, within the piece or else outside it. */
+const CfNode *cf_piece_find_around (const CfPiece *self, const CfNode *node, CfRole role,
+                                    gboolean within);
 /* Finds the one way in and the one way on, or says why the piece cannot stand as a single step.
  * Wires to a Workflow Exception do not count. */
 gboolean cf_piece_trace (CfPiece *self, GError **error);
@@ -31,8 +34,6 @@ gboolean cf_piece_trace (CfPiece *self, GError **error);
 gboolean cf_exit_leads_on (const CfStructure *structure, const CfNode *node, const char *exit);
 /* The exits of that kind with no wire, at which a path ends. The strings are the node's. */
 GPtrArray *cf_node_list_ends (const CfStructure *structure, const CfNode *node);
-/* Whether a failure that leaves this scope goes straight to a Catch or an Exception wire. */
-gboolean cf_scope_is_guarded (const CfStructure *structure, const CfScope *scope);
 gboolean cf_param_sets_variable (const CfNode *node, const CfParam *param);
 
 /* Makes the wires that lead to `from` lead to `to`, or with NULL removes them. */
@@ -41,6 +42,3 @@ void cf_node_redirect (CfNode *node, const char *from, const char *to);
  * which may be NULL and which they then no longer reach. */
 void cf_edit_enclose (CfEdit *edit, const char *const *ids, const char *from, const char *to,
                       const char *next);
-
-/* Sets `error` to a sentence, and returns FALSE. */
-gboolean cf_edit_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

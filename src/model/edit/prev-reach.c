@@ -1,6 +1,6 @@
 #include "model/edit/prev-reach.h"
 
-#include "model/edit/mentions.h"
+#include "model/mentions.h"
 
 typedef struct
 {

@@ -3,10 +3,8 @@
 #include "model/edit/edits.h"
 
 #include "model/edit/editor-private.h"
-#include "model/edit/mentions.h"
 #include "model/environments.h"
-
-#include <string.h>
+#include "model/mentions.h"
 
 typedef struct
 {
@@ -18,8 +16,6 @@ typedef struct
   gboolean spares_wires;
   gboolean *found; /* if given, nothing changes: it is set if the old name is in use */
 } Rename;
-
-static const CfSetting variable_setting = { .kind = CF_SETTING_VALUE };
 
 static void
 note_use (const Rename *rename)
@@ -105,8 +101,7 @@ rewrite_name (char **name, CfRoot root, const Rename *rename)
   if (root != rename->root || g_strcmp0 (*name, rename->old_id) != 0)
     return;
   note_use (rename);
-  g_free (*name);
-  *name = g_strdup (rename->new_id);
+  cf_text_replace (name, rename->new_id);
 }
 
 static void
@@ -116,7 +111,7 @@ rewrite_variables (GArray *variables, const Rename *rename)
     {
       CfParam *variable = &g_array_index (variables, CfParam, i);
       rewrite_name (&variable->name, CF_ROOT_VAR, rename);
-      cf_text_rewrite (&variable->text, &variable_setting, respell, (gpointer) rename);
+      cf_variable_rewrite (variable, respell, (gpointer) rename);
     }
 }
 
@@ -191,17 +186,13 @@ static gboolean
 check_id (CfEditor *editor, const CfNode *node, const char *id, GError **error)
 {
   if (!node)
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no such node."));
-  else if (!cf_id_is_valid (id))
-    g_set_error_literal (
-        error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-        _ ("An id is made of letters, digits and _, and does not start with a digit."));
-  else if (cf_editor_find (editor, id) && !g_str_equal (id, node->id))
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                 _ ("Another node has the id “%s”. Choose a different one."), id);
-  else
-    return TRUE;
-  return FALSE;
+    return cf_edit_refuse (error, _ ("There is no such node."));
+  if (!cf_id_is_valid (id))
+    return cf_edit_refuse (
+        error, _ ("An id is made of letters, digits and _, and does not start with a digit."));
+  if (cf_editor_find (editor, id) && !g_str_equal (id, node->id))
+    return cf_edit_refuse (error, _ ("Another node has the id “%s”. Choose a different one."), id);
+  return TRUE;
 }
 
 gboolean
@@ -221,8 +212,7 @@ cf_edit_set_id (CfEditor *editor, const char *id, const char *new_id, GError **e
   rewrite_workflow (edit, &rename);
 
   CfNode *draft = cf_node_copy (renamed);
-  g_free (draft->id);
-  draft->id = g_strdup (new_id);
+  cf_text_replace (&draft->id, new_id);
   cf_edit_apply (edit, cf_swap_new_node (renamed, draft));
   return TRUE;
 }
@@ -231,18 +221,14 @@ static gboolean
 check_branch (const CfNode *node, const char *exit, const char *name, GError **error)
 {
   if (!node || !cf_node_is_branch (node, exit) || !cf_node_get_target (node, exit))
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no such exit."));
-  else if (!cf_name_is_valid (name))
-    g_set_error_literal (
-        error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-        _ ("A branch needs a name with no braces, no leading $ and no spaces around it."));
-  else if (!cf_node_is_branch (node, name)
-           || (cf_node_get_target (node, name) && !g_str_equal (name, exit)))
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                 _ ("Another exit is named “%s”. Choose a different name."), name);
-  else
-    return TRUE;
-  return FALSE;
+    return cf_edit_refuse (error, _ ("There is no such exit."));
+  if (!cf_name_is_valid (name))
+    return cf_edit_refuse (
+        error, _ ("A branch needs a name with no braces, no leading $ and no spaces around it."));
+  if (!cf_node_is_branch (node, name)
+      || (cf_node_get_target (node, name) && !g_str_equal (name, exit)))
+    return cf_edit_refuse (error, _ ("Another exit is named “%s”. Choose a different name."), name);
+  return TRUE;
 }
 
 gboolean
@@ -261,15 +247,7 @@ cf_edit_rename_branch (CfEditor *editor, const char *id, const char *exit, const
   rewrite_workflow (edit, &(Rename){ CF_ROOT_OUTPUT, node_id, node_id, old_name, name });
 
   CfNode *draft = cf_node_copy (node);
-  for (guint i = 0; i < draft->wires->len; i++)
-    {
-      CfWire *wire = &g_array_index (draft->wires, CfWire, i);
-      if (!g_str_equal (wire->exit, old_name))
-        continue;
-      g_free (wire->exit);
-      wire->exit = g_strdup (name);
-    }
-  cf_node_order_wires (draft);
+  cf_node_rename_exit (draft, old_name, name);
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
   return TRUE;
 }
@@ -288,15 +266,11 @@ cf_editor_may_name_variable (CfEditor *editor, const char *name, GError **error)
 
   rewrite_workflow (editor, &(Rename){ CF_ROOT_VAR, name, name, .found = &taken });
   if (!cf_name_is_valid (name))
-    g_set_error_literal (
-        error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-        _ ("A variable needs a name with no braces, no leading $ and no spaces around it."));
-  else if (taken)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                 _ ("The name “%s” is in use. Choose a different one."), name);
-  else
-    return TRUE;
-  return FALSE;
+    return cf_edit_refuse (
+        error, _ ("A variable needs a name with no braces, no leading $ and no spaces around it."));
+  if (taken)
+    return cf_edit_refuse (error, _ ("The name “%s” is in use. Choose a different one."), name);
+  return TRUE;
 }
 
 gboolean

@@ -10,13 +10,6 @@ null_if_empty (const char *text)
   return text && *text ? text : NULL;
 }
 
-static void
-replace_text (char **field, const char *text)
-{
-  g_autofree char *old = *field;
-  *field = g_strdup (text);
-}
-
 static CfEdit *
 open_node_text (CfEditor *editor, const CfNode *node, gsize offset)
 {
@@ -33,7 +26,7 @@ set_node_text (CfEditor *editor, const char *id, gsize offset, const char *text)
 
   g_autoptr (CfEdit) edit = open_node_text (editor, node, offset);
   CfNode *draft = cf_node_copy (node);
-  replace_text (G_STRUCT_MEMBER_P (draft, offset), null_if_empty (text));
+  cf_text_replace (G_STRUCT_MEMBER_P (draft, offset), null_if_empty (text));
   for (guint i = 0; i < CF_RETRY_FIELDS; i++)
     draft->retries = draft->retries || draft->retry[i];
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
@@ -104,25 +97,8 @@ cf_edit_set_retries (CfEditor *editor, const char *id, gboolean retries)
   CfNode *draft = cf_node_copy (node);
   draft->retries = retries;
   for (guint i = 0; !retries && i < CF_RETRY_FIELDS; i++)
-    replace_text (&draft->retry[i], NULL);
+    cf_text_replace (&draft->retry[i], NULL);
   cf_edit_apply (edit, cf_swap_new_node (node, draft));
-}
-
-/* The exit that each row of a setting names, or that the setting itself does. */
-static GPtrArray *
-list_named_exits (const CfNode *node, const CfSetting *setting)
-{
-  GPtrArray *names = g_ptr_array_new ();
-  if (setting->rows == CF_ROWS_NONE)
-    g_ptr_array_add (names, (char *) cf_node_get_setting (node, setting->name));
-  else
-    for (guint i = 0; i < node->params->len; i++)
-      {
-        const CfParam *param = &g_array_index (node->params, CfParam, i);
-        if (param->key && g_str_equal (param->name, setting->name))
-          g_ptr_array_add (names, param->text);
-      }
-  return names;
 }
 
 static GHashTable *
@@ -145,9 +121,12 @@ follow_exits (CfNode *draft, const CfNode *origin, const CfSetting *setting)
   pristine->wires = draft->wires;
   draft->wires = wires;
 
-  g_autoptr (GPtrArray) before = list_named_exits (origin, setting);
-  g_autoptr (GPtrArray) after = list_named_exits (draft, setting);
+  g_autoptr (GPtrArray) before = g_ptr_array_new ();
+  g_autoptr (GPtrArray) after = g_ptr_array_new ();
   g_autoptr (GHashTable) exits = collect_exits (draft);
+
+  cf_node_gather_values (origin, setting, before);
+  cf_node_gather_values (draft, setting, after);
   for (guint i = 0; i < before->len; i++)
     {
       const char *old = before->pdata[i];
@@ -157,10 +136,10 @@ follow_exits (CfNode *draft, const CfNode *origin, const CfSetting *setting)
 
       gboolean renamed = new &&g_hash_table_contains (exits, new) && !g_str_equal (new, "exception")
                          && !cf_node_get_target (draft, new);
-      for (guint k = 0; renamed && k < wires->len; k++)
-        if (g_str_equal (g_array_index (wires, CfWire, k).exit, old))
-          replace_text (&g_array_index (wires, CfWire, k).exit, new);
-      cf_node_set_target (draft, old, NULL);
+      if (renamed)
+        cf_node_rename_exit (draft, old, new);
+      else
+        cf_node_set_target (draft, old, NULL);
     }
 }
 
@@ -262,7 +241,7 @@ fill_table (GArray *params, const char *setting, const char *const *cells)
   for (guint cell = 2 * row; cell < 2 * MIN (old_end, new_end); cell++)
     if (!cell_is (&table, cell, cells[cell]))
       {
-        replace_text (get_cell (&table, cell), cells[cell]);
+        cf_text_replace (get_cell (&table, cell), cells[cell]);
         last_change = cell;
         changes++;
       }
@@ -321,18 +300,13 @@ cf_edit_add_environment (CfEditor *editor, const char *name, GError **error)
   g_autoptr (GPtrArray) draft = cf_environments_copy (cf_editor_peek (editor)->environments);
 
   if (!cf_environment_name_is_valid (name))
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                         _ ("Name it with letters and digits, such as “prod”."));
-  else if (cf_environments_find (draft, name) || g_ascii_strcasecmp (name, "default") == 0)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                 _ ("There is an environment “%s” already. Choose another name."), name);
-  else
-    {
-      cf_environments_add (draft, name);
-      commit_environments (editor, g_steal_pointer (&draft), NULL);
-      return TRUE;
-    }
-  return FALSE;
+    return cf_edit_refuse (error, _ ("Name it with letters and digits, such as “prod”."));
+  if (cf_environments_find (draft, name) || g_ascii_strcasecmp (name, "default") == 0)
+    return cf_edit_refuse (error, _ ("There is an environment “%s” already. Choose another name."),
+                           name);
+  cf_environments_add (draft, name);
+  commit_environments (editor, g_steal_pointer (&draft), NULL);
+  return TRUE;
 }
 
 void

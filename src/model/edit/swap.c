@@ -1,7 +1,6 @@
 #include "model/edit/swap.h"
 
 #include "model/environments.h"
-
 #include "model/note.h"
 #include "model/test.h"
 

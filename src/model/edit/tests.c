@@ -2,29 +2,29 @@
 #include "model/edit/editor-private.h"
 #include "model/edit/edits.h"
 
-/* Puts `test`, or nothing, in place of the one at `index`, or after the last. */
+/* Takes `draft`. */
 static void
-splice (CfEditor *editor, guint index, const CfTest *test)
+replace_tests (CfEditor *editor, GPtrArray *draft)
 {
   g_autoptr (CfEdit) edit = cf_edit_open (editor, NULL, NULL);
-  CfWorkflow *workflow = cf_editor_peek (edit);
-  GPtrArray *draft = cf_tests_copy (workflow->tests);
-
-  if (index < draft->len)
-    g_ptr_array_remove_index (draft, index);
-  if (test)
-    g_ptr_array_insert (draft, (int) MIN (index, draft->len), cf_test_copy (test));
-  cf_edit_apply (edit, cf_swap_new_tests (&workflow->tests, draft));
+  cf_edit_apply (edit, cf_swap_new_tests (&cf_editor_peek (edit)->tests, draft));
 }
 
 void
 cf_edit_add_test (CfEditor *editor, const CfTest *test)
 {
-  splice (editor, G_MAXUINT, test);
+  GPtrArray *draft = cf_tests_copy (cf_editor_get_workflow (editor)->tests);
+
+  g_ptr_array_add (draft, cf_test_copy (test));
+  replace_tests (editor, draft);
 }
 
 void
 cf_edit_remove_test (CfEditor *editor, guint index)
 {
-  splice (editor, index, NULL);
+  GPtrArray *draft = cf_tests_copy (cf_editor_get_workflow (editor)->tests);
+
+  if (index < draft->len)
+    g_ptr_array_remove_index (draft, index);
+  replace_tests (editor, draft);
 }

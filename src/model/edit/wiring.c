@@ -1,6 +1,6 @@
 #include "model/edit/wiring.h"
 
-#include "model/regions.h"
+#include "model/edit/regions.h"
 
 struct CfWiring
 {

@@ -6,7 +6,7 @@
 #include <libxml/parser.h>
 
 /* The parser's table has five slots for an attribute, and doubles as it grows. */
-#define MOST_SLOTS_PER_ATTRIBUTE 20
+#define MAX_SLOTS_PER_ATTRIBUTE 20
 
 typedef struct
 {
@@ -55,7 +55,7 @@ count_namespaces (const xmlParserCtxt *parser)
 static int
 estimate_attributes (const xmlParserCtxt *parser)
 {
-  return parser->maxatts / MOST_SLOTS_PER_ATTRIBUTE;
+  return parser->maxatts / MAX_SLOTS_PER_ATTRIBUTE;
 }
 
 static gboolean

@@ -1,20 +1,17 @@
-#include "model/edit/mentions.h"
+#include "model/mentions.h"
 
-static const CfSetting condition_setting = { .kind = CF_SETTING_EXPRESSION };
-
+/* Leaves `text` alone unless `func` gives a replacement. */
 static void
-rewrite (char **text, const CfSetting *setting, CfMention mention, CfMentionFunc func,
-         gpointer data)
+visit_text (char **text, const CfSetting *setting, CfMention mention, CfMentionFunc func,
+            gpointer data)
 {
+  const char *old = *text;
   g_autoptr (CfTemplate) template =
-      *text && strchr (*text, '$') ? cf_setting_parse (setting, *text, NULL) : NULL;
-  if (!template)
-    return;
+      old && strchr (old, '$') ? cf_setting_parse (setting, old, NULL) : NULL;
+  GString *new = NULL;
+  const char *copied = old;
 
-  g_autofree char *old = *text;
-  GString *new = g_string_new (NULL);
-  guint copied = 0;
-  for (guint i = 0; i < cf_template_count_references (template); i++)
+  for (guint i = 0; template && i < cf_template_count_references (template); i++)
     {
       const CfReference *use = cf_template_get_reference (template, i);
 
@@ -25,17 +22,40 @@ rewrite (char **text, const CfSetting *setting, CfMention mention, CfMentionFunc
       g_autofree char *replacement = func (&mention, data);
       if (!replacement)
         continue;
-      g_string_append_len (new, old + copied, use->start - copied);
+      new = new ? new : g_string_new (NULL);
+      g_string_append_len (new, copied, mention.text - copied);
       g_string_append (new, replacement);
-      copied = (guint) (mention.rest - old);
+      copied = mention.rest;
     }
-  *text = g_string_free (g_string_append (new, old + copied), FALSE);
+  if (!new)
+    return;
+  g_string_append (new, copied);
+  g_free (*text);
+  *text = g_string_free (new, FALSE);
+}
+
+/* `params` are those of `node`, or of a copy. */
+static void
+visit_params (GArray *params, const CfNode *node, CfMentionFunc func, gpointer data)
+{
+  for (guint i = 0; i < params->len; i++)
+    {
+      CfParam *param = &g_array_index (params, CfParam, i);
+      const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
+      CfMention mention = { node, param->name };
+
+      if (!setting)
+        continue;
+      visit_text (&param->text, setting, mention, func, data);
+      if (setting->rows == CF_ROWS_CASES && param->key && cf_template_is_condition (param->key))
+        visit_text (&param->key, &cf_condition_setting, mention, func, data);
+    }
 }
 
 void
-cf_text_rewrite (char **text, const CfSetting *setting, CfMentionFunc func, gpointer data)
+cf_variable_rewrite (CfParam *variable, CfMentionFunc func, gpointer data)
 {
-  rewrite (text, setting, (CfMention){ NULL }, func, data);
+  visit_text (&variable->text, &cf_variable_setting, (CfMention){ NULL }, func, data);
 }
 
 CfNode *
@@ -43,25 +63,14 @@ cf_node_rewrite (const CfNode *node, CfMentionFunc func, gpointer data)
 {
   CfNode *copy = cf_node_copy (node);
 
-  for (guint i = 0; i < copy->params->len; i++)
-    {
-      CfParam *param = &g_array_index (copy->params, CfParam, i);
-      const CfSetting *setting = cf_node_type_find_setting (node->type, param->name);
-      CfMention mention = { node, param->name };
-
-      if (!setting)
-        continue;
-      rewrite (&param->text, setting, mention, func, data);
-      if (setting->rows == CF_ROWS_CASES && param->key && cf_template_is_condition (param->key))
-        rewrite (&param->key, &condition_setting, mention, func, data);
-    }
+  visit_params (copy->params, node, func, data);
   return copy;
 }
 
 void
 cf_node_read_mentions (const CfNode *node, CfMentionFunc func, gpointer data)
 {
-  cf_node_free (cf_node_rewrite (node, func, data));
+  visit_params (node->params, node, func, data);
 }
 
 gboolean

@@ -1,4 +1,4 @@
-#include "model/facts.h"
+#include "model/diff/facts.h"
 
 #include "model/check/credentials.h"
 #include "model/environments.h"
@@ -77,7 +77,7 @@ add_field (CfFact *part, const char *label, const char *text)
 static void
 add_unknown (CfFact *part, const CfKept *kept, const char *within)
 {
-  for (guint i = 0; kept && kept->items && i < kept->items->len; i++)
+  for (guint i = 0; kept && i < kept->items->len; i++)
     {
       const CfKeptItem *item = &g_array_index (kept->items, CfKeptItem, i);
       if (!item->name)
@@ -96,7 +96,7 @@ add_unknown (CfFact *part, const CfKept *kept, const char *within)
 static void
 add_early_reads (CfFact *part, const CfParam *variable, GHashTable *later)
 {
-  g_autoptr (CfTemplate) parsed = cf_template_parse (variable->text, CF_TEMPLATE_VALUE, NULL);
+  g_autoptr (CfTemplate) parsed = cf_setting_parse (&cf_variable_setting, variable->text, NULL);
 
   for (guint i = 0; parsed && i < cf_template_count_references (parsed); i++)
     {

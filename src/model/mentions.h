@@ -19,10 +19,10 @@ typedef char *(*CfMentionFunc) (CfMention *mention, gpointer data);
 /* Such a text, "ROOT.NAME", for a mention that has a name. */
 char *cf_mention_spell_as (const CfMention *self, const char *root, const char *name);
 
-/* Makes those replacements in one text that is written as `setting` says. */
-void cf_text_rewrite (char **text, const CfSetting *setting, CfMentionFunc func, gpointer data);
+/* Makes those replacements, if there are any, in the text of a <variable>. */
+void cf_variable_rewrite (CfParam *variable, CfMentionFunc func, gpointer data);
 /* A copy of `node` with those replacements. */
 CfNode *cf_node_rewrite (const CfNode *node, CfMentionFunc func, gpointer data);
-/* For a `func` that only looks. */
+/* For a `func` that only looks, and always returns NULL. */
 void cf_node_read_mentions (const CfNode *node, CfMentionFunc func, gpointer data);
 gboolean cf_node_has_text (const CfNode *node, const char *text); /* in any setting */

@@ -1,4 +1,4 @@
-#include "model/review.h"
+#include "model/review/review.h"
 
 #include "model/callees.h"
 

@@ -1,4 +1,4 @@
-#include "model/regions.h"
+#include "model/edit/regions.h"
 
 #include "model/structure.h"
 
@@ -58,13 +58,6 @@ join (Member *a, Member *b)
     leader->region.opener = follower->region.opener;
 }
 
-static gboolean
-is_outermost_opener (const CfNode *node)
-{
-  CfRole role = cf_node_get_role (node);
-  return role == CF_ROLE_START || role == CF_ROLE_HANDLER;
-}
-
 static Member *
 enter_exit (CfRegions *self, const CfNode *node, const char *exit)
 {
@@ -108,7 +101,7 @@ follow_wires (CfRegions *self, const CfNode *node)
       Member *source = enter_exit (self, node, wire->exit);
       if (cf_node_get_role (target) == CF_ROLE_HANDLER)
         source->region.leaps |= CF_LEAP_HANDLER;
-      if (!is_outermost_opener (target))
+      if (!cf_node_is_root (target))
         join (source, find_home (self, target));
     }
 }
@@ -117,7 +110,7 @@ static Member *
 find_outer (CfRegions *self, const Member *member)
 {
   const CfNode *opener = member->region.opener;
-  return opener && !is_outermost_opener (opener) ? find_home (self, opener) : NULL;
+  return opener && !cf_node_is_root (opener) ? find_home (self, opener) : NULL;
 }
 
 /* The leaps that pass through an opener to the scope around it. */
@@ -228,7 +221,7 @@ cf_regions_new (const CfWorkflow *workflow, const CfNode *from, const char *exit
   for (guint i = 0; i < scopes->len; i++)
     {
       const CfScope *scope = scopes->pdata[i];
-      if (scope->opener && is_outermost_opener (scope->opener))
+      if (scope->opener && cf_node_is_root (scope->opener))
         follow_wires (self, scope->opener);
       for (guint k = 0; k < scope->nodes->len; k++)
         follow_wires (self, scope->nodes->pdata[k]);

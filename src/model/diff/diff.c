@@ -1,7 +1,7 @@
-#include "model/diff.h"
+#include "model/diff/diff.h"
 
 #include "model/check/credentials.h"
-#include "model/facts.h"
+#include "model/diff/facts.h"
 #include "value/redactor.h"
 
 /* In characters: how much of a value is quoted, and how much of that may precede the change. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/edit/editor.h"
-#include "model/effects.h"
 #include "model/file/source.h"
+#include "model/review/effects.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
-#include "model/effects.h"
+#include "model/review/effects.h"
 
 #include "model/callees.h"
-#include "model/environments.h"
+#include "model/secret-names.h"
 
 typedef struct
 {
