@@ -368,6 +368,8 @@ test_limits (void)
   assert_repeat_refused ("\n", 70000, "<node/>", "w:70001: *no id*");
   assert_repeat_refused ("\n", 70000, "<a b>", "w:70001: *not well formed*");
   assert_repeat_refused ("<a>", CF_MAX_XML_DEPTH, "", "w:1: *nested*");
+  assert_repeat_refused ("<a xmlns:a='u' xmlns:b='u'>", CF_MAX_XML_ATTRIBUTES / 2 + 1, "",
+                         "w:1: *namespaces*");
   assert_repeat_refused ("<node/>\n", CF_MAX_NODES + 1, "", "w:100001: *100000 nodes*");
   assert_repeat_refused (megabyte, CF_MAX_FILE_MEGABYTES, "", "w:1: *32 MB*");
 }

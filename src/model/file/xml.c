@@ -5,9 +5,6 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
-/* The parser's table has five slots for an attribute, and doubles as it grows. */
-#define MAX_SLOTS_PER_ATTRIBUTE 20
-
 typedef struct
 {
   const char *path;
@@ -17,7 +14,8 @@ typedef struct
   xmlParserCtxt *parser;
   guint nodes;
   guint depth;
-  GError *error; /* the first */
+  int namespaces[CF_MAX_XML_DEPTH + 1]; /* how many are in force at each depth */
+  GError *error;                        /* the first */
 } Parse;
 
 gboolean
@@ -42,21 +40,8 @@ first_error (Parse *parse)
   return parse->error ? NULL : &parse->error;
 }
 
-/* Recent libxml2 deprecates the fields that these three read, and has no function in their place.
- */
+/* Recent libxml2 deprecates the fields that this reads, and has no function in their place. */
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-
-static int
-count_namespaces (const xmlParserCtxt *parser)
-{
-  return parser->nsNr / 2;
-}
-
-static int
-estimate_attributes (const xmlParserCtxt *parser)
-{
-  return parser->maxatts / MAX_SLOTS_PER_ATTRIBUTE;
-}
 
 static gboolean
 is_at_bad_byte (const xmlParserInput *input)
@@ -113,17 +98,21 @@ on_doctype (void *data, const xmlChar *name, const xmlChar *public_id, const xml
 static void
 check_attributes (Parse *parse, int count)
 {
-  if (parse->limited && MAX (count, count_namespaces (parse->parser)) > CF_MAX_XML_ATTRIBUTES)
+  if (count > CF_MAX_XML_ATTRIBUTES)
     cf_xml_fail (first_error (parse), parse->path, xmlSAX2GetLineNumber (parse->parser),
                  _ ("an element has more than %d attributes or namespaces"), CF_MAX_XML_ATTRIBUTES);
 }
 
 static void
-check_element (Parse *parse, const xmlChar *name, int line)
+check_element (Parse *parse, const xmlChar *name, int line, int attributes, int namespaces)
 {
+  namespaces += parse->namespaces[parse->depth];
+  check_attributes (parse, MAX (attributes, namespaces));
   if (parse->depth >= CF_MAX_XML_DEPTH)
     cf_xml_fail (first_error (parse), parse->path, line,
                  _ ("elements are nested more than %d deep"), CF_MAX_XML_DEPTH);
+  else
+    parse->namespaces[parse->depth + 1] = namespaces;
   if (parse->depth == 1 && xmlStrEqual (name, BAD_CAST "node") && ++parse->nodes > CF_MAX_NODES)
     cf_xml_fail (first_error (parse), parse->path, line,
                  _ ("there are more than %d nodes; split the workflow"), CF_MAX_NODES);
@@ -138,14 +127,13 @@ on_element (void *data, const xmlChar *name, const xmlChar *prefix, const xmlCha
   Parse *parse = parser->_private;
   int line = xmlSAX2GetLineNumber (parser);
 
-  check_attributes (parse, MAX (attribute_count, namespace_count));
   /* No address has these, and libxml2 would print them unescaped. */
   for (int i = 0; i < namespace_count; i++)
     if (namespaces[2 * i + 1] && strpbrk ((const char *) namespaces[2 * i + 1], "<\t\r\n"))
       cf_xml_fail (first_error (parse), parse->path, line,
                    _ ("a namespace may not hold a <, a tab or a line break"));
   if (parse->limited)
-    check_element (parse, name, line);
+    check_element (parse, name, line, attribute_count, namespace_count);
   if (parse->error)
     {
       xmlStopParser (parser);
@@ -176,15 +164,20 @@ ignore_error (void *data, const xmlError *fault)
 {
 }
 
-/* libxml2 compares all pairs of an element's attributes before it reports the element, and reads on
- * after a fault. So it gets the text in pieces, and no more once there is a reason to refuse it. */
+/* libxml2 reads on after a fault. So it gets the text in pieces, and no more once there is a reason
+ * to refuse it. */
 static int
 on_read (void *data, char *buffer, int room)
 {
   Parse *parse = data;
   int count = (int) MIN (room, parse->end - parse->unread);
 
-  check_attributes (parse, estimate_attributes (parse->parser));
+#if LIBXML_VERSION < 21200
+  /* These compare all pairs of an element's attributes before they report the element. Their table
+   * has five slots for each and doubles as it grows; a namespace takes two in another. */
+  if (parse->limited)
+    check_attributes (parse, MAX (parse->parser->maxatts / 20, parse->parser->nsNr / 2));
+#endif
   if (parse->error)
     return 0;
   memcpy (buffer, parse->unread, count);
