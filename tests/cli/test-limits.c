@@ -37,8 +37,7 @@
 #define GET(route) "w HttpRequest url=«{{ $var.api }}/" route "»"
 #define MAIL "w EmailSmtp server={{$var.smtp}} from=a@example.org "
 #define TOO_MANY_ADDRESSES "MailException: .*more than 1000 recipients"
-/* It weighs less than a value may, but as JSON it takes more than the 4 GiB that text can hold. */
-#define VAST_JSON "«{{ ['\\u0001'.repeat(1e6)].map(text => $range(800).map(n => text)) }}»"
+#define LONG_JSON "«{{ ['a'.repeat(1e6)].map(text => $range(300).map(n => text)) }}»"
 #define TOO_DEEP_FOLDER "IOException: .*nested more than 200 deep"
 
 #define MAX_ENTRIES 1000000
@@ -75,7 +74,7 @@ static const Excess excesses[] = {
   { "imported-file", "w ImportText path=huge", "IOException: .*limit of 512 MB" },
   { "calls", "w SubWorkflow path=itself", "nested more than 32 deep" },
   { "called-file", "w SubWorkflow path=huge", "FormatException: .*larger than 32 MB" },
-  { "list-as-text", "w DatabaseInsert database=:memory: data={} table=" VAST_JSON,
+  { "list-as-text", "w DatabaseInsert database=:memory: data={} table=" LONG_JSON,
     "ExpressionException: .*limit of 256 MiB" },
   { "output", "w Command program=yes", "CommandException: .*limit of 64 MB" },
   { "error-output", "w Command program=sh arguments=-c arguments=«yes >&2»",
@@ -111,6 +110,8 @@ static const Excess on_the_web[] = {
   { "response", GET ("bomb/4096"), "HttpRequestException: .*larger than 128 MiB" },
   { "unpacking", GET ("bomb/4096") " saveTo=a", "HttpRequestException: .*more than 200 times" },
   { "headers", GET ("headers/1001"), "HttpRequestException: .*more than 1000 headers" },
+  { "list-in-a-row", GET ("echo") " query[a]=" LONG_JSON,
+    "ExpressionException: .*limit of 256 MiB" },
   { "redirects", GET ("redirect/302"), "HttpRequestException: .*more than 20 times" },
   { "slack", "w SlackNode webhook={{$var.api}}/services/T0/B0/good message={{'a'.repeat(40001)}}",
     "SlackException: .*40000 characters" },

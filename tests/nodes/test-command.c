@@ -83,6 +83,10 @@ test_streams (void)
   assert_gives (folder, "Command program=true stdin={{'a'.repeat(2e6)}}", "{'stdout': ''}");
   assert_gives (folder, "Command program=cat", "{'stdout': ''}");
   assert_gives (folder, "Command program=cat stdin={{[1]}}", "{'stdout': '[1]'}");
+  assert_gives (folder,
+                "Command program=wc arguments=-c "
+                "stdin=«{{ ['a'.repeat(1e6)].flatMap(text => $range(300).map(n => text)) }}»",
+                "{'stdout': '300000901\\n'}");
   assert_gives (folder, SHELL ("printf 'a\\0b'; printf 'c\\351d' >&2"),
                 "{'stdout': 'a\\u0000b', 'stderr': 'c\uFFFDd'}");
   assert_fails (folder, SHELL ("printf '\\351'"), "CommandException", "succeeded.*not UTF-8");
