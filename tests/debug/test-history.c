@@ -231,6 +231,18 @@ test_late_secret (void)
   assert_report (session, "{'result': [true, true]}");
 }
 
+/* To the file x. Returns its id. */
+static char *
+export_newest (void)
+{
+  g_autoptr (CfSession) stored = open_newest ();
+  char *id = cf_value_dup_text (cf_run_get_id (cf_session_get_run (stored)));
+  g_autofree char *arguments = g_strconcat ("history export --output x ", id, NULL);
+
+  assert_catchflow (folder, arguments, "{'exit': 0}");
+  return id;
+}
+
 #define CONFIDES                                                                                   \
   "$login=«{{ $json.password }}»\nstart Start >a\na " ECHO                                         \
   "«fetched-token {{ $secret.KEY }}» >b\n"                                                       \
@@ -253,11 +265,8 @@ test_export (void)
   record (CONFIDES, "--input in", "{'exit': 1}");
   g_assert_true (file_holds ("catchflow/history/runs.db", "fetched-token"));
 
-  g_autoptr (CfSession) stored = open_newest ();
-  g_autofree char *id = cf_value_dup_text (cf_run_get_id (cf_session_get_run (stored)));
-  g_autofree char *export = g_strconcat ("history export --output x ", id, NULL);
+  g_autofree char *id = export_newest ();
   g_autofree char *show = g_strconcat ("history show --json --trace ", id, NULL);
-  assert_catchflow (folder, export, "{'exit': 0}");
   assert_catchflow (folder, show,
                     "{'json': {'status': 'failed'}, 'out': '/(?s)^(?!.*(" CONFIDED "))/'}");
   assert_catchflow (folder, "history --json", "{'out': '/(?s)^(?!.*(" CONFIDED "))/'}");
@@ -272,6 +281,18 @@ test_export (void)
   g_assert_null (cf_recovery_new (session, NULL));
   g_assert_false (cf_session_revive (session, 1, TRUE, &error));
   g_assert_nonnull (strstr (error->message, "only for looking at"));
+}
+
+/* The run never read the test's data, so nothing knows which of that is secret. */
+static void
+test_export_without_tests (void)
+{
+  folder_write (folder, "a",
+                "<workflow version='1' id='w'><node id='start' type='Start'/><!-- private -->"
+                "<test name='t'><input>{\"password\": \"private\"}</input></test></workflow>");
+  assert_catchflow (folder, "run a --record", "{'exit': 0}");
+  g_free (export_newest ());
+  g_assert_false (file_holds ("x", "private"));
 }
 
 static char *
@@ -395,6 +416,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/history/spellings", test_spellings, run_afresh);
   g_test_add_data_func ("/history/late-secret", test_late_secret, run_afresh);
   g_test_add_data_func ("/history/export", test_export, run_afresh);
+  g_test_add_data_func ("/history/export-without-tests", test_export_without_tests, run_afresh);
   g_test_add_data_func ("/history/version-1", test_version_1, run_afresh);
   g_test_add_data_func ("/history/damaged-file", test_damaged_file, run_afresh);
   g_test_add_data_func ("/history/continuing", test_continuing, run_afresh);

@@ -79,8 +79,8 @@ censor_node (Censor *self, CfNode *node)
     g_clear_pointer (&g_array_index (node->wires, CfWire, i).kept, cf_kept_unref);
 }
 
-/* It learns as it goes, so only a second pass hides everything. Comments and unknown XML are left
- * out, and text that is no workflow becomes empty. */
+/* It learns as it goes, so only a second pass hides everything. Tests, comments and unknown XML
+ * are left out, and text that is no workflow becomes empty. */
 static CfValue
 rewrite (Censor *self, CfValue xml)
 {
@@ -92,6 +92,7 @@ rewrite (Censor *self, CfValue xml)
   hide_text (self, &workflow->name);
   hide_text (self, &workflow->input);
   g_clear_pointer (&workflow->kept, cf_kept_unref);
+  g_ptr_array_set_size (workflow->tests, 0);
   censor_params (self, NULL, workflow->variables);
   for (guint i = 0; i < workflow->environments->len; i++)
     censor_environment (self, workflow->environments->pdata[i]);
