@@ -4,7 +4,6 @@
 #include "cli/load.h"
 #include "cli/marks.h"
 #include "cli/record.h"
-#include "value/time.h"
 
 static char *input_file;
 static char **variables;
@@ -21,7 +20,7 @@ run (char **arguments)
 {
   g_autoptr (GError) error = NULL;
   CfRunOptions options = { .trace = trace };
-  if (timeout != NULL && !cf_duration_parse (timeout, &options.timeout, &error))
+  if (timeout != NULL && !cf_run_timeout_parse (timeout, &options.timeout, &error))
     return cf_complain ("--timeout: %s", error->message);
 
   g_auto (CfValue) input = CF_UNDEFINED;

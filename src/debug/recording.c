@@ -1,6 +1,17 @@
 #include "debug/recording.h"
 
 #include "model/file/file.h"
+#include "value/time.h"
+
+gboolean
+cf_run_timeout_parse (const char *text, gint64 *timeout, GError **error)
+{
+  if (!cf_duration_parse (text, timeout, error))
+    return FALSE;
+  if (*timeout == 0)
+    *timeout = -1;
+  return TRUE;
+}
 
 static void
 clear_entry (gpointer entry)

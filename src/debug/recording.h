@@ -30,7 +30,7 @@ typedef struct
   GStrv overrides;
   char *environment;
   CfValue input;
-  gint64 timeout;
+  gint64 timeout; /* as in CfRunOptions */
 
   gboolean is_marked; /* some task's outcome was a substitute */
   char *dead_end;     /* why it cannot be revived, or NULL */
@@ -39,6 +39,9 @@ typedef struct
   GArray *entries;   /* CfEntry; it owns their values */
   guint64 forgotten; /* how many before those are no longer in memory */
 } CfRecording;
+
+/* Reads a duration as such a `timeout`. As in a file, "0" is no limit. */
+gboolean cf_run_timeout_parse (const char *text, gint64 *timeout, GError **error);
 
 /* With no entries. With a NULL workflow, the caller fills in `registry`, `path` and `xml`. */
 CfRecording *cf_recording_new (const CfWorkflow *workflow, CfProgramOptions options, CfValue input);

@@ -52,7 +52,7 @@ cf_execution_new_blank (CfRun *run, CfProgram *program, CfRunOptions options, GE
     .secrets = cf_run_read_secrets (run, program, error),
     .hidden = cf_program_mark_exception_variables (program),
     .errors = cf_list_new (0),
-    .timeout = options.timeout > 0 ? options.timeout : program->timeout,
+    .timeout = options.timeout != 0 ? options.timeout : program->timeout,
     .tallies = g_new0 (CfTally, program->n_ops),
     .taken = g_new0 (gboolean, program->n_exits),
     .notes = options.inspect ? g_new0 (CfValue, program->n_notes + 1) : NULL,

@@ -11,7 +11,7 @@ typedef struct CfRun CfRun;
 typedef struct
 {
   CfValue input;        /* undefined for {} */
-  gint64 timeout;       /* replaces the workflow's, unless 0 */
+  gint64 timeout;       /* replaces the workflow's, unless 0; negative for no limit */
   gboolean trace;       /* keep the path and each Try's end, which grow with the run */
   gboolean inspect;     /* keep each node's latest settings and output */
   CfRedactor *redactor; /* one that outlives the run, or NULL for its own */

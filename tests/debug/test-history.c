@@ -5,6 +5,7 @@
 #include "debug/history/recovery.h"
 #include "debug/history/run-file.h"
 #include "debug/history/store.h"
+#include "debug/testing/testing.h"
 #include "engine/report.h"
 #include "nodes/registry.h"
 #include "support/program.h"
@@ -95,6 +96,17 @@ test_listing (void)
   assert_catchflow (folder, "history --handled", "{'out': '/^exec.*wf_case, 1 handled$/'}");
   assert_catchflow (folder, "history --status lost", "{'exit': 2, 'err': '/interrupted/'}");
   assert_catchflow (folder, "history show x", "{'exit': 2, 'err': '/no run “x”/'}");
+}
+
+static void
+test_no_timeout (void)
+{
+  record ("@timeout=1ms\nstart Start >a\na Delay duration=50ms", "--timeout 0", "{'exit': 0}");
+
+  g_autoptr (CfSession) session = open_newest ();
+  g_autoptr (CfTest) test = cf_test_new_from_session (session, "t", NULL, NULL);
+  assert_report (session, "{'status': 'succeeded'}");
+  g_assert_cmpstr (cf_test_find (test, CF_TEST_STATUS)->text, ==, "succeeded");
 }
 
 static void
@@ -409,6 +421,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_setenv ("CATCHFLOW_SECRET_KEY", SECRET, TRUE);
   g_test_add_data_func ("/history/listing", test_listing, run_afresh);
+  g_test_add_data_func ("/history/no-timeout", test_no_timeout, run_afresh);
   g_test_add_data_func ("/history/privacy", test_privacy, run_afresh);
   g_test_add_data_func ("/history/unusable-store", test_unusable_store, run_afresh);
   g_test_add_data_func ("/history/limit", test_limit, run_afresh);

@@ -202,16 +202,22 @@ dup_text (CfValue value)
   return value.type == CF_VALUE_STRING ? cf_value_dup_text (value) : NULL;
 }
 
+static gboolean
+read_timeout (CfValue head, gint64 *timeout)
+{
+  g_autofree char *digits = cf_value_dup_text (cf_object_get (head, "timeout"));
+  return g_ascii_string_to_signed (digits, 10, -1, G_MAXINT64, timeout, NULL);
+}
+
 gboolean
 cf_journal_read_head (CfRecording *recording, const char *line, gsize length, GError **error)
 {
   g_auto (CfValue) json = CF_UNDEFINED;
   g_auto (CfValue) head = CF_UNDEFINED;
-  guint64 timeout;
+  gint64 timeout;
 
   if (!cf_json_parse (line, (gssize) length, &json, NULL)
-      || !cf_journal_read_value (json, recording->secrets, &head)
-      || !read_whole (head, "timeout", G_MAXINT64, &timeout)
+      || !cf_journal_read_value (json, recording->secrets, &head) || !read_timeout (head, &timeout)
       || cf_object_get (head, "workflow").type != CF_VALUE_STRING
       || cf_object_get (head, "variables").type != CF_VALUE_LIST)
     {
@@ -227,7 +233,7 @@ cf_journal_read_head (CfRecording *recording, const char *line, gsize length, GE
   recording->xml = dup_text (cf_object_get (head, "workflow"));
   recording->environment = dup_text (cf_object_get (head, "environment"));
   recording->input = cf_value_ref (cf_object_get (head, "input"));
-  recording->timeout = (gint64) timeout;
+  recording->timeout = timeout;
   recording->overrides = g_new0 (char *, overrides.length + 1);
   for (guint i = 0; i < overrides.length; i++)
     recording->overrides[i] = cf_value_dup_text (overrides.items[i]);

@@ -170,9 +170,9 @@ add_givens (Capture *self, const CfRecording *recording)
       g_autofree char *text = cf_value_dup_text (time);
       cf_test_add (self->test, CF_TEST_CLOCK, NULL, text);
     }
-  if (recording->timeout > 0)
+  if (recording->timeout != 0)
     {
-      g_autofree char *text = cf_duration_print (recording->timeout);
+      g_autofree char *text = cf_duration_print (MAX (recording->timeout, 0));
       cf_test_add (self->test, CF_TEST_TIMEOUT, NULL, text);
     }
   if (self->cancel_after != G_MAXUINT64)

@@ -6,7 +6,6 @@
 #include "engine/report.h"
 #include "engine/timers.h"
 #include "value/json.h"
-#include "value/time.h"
 
 #define TICKS_PER_BATCH 1024
 #define WORK_PER_POLL 500                              /* a millisecond of an expression */
@@ -185,7 +184,7 @@ read_item (CfRehearsal *self, const CfTestItem *item)
       cf_json_parse (text, -1, &self->input, NULL);
     }
   else if (item->kind == CF_TEST_TIMEOUT)
-    cf_duration_parse (text, &self->timeout, NULL);
+    cf_run_timeout_parse (text, &self->timeout, NULL);
   else if (item->kind == CF_TEST_CANCEL)
     self->cancel_after = g_ascii_strtoull (text, NULL, 10);
   else if (item->kind == CF_TEST_CLOCK)
