@@ -26,17 +26,23 @@ run_command (const CfCommand *command, char **argv)
   g_autoptr (GOptionContext) context = g_option_context_new (_ (command->arguments));
   g_autofree char *description = command->describe != NULL ? command->describe () : NULL;
   g_auto (GStrv) arguments = g_strdupv (argv);
+  g_auto (GStrv) given = NULL;
   g_autoptr (GError) error = NULL;
+  const GOptionEntry remaining[] = {
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given },
+    G_OPTION_ENTRY_NULL,
+  };
 
   g_set_prgname (name);
   g_option_context_set_summary (context, _ (command->summary));
   g_option_context_set_description (context, description);
+  g_option_context_add_main_entries (context, remaining, NULL);
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &arguments, &error))
     return cf_complain ("%s", error->message);
 
-  char **rest = arguments + 1 + (g_strcmp0 (arguments[1], "--") == 0);
+  char **rest = given != NULL ? given : (char *[]){ NULL };
   guint count = g_strv_length (rest);
   if (count < command->least || count > command->most)
     return cf_complain (_ ("Usage: %s [OPTION…] %s"), name, _ (command->arguments));

@@ -95,6 +95,8 @@ test_check (void)
   folder_write_sketch (folder, "bad.catchflow", "start Start >t\nt TryBlock");
   folder_write (folder, "cut.catchflow", "<workflow version=\"1\" id=\"w\">\n<node");
 
+  folder_write_sketch (folder, "-odd", "start Start");
+  assert_catchflow (folder, "check good.catchflow -- -odd", "{'exit': 0, 'out': '/-odd: no/'}");
   assert_catchflow (folder, "check good.catchflow --json", "{'exit': 0, 'json': {'problems': []}}");
   assert_catchflow (
       folder, "check bad.catchflow cut.catchflow --json",
