@@ -242,6 +242,29 @@ test_continuing (Driver *driver)
 }
 
 static void
+test_continuing_after_a_rename (Driver *driver)
+{
+  g_autoptr (WebServer) web = web_server_start ();
+  g_autofree char *fixed =
+      g_strconcat (web->url, "/status/200?{{ $output.lock.statusCode }}", NULL);
+
+  open_with_server (driver, web, GUARDED ("WEB/status/404"));
+  driver_run (driver);
+  assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
+  cf_edit_set_setting (driver_get_editor (driver), "charge", "url", fixed);
+  g_assert_true (cf_edit_set_id (driver_get_editor (driver), "lock", "reserve", NULL));
+  g_assert_true (cf_edit_set_id (driver_get_editor (driver), "charge", "takePayment", NULL));
+
+  driver_click (driver->window, "Continue from Failure…");
+  desktop_expect (FACTS, "^Settings\nAs they are now in this window");
+  driver_answer (driver, CONTINUE, "Continue");
+  desktop_expect (RUN_BAR, "^Succeeded");
+  assert_requests (web, "['GET /status/200?201', 'GET /status/202']");
+  g_assert_nonnull (cf_workflow_find (cf_editor_get_workflow (driver->window->exhibit), "charge"));
+  g_assert_nonnull (driver_get_node (driver, "takePayment"));
+}
+
+static void
 test_continuing_a_transaction (Driver *driver)
 {
   g_autoptr (WebServer) web = web_server_start ();
@@ -459,6 +482,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/history/thousands", test_thousands);
   driver_add_test ("/window/history/diagram-as-it-was", test_diagram_as_it_was);
   driver_add_test ("/window/history/continuing", test_continuing);
+  driver_add_test ("/window/history/continuing-after-a-rename", test_continuing_after_a_rename);
   driver_add_test ("/window/history/continuing-a-transaction", test_continuing_a_transaction);
   driver_add_test ("/window/history/continuing-in-its-environment",
                    test_continuing_in_its_environment);

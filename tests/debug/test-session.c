@@ -1,5 +1,5 @@
 /* Stepping, going back, amending and reviving, on the real host with tasks that do no work. */
-#include "debug/session.h"
+#include "debug/history/amendment.h"
 #include "debug/stepper.h"
 #include "engine/report.h"
 #include "engine/step.h"
@@ -305,6 +305,36 @@ test_continuing_a_failed_run (void)
 }
 
 static void
+test_fitting_renamed_nodes (void)
+{
+  static const struct
+  {
+    const char *sketch;
+    gboolean fits;
+  } cases[] = {
+    { "go Start >z\nz ImportText path=ok >y\ny ImportText path={{$output.z}}", TRUE },
+    { "start Start >b\nb ImportText path=ok >a\na ImportText path=ok", FALSE },
+    { "start Start >a\na ImportText path=ok >y\ny Log message=other", FALSE },
+    { "start Start >a\na ImportText path=ok >y\ny ImportText path=ok >b\nb ImportText path=ok",
+      FALSE },
+    { "a ImportText path=ok", FALSE },
+  };
+  g_autoptr (CfSession) failed =
+      start ("start Start >a\na ImportText path=ok >b\nb ImportText path=hopeless");
+
+  cf_session_drive (failed, NULL);
+  guint64 moment = cf_run_get_moment (cf_session_get_run (failed)) - 1;
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (CfWorkflow) mended = sketch_load (cases[i].sketch);
+      g_autofree char *xml = cf_amendment_fit (failed, moment, mended, NULL);
+
+      g_assert_cmpint (xml != NULL, ==, cases[i].fits);
+      g_assert_true (xml == NULL || strstr (xml, "{{$output.a}}") != NULL);
+    }
+}
+
+static void
 die_at_second_task (CfSession *session, gboolean durably, gpointer survivor)
 {
   if (durably && tasks_done == 1 && *(CfSession **) survivor == NULL)
@@ -357,6 +387,7 @@ main (int argc, char **argv)
                    test_pause_counts_against_no_timeout);
   g_test_add_func ("/session/mending", test_mending);
   g_test_add_func ("/session/continuing-a-failed-run", test_continuing_a_failed_run);
+  g_test_add_func ("/session/fitting-renamed-nodes", test_fitting_renamed_nodes);
   g_test_add_func ("/session/there-and-back", test_there_and_back);
   g_test_add_func ("/session/reviving", test_reviving);
   return g_test_run ();

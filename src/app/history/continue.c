@@ -1,7 +1,7 @@
 /* Continues a failed run from the failed task, with the settings as they are now. */
 #include "app/history/parts.h"
+#include "debug/history/amendment.h"
 #include "debug/history/recovery.h"
-#include "debug/history/revival.h"
 #include "model/file/file.h"
 #include "model/review/review.h"
 #include "nodes/registry.h"
@@ -13,8 +13,9 @@ typedef struct
   CfStoredRun *run;
   CfRecovery *recovery;
   gboolean on_document;
-  char *xml;      /* of the fix: the document's, or else the file's */
-  GError *misfit; /* why the run cannot take that */
+  gboolean has_old_ids; /* the run keeps them, so it cannot be shown on the document */
+  char *xml;            /* of the fix: the document's, or else the file's */
+  GError *misfit;       /* why the run cannot take that */
 } Plan;
 
 static void
@@ -67,11 +68,11 @@ read_fix (Plan *self)
   else if (path && (fix = load_known (cf_session_get_recording (session), &self->misfit)))
     self->xml = cf_workflow_print (fix);
 
-  if (fix && cf_session_check_amendment (session, self->recovery->moment, self->xml, &self->misfit))
-    return g_steal_pointer (&fix);
-  self->on_document = FALSE;
-  g_clear_pointer (&self->xml, g_free);
-  return NULL;
+  g_autofree char *written = g_steal_pointer (&self->xml);
+  self->xml = fix ? cf_amendment_fit (session, self->recovery->moment, fix, &self->misfit) : NULL;
+  self->has_old_ids = g_strcmp0 (self->xml, written) != 0;
+  self->on_document &= self->xml != NULL;
+  return self->xml ? g_steal_pointer (&fix) : NULL;
 }
 
 static gboolean
@@ -106,7 +107,8 @@ static void
 on_answered (GtkWindow *dialog, const char *response, const Plan *plan)
 {
   CfWindow *self = CF_WINDOW (gtk_window_get_transient_for (dialog));
-  CfRevival how = { plan->recovery->moment, .repeat = TRUE, .on_document = plan->on_document };
+  CfRevival how = { plan->recovery->moment, .repeat = TRUE,
+                    .on_document = plan->on_document && !plan->has_old_ids };
   g_autoptr (GError) error = NULL;
 
   if (!g_str_equal (response, "continue") || !cf_window_revive (self, plan->run, how, REFUSAL))

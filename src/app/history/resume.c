@@ -1,6 +1,6 @@
 /* Offers to resume a run that was interrupted. */
 #include "app/history/parts.h"
-#include "debug/history/revival.h"
+#include "debug/history/loose-ends.h"
 #include "model/file/file.h"
 
 #define REFUSAL _ ("Could Not Resume the Run")

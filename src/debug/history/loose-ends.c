@@ -1,6 +1,5 @@
-#include "debug/history/revival.h"
+#include "debug/history/loose-ends.h"
 
-#include "debug/player.h"
 #include "engine/insight.h"
 
 /* `names` is an object that serves as an ordered set. */
@@ -57,15 +56,4 @@ cf_loose_ends_free (CfLooseEnds *self)
   g_strfreev (self->tries);
   g_strfreev (self->finallys);
   g_free (self);
-}
-
-gboolean
-cf_session_check_amendment (CfSession *session, guint64 moment, const char *xml, GError **error)
-{
-  g_auto (CfPlayer) player;
-
-  cf_player_init (&player, cf_session_get_recording (session), NULL);
-  cf_player_begin_at (&player, cf_session_seek (session, moment), 0);
-  return cf_run_deliver (
-      player.run, (CfEvent){ CF_EVENT_AMEND, .outcome.value = cf_string_new (xml, -1) }, error);
 }
