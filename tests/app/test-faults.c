@@ -140,6 +140,13 @@ test_marks_follow (Driver *driver)
   diagram_select (driver, "write");
   desktop_expect (FOOTER, "fails with TimeoutException$");
 
+  /* As when the file is read again. */
+  g_autoptr (CfEditor) reloaded =
+      cf_editor_new (cf_workflow_copy (cf_editor_get_workflow (driver_get_editor (driver))));
+  cf_window_set_editor (driver->window, reloaded);
+  diagram_select (driver, "write");
+  desktop_expect (FOOTER, "fails with TimeoutException$");
+
   driver_press ("Delete");
   g_assert_cmpuint (cf_marks_count (driver->window->faults.marks), ==, 0);
 }

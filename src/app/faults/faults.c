@@ -108,7 +108,6 @@ cf_faults_clear (CfWindow *window)
 
   g_clear_object (&faults->widgets);
   g_clear_pointer (&faults->marks, cf_marks_free);
-  g_clear_pointer (&faults->marked, g_hash_table_unref);
   g_clear_pointer (&faults->verdicts, g_ptr_array_unref);
   g_clear_pointer (&faults->coverage, cf_test_report_free);
   g_clear_pointer (&faults->exploration, cf_exploration_unref);

@@ -12,7 +12,6 @@ typedef struct
   GtkBuilder *widgets; /* faults.ui */
 
   CfMarks *marks;
-  GHashTable *marked;    /* a marked CfNode to its id, so that a mark can follow a change of id */
   CfMarks *run_marks;    /* the copy that a run being debugged owns */
   gboolean restructured; /* since that run began */
 

@@ -92,10 +92,6 @@ tell_run (CfWindow *window, const char *id)
 static void
 settle (CfWindow *window, const CfNode *task)
 {
-  if (cf_marks_get (window->faults.marks, task->id))
-    g_hash_table_insert (window->faults.marked, (gpointer) task, g_strdup (task->id));
-  else
-    g_hash_table_remove (window->faults.marked, task);
   tell_run (window, task->id);
   cf_explore_outdate (window);
   draw (window);
@@ -110,27 +106,22 @@ cf_marking_set_output (CfWindow *window, const char *id, const char *json)
     settle (window, task);
 }
 
-/* A node keeps its address through a change of id, and through the undoing of one. */
 void
 cf_marking_follow_nodes (CfWindow *window)
 {
-  CfFaults *faults = &window->faults;
-  const GPtrArray *nodes = cf_editor_get_workflow (window->editor)->nodes;
-  g_autoptr (CfMarks) old_marks = g_steal_pointer (&faults->marks);
-  g_autoptr (GHashTable) old_ids = g_steal_pointer (&faults->marked);
+  CfMarks *marks = window->faults.marks;
+  g_auto (GStrv) ids = cf_marks_list (marks);
 
-  faults->restructured = TRUE;
-  faults->marks = cf_marks_new ();
-  faults->marked = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  for (guint i = 0; old_ids && i < nodes->len; i++)
+  window->faults.restructured = TRUE;
+  for (char **id = ids; *id; id++)
     {
-      CfNode *node = nodes->pdata[i];
-      const char *old_id = g_hash_table_lookup (old_ids, node);
+      const CfNode *node = cf_workflow_find (cf_editor_get_workflow (window->editor), *id);
+      const char *new_id = node ? NULL : cf_editor_get_new_id (window->editor, *id);
 
-      if (!old_id)
-        continue;
-      copy_mark (faults->marks, node->id, cf_marks_get (old_marks, old_id));
-      g_hash_table_insert (faults->marked, node, g_strdup (node->id));
+      if (new_id)
+        copy_mark (marks, new_id, cf_marks_get (marks, *id));
+      if (!node || !node->type || !cf_node_type_is_task (node->type))
+        cf_marks_remove (marks, *id);
     }
   draw (window);
 }
@@ -172,7 +163,6 @@ clear_all_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
       cf_marks_remove (window->faults.marks, *id);
       tell_run (window, *id);
     }
-  g_hash_table_remove_all (window->faults.marked);
   cf_explore_outdate (window);
   draw (window);
 }
