@@ -145,6 +145,18 @@ test_trial (void)
 }
 
 static void
+test_trial_deep_value (void)
+{
+  g_autoptr (CfSession) session =
+      record ("$deep=«{{ $range(1500).reduce(a => [a], 0) }}»\nstart Start >x\nx Log message=old");
+  g_autoptr (GError) error = NULL;
+  g_auto (CfValue) outcome = try_step ("x Log message={{$var.deep.length}}", session, NULL, &error);
+
+  g_assert_no_error (error);
+  assert_matches (cf_object_get (outcome, "log"), "['1']");
+}
+
+static void
 test_trial_refused (void)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
@@ -167,6 +179,7 @@ main (int argc, char **argv)
   g_test_add_func ("/landmarks/many", test_many_errors);
   g_test_add_func ("/landmarks/loan", test_loan);
   g_test_add_func ("/trial/values", test_trial);
+  g_test_add_func ("/trial/deep-value", test_trial_deep_value);
   g_test_add_func ("/trial/refused", test_trial_refused);
   return g_test_run ();
 }

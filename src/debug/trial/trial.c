@@ -12,7 +12,7 @@
 typedef struct
 {
   CfExcerpt excerpt;
-  char *roots; /* as JSON, since values cannot be shared with another thread */
+  CfValue roots; /* shared with nothing, as they go to another thread */
   CfRedactor *redactor;
 } Trial;
 
@@ -23,7 +23,7 @@ free_trial (gpointer data)
 
   cf_excerpt_clear (&self->excerpt);
   cf_redactor_free (self->redactor);
-  g_free (self->roots);
+  cf_value_unref (self->roots);
   g_free (self);
 }
 
@@ -333,14 +333,12 @@ perform (const Trial *self, Stage *stage, CfValue input, GCancellable *cancellab
 }
 
 static CfValue
-run_trial (const Trial *self, GCancellable *cancellable, GError **error)
+run_trial (Trial *self, GCancellable *cancellable, GError **error)
 {
   const char *sample = self->excerpt.workflow->input;
-  g_auto (CfValue) roots = CF_UNDEFINED;
+  g_auto (CfValue) roots = cf_value_steal (&self->roots);
   g_auto (CfValue) input = CF_UNDEFINED;
 
-  if (!cf_json_parse (self->roots, -1, &roots, error))
-    return CF_UNDEFINED;
   if (cf_text_is_blank (sample))
     input = cf_value_ref (cf_object_get (roots, "json"));
   else if (!cf_json_parse (sample, -1, &input, error))
@@ -405,7 +403,7 @@ cf_trial_async (const CfWorkflow *workflow, const CfNode *node, const char *envi
       g_task_return_error (task, error);
       return basis;
     }
-  trial->roots = cf_json_print (roots, 0);
+  trial->roots = cf_value_copy_apart (roots);
   if (basis == CF_BASIS_SAMPLE)
     excerpt->workflow->input = g_strdup (workflow->input);
   g_task_run_in_thread (task, work);
