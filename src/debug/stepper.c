@@ -2,17 +2,13 @@
 
 typedef struct
 {
+  char *path; /* of a sub-workflow, or NULL */
+  char *id;
+  gboolean is_removal;
   CfBreakpoint wanted;
   CfTemplate *condition;
   guint64 hits;
 } Point;
-
-typedef struct
-{
-  char *path;
-  char *id;
-  Point *point; /* NULL in the news of its removal */
-} InnerPoint;
 
 struct CfStepper
 {
@@ -21,12 +17,10 @@ struct CfStepper
   int asked;
   int has_news;
   GMutex lock;
-  GHashTable *news;   /* id to a Point, or to NULL; under the lock */
-  GQueue inner_news;  /* InnerPoint; likewise */
-  int has_inner_news; /* atomic */
+  GQueue news; /* Point; under the lock */
 
-  GPtrArray *points; /* by op */
-  GQueue inner_points;
+  GQueue points;
+  Point **by_op; /* those of the outermost workflow; NULL until they are next needed */
   CfStride stride;
   char *target;
   CfPosition from;
@@ -46,75 +40,57 @@ free_point (gpointer data)
 {
   Point *point = data;
 
-  if (point == NULL)
-    return;
+  g_free (point->path);
+  g_free (point->id);
   g_free (point->wanted.condition);
   g_clear_pointer (&point->condition, cf_template_free);
   g_free (point);
 }
 
+static int
+compare_places (gconstpointer first, gconstpointer second)
+{
+  const Point *a = first;
+  const Point *b = second;
+
+  return g_str_equal (a->id, b->id) ? g_strcmp0 (a->path, b->path) : strcmp (a->id, b->id);
+}
+
 static void
-take_news (CfStepper *self, const CfProgram *program)
+take_news (CfStepper *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  GHashTableIter news;
-  gpointer id;
-  gpointer point;
+  Point *point;
 
   g_atomic_int_set (&self->has_news, FALSE);
-  g_ptr_array_set_size (self->points, (int) program->n_ops);
-  for (g_hash_table_iter_init (&news, self->news); g_hash_table_iter_next (&news, &id, &point);)
+  g_clear_pointer (&self->by_op, g_free);
+  while ((point = g_queue_pop_head (&self->news)) != NULL)
     {
-      const CfOp *op = cf_program_find (program, id);
-      if (op == NULL)
-        continue;
-      free_point (self->points->pdata[op->index]);
-      self->points->pdata[op->index] = point;
-      g_hash_table_iter_steal (&news);
-      g_free (id);
+      GList *old = g_queue_find_custom (&self->points, point, compare_places);
+
+      if (old != NULL)
+        {
+          free_point (old->data);
+          g_queue_delete_link (&self->points, old);
+        }
+      if (point->is_removal)
+        free_point (point);
+      else
+        g_queue_push_tail (&self->points, point);
     }
 }
 
 static void
-free_inner_point (gpointer data)
+index_points (CfStepper *self, const CfProgram *program)
 {
-  InnerPoint *inner = data;
-
-  free_point (inner->point);
-  g_free (inner->path);
-  g_free (inner->id);
-  g_free (inner);
-}
-
-static int
-compare_places (gconstpointer first, gconstpointer second)
-{
-  const InnerPoint *a = first;
-  const InnerPoint *b = second;
-
-  return g_str_equal (a->id, b->id) ? strcmp (a->path, b->path) : strcmp (a->id, b->id);
-}
-
-static void
-take_inner_news (CfStepper *self)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  InnerPoint *inner;
-
-  g_atomic_int_set (&self->has_inner_news, FALSE);
-  while ((inner = g_queue_pop_head (&self->inner_news)) != NULL)
+  self->by_op = g_new0 (Point *, program->n_ops);
+  for (GList *link = self->points.head; link != NULL; link = link->next)
     {
-      GList *old = g_queue_find_custom (&self->inner_points, inner, compare_places);
+      Point *point = link->data;
+      const CfOp *op = point->path == NULL ? cf_program_find (program, point->id) : NULL;
 
-      if (old != NULL)
-        {
-          free_inner_point (old->data);
-          g_queue_delete_link (&self->inner_points, old);
-        }
-      if (inner->point != NULL)
-        g_queue_push_tail (&self->inner_points, inner);
-      else
-        free_inner_point (inner);
+      if (op != NULL)
+        self->by_op[op->index] = point;
     }
 }
 
@@ -131,17 +107,15 @@ cf_position_dup_call_path (const CfPosition *position)
 static Point *
 find_inner_point (CfStepper *self, const CfPosition *position)
 {
-  if (g_atomic_int_get (&self->has_inner_news))
-    take_inner_news (self);
-  for (GList *link = self->inner_points.head; link != NULL; link = link->next)
+  for (GList *link = self->points.head; link != NULL; link = link->next)
     {
-      const InnerPoint *inner = link->data;
-      if (!cf_string_is (position->op->id, inner->id))
+      Point *point = link->data;
+      if (point->path == NULL || !cf_string_is (position->op->id, point->id))
         continue;
 
       g_autofree char *path = cf_position_dup_call_path (position);
-      if (g_str_equal (path, inner->path))
-        return inner->point;
+      if (g_str_equal (path, point->path))
+        return point;
     }
   return NULL;
 }
@@ -149,11 +123,13 @@ find_inner_point (CfStepper *self, const CfPosition *position)
 static Point *
 find_point (CfStepper *self, const CfPosition *position)
 {
+  if (g_atomic_int_get (&self->has_news))
+    take_news (self);
   if (position->call_depth > 0)
     return find_inner_point (self, position);
-  if (g_atomic_int_get (&self->has_news))
-    take_news (self, position->program);
-  return position->op->index < self->points->len ? self->points->pdata[position->op->index] : NULL;
+  if (self->by_op == NULL)
+    index_points (self, position->program);
+  return self->by_op[position->op->index];
 }
 
 static gboolean
@@ -227,8 +203,6 @@ cf_stepper_new (void)
   CfStepper *self = g_new0 (CfStepper, 1);
 
   self->observer = (CfObserver){ should_pause, .data = self };
-  self->news = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_point);
-  self->points = g_ptr_array_new_with_free_func (free_point);
   g_mutex_init (&self->lock);
   return self;
 }
@@ -237,10 +211,9 @@ void
 cf_stepper_free (CfStepper *self)
 {
   g_mutex_clear (&self->lock);
-  g_hash_table_unref (self->news);
-  g_ptr_array_unref (self->points);
-  g_queue_clear_full (&self->inner_news, free_inner_point);
-  g_queue_clear_full (&self->inner_points, free_inner_point);
+  g_queue_clear_full (&self->news, free_point);
+  g_queue_clear_full (&self->points, free_point);
+  g_free (self->by_op);
   g_free (self->target);
   g_free (self->fault);
   g_free (self);
@@ -252,33 +225,16 @@ cf_stepper_get_observer (CfStepper *self)
   return &self->observer;
 }
 
-static Point *
-new_point (const CfBreakpoint *breakpoint)
-{
-  Point *point = breakpoint != NULL ? g_new0 (Point, 1) : NULL;
-
-  if (point != NULL)
-    point->wanted = (CfBreakpoint){ g_strdup (breakpoint->condition), breakpoint->hits };
-  return point;
-}
-
 void
-cf_stepper_set_inner_breakpoint (CfStepper *self, const char *path, const char *id,
-                                 const CfBreakpoint *breakpoint)
+cf_stepper_set_breakpoint (CfStepper *self, const char *path, const char *id,
+                           const CfBreakpoint *breakpoint)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  InnerPoint inner = { g_strdup (path), g_strdup (id), new_point (breakpoint) };
+  Point point = { g_strdup (path), g_strdup (id), .is_removal = breakpoint == NULL };
 
-  g_queue_push_tail (&self->inner_news, g_memdup2 (&inner, sizeof inner));
-  g_atomic_int_set (&self->has_inner_news, TRUE);
-}
-
-void
-cf_stepper_set_breakpoint (CfStepper *self, const char *id, const CfBreakpoint *breakpoint)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  g_hash_table_insert (self->news, g_strdup (id), new_point (breakpoint));
+  if (breakpoint != NULL)
+    point.wanted = (CfBreakpoint){ g_strdup (breakpoint->condition), breakpoint->hits };
+  g_queue_push_tail (&self->news, g_memdup2 (&point, sizeof point));
   g_atomic_int_set (&self->has_news, TRUE);
 }
 

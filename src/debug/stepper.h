@@ -47,12 +47,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfStepper, cf_stepper_free)
 
 const CfObserver *cf_stepper_get_observer (CfStepper *self);
 
-/* These four may be called from any thread, even while the run advances. A breakpoint is on a node
- * of the outermost workflow; it is copied, and NULL removes it. */
-void cf_stepper_set_breakpoint (CfStepper *self, const char *id, const CfBreakpoint *breakpoint);
-/* On a node of the sub-workflow with that canonical path, wherever it is called from. */
-void cf_stepper_set_inner_breakpoint (CfStepper *self, const char *path, const char *id,
-                                      const CfBreakpoint *breakpoint);
+/* These three may be called from any thread, even while the run advances. A breakpoint is copied,
+ * and NULL removes it. `path` is NULL for a node of the outermost workflow, or else the canonical
+ * path of a sub-workflow, wherever that is called from. */
+void cf_stepper_set_breakpoint (CfStepper *self, const char *path, const char *id,
+                                const CfBreakpoint *breakpoint);
 void cf_stepper_set_error_mode (CfStepper *self, CfErrorMode mode);
 void cf_stepper_ask_to_pause (CfStepper *self); /* at the next moment */
 

@@ -214,7 +214,7 @@ test_breakpoints (void)
   g_autoptr (CfStepper) stepper = cf_stepper_new ();
   CfRun *run = cf_session_get_run (session);
 
-  cf_stepper_set_breakpoint (stepper, "b", &(CfBreakpoint){ (char *) "$item % 2 == 1", 2 });
+  cf_stepper_set_breakpoint (stepper, NULL, "b", &(CfBreakpoint){ (char *) "$item % 2 == 1", 2 });
   assert_stride (session, stepper, CF_STRIDE_CONTINUE, "b");
   assert_watch (run, "[$item, $output.a, $var.unknown]", "[3, 4, null]");
 
@@ -222,8 +222,8 @@ test_breakpoints (void)
                               { CF_LITERAL ("value"), CF_NUMBER (100) });
   g_assert_true (cf_session_deliver (
       session, (CfEvent){ CF_EVENT_SET_VARIABLE, .outcome.value = change }, NULL));
-  cf_stepper_set_breakpoint (stepper, "b", NULL);
-  cf_stepper_set_breakpoint (stepper, "z", &(CfBreakpoint){ (char *) "$json.a.b" });
+  cf_stepper_set_breakpoint (stepper, NULL, "b", NULL);
+  cf_stepper_set_breakpoint (stepper, NULL, "z", &(CfBreakpoint){ (char *) "$json.a.b" });
   assert_stride (session, stepper, CF_STRIDE_CONTINUE, "z");
   g_assert_cmpint (cf_stepper_get_reason (stepper), ==, CF_PAUSE_BAD_CONDITION);
   assert_watch (run, "$var.n", "103");

@@ -84,10 +84,8 @@ cf_breakpoints_follow_view (CfWindow *window)
 static void
 set (CfWindow *window, const char *id, CfBreakpoint *point)
 {
-  if (get_stepper (window) && window->controls.call_path)
-    cf_stepper_set_inner_breakpoint (get_stepper (window), window->controls.call_path, id, point);
-  else if (get_stepper (window))
-    cf_stepper_set_breakpoint (get_stepper (window), id, point);
+  if (get_stepper (window))
+    cf_stepper_set_breakpoint (get_stepper (window), window->controls.call_path, id, point);
   if (point)
     g_hash_table_insert (get_table (window), g_strdup (id), point);
   else
@@ -116,7 +114,7 @@ arm_inner (CfWindow *window, gboolean armed)
   g_hash_table_iter_init (&files, window->controls.inner_breakpoints);
   while (get_stepper (window) && g_hash_table_iter_next (&files, &path, &table))
     for (g_hash_table_iter_init (&points, table); g_hash_table_iter_next (&points, &id, &point);)
-      cf_stepper_set_inner_breakpoint (get_stepper (window), path, id, armed ? point : NULL);
+      cf_stepper_set_breakpoint (get_stepper (window), path, id, armed ? point : NULL);
 }
 
 /* The selected node, or else the one at which the run stands. */
@@ -209,7 +207,7 @@ remove_breakpoints (CfWindow *window, gboolean all)
       if (!all && cf_workflow_find (cf_editor_get_workflow (window->editor), id))
         continue;
       if (get_stepper (window))
-        cf_stepper_set_breakpoint (get_stepper (window), id, NULL);
+        cf_stepper_set_breakpoint (get_stepper (window), NULL, id, NULL);
       if (all || !cf_editor_get_new_id (window->editor, id))
         {
           g_hash_table_iter_remove (&iter);
@@ -254,7 +252,7 @@ apply_error_mode (CfWindow *window)
 static void
 arm_one (gpointer id, gpointer point, gpointer stepper)
 {
-  cf_stepper_set_breakpoint (stepper, id, point);
+  cf_stepper_set_breakpoint (stepper, NULL, id, point);
 }
 
 void
