@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "cli/command.h"
+#include "debug/history/run-file.h"
 #include "debug/views/picture.h"
 #include "engine/report.h"
 #include "value/json.h"
@@ -51,12 +52,6 @@ cf_console_get_listener (gboolean with_progress, CfMarks *marks)
                            marks, marks != NULL ? cf_marks_substitute : NULL };
 }
 
-CfHost *
-cf_console_new_host (gboolean with_progress, CfMarks *marks)
-{
-  return cf_host_new (cf_console_get_listener (with_progress, marks));
-}
-
 /* A handler of our own, as the main loop does not turn during a long expression. */
 static void
 cancel (int number)
@@ -77,26 +72,6 @@ handle_signals (void (*handler) (int))
         sigaction (numbers[i], &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART },
                    NULL);
     }
-}
-
-void
-cf_console_drive (CfHost *host, CfRun *run)
-{
-  driving = host;
-  handle_signals (cancel);
-  cf_host_drive (host, run);
-  handle_signals (SIG_DFL);
-  erase_progress ();
-}
-
-void
-cf_console_drive_session (CfSession *session)
-{
-  driving = cf_session_get_host (session);
-  handle_signals (cancel);
-  cf_session_drive (session, NULL);
-  handle_signals (SIG_DFL);
-  erase_progress ();
 }
 
 static void
@@ -193,4 +168,45 @@ cf_console_report (const CfRun *run, gboolean as_json)
   if (cf_flush_output () != 0 && cf_object_get (report, "errors").length > 0)
     print_summary (stderr, run, report);
   return statuses[cf_run_get_status (run)];
+}
+
+static void
+begin_driving (CfHost *host)
+{
+  driving = host;
+  handle_signals (cancel);
+}
+
+static int
+end_driving (const CfRun *run, gboolean as_json)
+{
+  handle_signals (SIG_DFL);
+  erase_progress ();
+  return cf_console_report (run, as_json);
+}
+
+int
+cf_console_finish_run (CfHost *host, CfRun *run, gboolean as_json)
+{
+  begin_driving (host);
+  cf_host_drive (host, run);
+  return end_driving (run, as_json);
+}
+
+int
+cf_console_finish_session (CfSession *session, gboolean is_kept, gboolean as_json)
+{
+  CfRun *run = cf_session_get_run (session);
+
+  begin_driving (cf_session_get_host (session));
+  cf_session_drive (session, NULL);
+  int status = end_driving (run, as_json);
+  if (status == CF_EXIT_SUCCEEDED || !is_kept || as_json)
+    return status;
+
+  g_autofree char *id = cf_value_dup_text (cf_run_get_id (run));
+  cf_print (stderr,
+            _ ("To debug this run in the designer: catchflow history export %s --output %s%s\n"),
+            id, id, CF_RUN_FILE_SUFFIX);
+  return status;
 }

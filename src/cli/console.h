@@ -4,12 +4,13 @@
 #include "debug/session.h"
 #include "debug/testing/marks.h"
 
-/* A host that logs to standard error and, if asked and that is a terminal, shows progress. It
- * borrows `marks`. */
-CfHost *cf_console_new_host (gboolean with_progress, CfMarks *marks);
-CfHostListener cf_console_get_listener (gboolean with_progress, CfMarks *marks); /* that host's */
-/* Drives the run, which SIGINT, SIGTERM and SIGHUP cancel. */
-void cf_console_drive (CfHost *host, CfRun *run);
-void cf_console_drive_session (CfSession *session);
-/* Prints its report, and returns the exit status. */
+/* Logs to standard error and, if asked and that is a terminal, shows progress. It borrows `marks`,
+ * which may be NULL. */
+CfHostListener cf_console_get_listener (gboolean with_progress, CfMarks *marks);
+
+/* Prints the report of a run that has ended, and returns the exit status. */
 int cf_console_report (const CfRun *run, gboolean as_json);
+/* The same, after driving it to its end. SIGINT, SIGTERM and SIGHUP cancel it meanwhile. */
+int cf_console_finish_run (CfHost *host, CfRun *run, gboolean as_json);
+/* Of a failure that `is_kept` in the history, this also says how to debug it. */
+int cf_console_finish_session (CfSession *session, gboolean is_kept, gboolean as_json);

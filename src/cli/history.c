@@ -147,7 +147,8 @@ show (const char *name)
   return CF_EXIT_SUCCEEDED;
 }
 
-static int export(const char *id)
+static int
+export_run (const char *id)
 {
   if (output == NULL)
     return cf_complain (_ ("Name the file to write with --output FILE."));
@@ -167,7 +168,7 @@ run (char **arguments)
   if (arguments[1] != NULL && g_str_equal (arguments[0], "show"))
     return show (arguments[1]);
   if (arguments[1] != NULL && g_str_equal (arguments[0], "export"))
-    return export(arguments[1]);
+    return export_run (arguments[1]);
   return cf_complain (_ ("Usage: %s [OPTION…] %s"), g_get_prgname (),
                       _ (cf_history_command.arguments));
 }

@@ -22,7 +22,7 @@ run (char **arguments)
   (void) signal (SIGINT, SIG_IGN);
   (void) signal (SIGTERM, SIG_IGN);
 
-  g_autoptr (CfHost) host = cf_console_new_host (FALSE, NULL);
+  g_autoptr (CfHost) host = cf_host_new (cf_console_get_listener (FALSE, NULL));
   cf_relay_serve (workflow, environment, host, stdin, stdout);
   return CF_EXIT_SUCCEEDED;
 }

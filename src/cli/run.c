@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/marks.h"
-#include "cli/record.h"
+#include "debug/history/keeper.h"
 
 static char *input_file;
 static char **variables;
@@ -14,6 +14,22 @@ static char **mocks;
 static gboolean record;
 static gboolean as_json;
 static gboolean trace;
+
+/* Takes the recording. */
+static int
+run_recorded (CfRecording *recording, CfMarks *marks, const CfSecrets *secrets)
+{
+  CfSessionOptions how = { cf_console_get_listener (!as_json, marks), trace, .secrets = secrets };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (CfSession) session = cf_session_new (recording, how, &error);
+  if (session == NULL)
+    return cf_complain ("%s", error->message);
+
+  g_autoptr (CfKeeper) keeper = cf_keeper_new (session, &error);
+  if (keeper == NULL)
+    cf_complain (_ ("The run goes ahead, but is not recorded. %s"), error->message);
+  return cf_console_finish_session (session, keeper != NULL, as_json);
+}
 
 static int
 run (char **arguments)
@@ -35,23 +51,20 @@ run (char **arguments)
   if (record)
     {
       CfRecording *recording = cf_recording_new (workflow, settings, input);
-      CfSessionOptions how = { cf_console_get_listener (!as_json, marks), trace,
-                               .secrets = secrets };
 
       recording->timeout = options.timeout;
       recording->is_marked = failures != NULL || mocks != NULL;
-      return cf_run_recorded (recording, how, as_json);
+      return run_recorded (recording, marks, secrets);
     }
   g_clear_pointer (&workflow, cf_workflow_free);
 
-  g_autoptr (CfHost) host = cf_console_new_host (!as_json, marks);
+  g_autoptr (CfHost) host = cf_host_new (cf_console_get_listener (!as_json, marks));
   cf_host_add_secrets (host, secrets);
   g_autoptr (CfRun) started = cf_run_new (program, options, cf_host_get_world (host), &error);
   if (started == NULL)
     return cf_complain ("%s: %s", arguments[0], error->message);
 
-  cf_console_drive (host, started);
-  return cf_console_report (started, as_json);
+  return cf_console_finish_run (host, started, as_json);
 }
 
 /* Variables are read as file names are, so that their bytes arrive whole in any locale. */

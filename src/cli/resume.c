@@ -1,42 +1,9 @@
-#include "cli/record.h"
-
 #include "cli/command.h"
+
 #include "cli/console.h"
 #include "debug/history/history.h"
-#include "debug/history/run-file.h"
-#include "engine/report.h"
+#include "debug/history/keeper.h"
 #include "nodes/registry.h"
-
-static int
-finish (CfSession *session, gboolean is_kept, gboolean as_json)
-{
-  CfRun *run = cf_session_get_run (session);
-
-  cf_console_drive_session (session);
-  int status = cf_console_report (run, as_json);
-  if (status == CF_EXIT_SUCCEEDED || !is_kept || as_json)
-    return status;
-
-  g_autofree char *id = cf_value_dup_text (cf_run_get_id (run));
-  cf_print (stderr,
-            _ ("To debug this run in the designer: catchflow history export %s --output %s%s\n"),
-            id, id, CF_RUN_FILE_SUFFIX);
-  return status;
-}
-
-int
-cf_run_recorded (CfRecording *recording, CfSessionOptions options, gboolean as_json)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (CfSession) session = cf_session_new (recording, options, &error);
-  if (session == NULL)
-    return cf_complain ("%s", error->message);
-
-  g_autoptr (CfKeeper) keeper = cf_keeper_new (session, &error);
-  if (keeper == NULL)
-    cf_complain (_ ("The run goes ahead, but is not recorded. %s"), error->message);
-  return finish (session, keeper != NULL, as_json);
-}
 
 static gboolean as_json;
 static gboolean repeat;
@@ -63,20 +30,20 @@ resume (const char *id)
                         past->execution_id, past->status);
 
   CfRecording *recording = cf_history_load (id, cf_nodes_get_registry (), &error);
-  CfSessionOptions options = { { log_news, cf_console_get_listener (!as_json, NULL).progress },
-                               .trace = trace };
+  CfSessionOptions how = { { log_news, cf_console_get_listener (!as_json, NULL).progress },
+                           .trace = trace };
   g_autoptr (CfSession) session =
-      recording != NULL ? cf_session_open (recording, options, &error) : NULL;
+      recording != NULL ? cf_session_open (recording, how, &error) : NULL;
   g_autoptr (CfKeeper) keeper = session != NULL ? cf_keeper_new (session, &error) : NULL;
 
   has_caught_up = TRUE;
   if (keeper == NULL || !cf_session_revive (session, CF_PRESENT, repeat, &error))
     return cf_complain ("%s", error->message);
-  return finish (session, keeper != NULL, as_json);
+  return cf_console_finish_session (session, TRUE, as_json);
 }
 
 static int
-resume_chosen (char **arguments)
+run (char **arguments)
 {
   if (!by_workflow)
     return resume (arguments[0]);
@@ -98,7 +65,7 @@ resume_chosen (char **arguments)
   return status;
 }
 
-static const GOptionEntry resume_options[] = {
+static const GOptionEntry options[] = {
   { "workflow", 0, 0, G_OPTION_ARG_NONE, &by_workflow,
     N_ ("Take a workflow’s file or id, and resume each of its interrupted runs") },
   { "repeat", 0, 0, G_OPTION_ARG_NONE, &repeat,
@@ -110,6 +77,5 @@ static const GOptionEntry resume_options[] = {
 };
 
 const CfCommand cf_resume_command = {
-  "resume",       N_ ("EXECUTION-ID"), N_ ("Carry on a recorded run that was killed"), 1, 1,
-  resume_options, resume_chosen,
+  "resume", N_ ("EXECUTION-ID"), N_ ("Carry on a recorded run that was killed"), 1, 1, options, run,
 };
