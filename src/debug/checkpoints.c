@@ -2,8 +2,8 @@
 
 #define FIRST_SPACING (2 * G_TIME_SPAN_MILLISECOND)
 #define COST_RATIO 10 /* copying takes no more than about a tenth of a run's time */
-#define MOST_KEPT 512
-#define MOST_NODES_KEPT 400000
+#define MAX_KEPT 512
+#define MAX_NODES_KEPT 400000
 
 static void
 clear_checkpoint (gpointer checkpoint)
@@ -25,6 +25,7 @@ cf_checkpoints_reset (CfCheckpoints *self)
   g_array_set_clear_func (self->kept, clear_checkpoint);
 }
 
+/* Removes every second one. */
 static void
 thin_out (CfCheckpoints *self)
 {
@@ -40,7 +41,7 @@ cf_checkpoints_offer (CfCheckpoints *self, const CfRun *run, guint cursor)
   if (began < self->next_time)
     return;
 
-  if (self->kept->len >= MIN (MOST_KEPT, MOST_NODES_KEPT / cf_run_get_program (run)->n_ops))
+  if (self->kept->len >= MIN (MAX_KEPT, MAX_NODES_KEPT / cf_run_get_program (run)->n_ops))
     thin_out (self);
 
   CfCheckpoint checkpoint = { cf_run_copy (run, NULL), cursor };

@@ -32,6 +32,7 @@ core_sources += files(
   'views/landmarks.c',
   'views/outline.c',
   'views/picture.c',
+  'views/preview.c',
   'views/proposals.c',
   'views/scopes.c',
   'views/table.c',

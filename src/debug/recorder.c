@@ -1,17 +1,8 @@
 #include "debug/recorder.h"
 
+#include "value/weight.h"
+
 #define INNER(world) (((CfRecorder *) (world))->inner)
-
-static gsize
-weigh (CfValue value)
-{
-  gsize weight = sizeof (CfValue) + (value.type == CF_VALUE_STRING ? value.length : 0);
-
-  for (guint i = 0; value.type >= CF_VALUE_LIST && i < value.length; i++)
-    weight += value.type == CF_VALUE_LIST ? weigh (value.items[i])
-                                          : sizeof (CfValue) + weigh (value.members[i].value);
-  return weight;
-}
 
 static void
 note (CfWorld *world, CfEntryKind kind, CfEvent event)
@@ -19,7 +10,7 @@ note (CfWorld *world, CfEntryKind kind, CfEvent event)
   CfRecorder *self = (CfRecorder *) world;
   CfEntry entry = { kind, self->run != NULL ? cf_run_get_tick (self->run) : 0, event };
 
-  self->weight += sizeof (CfEntry) + weigh (event.outcome.value);
+  self->weight += sizeof (CfEntry) + cf_value_get_weight (event.outcome.value);
   g_array_append_val (self->recording->entries, entry);
 }
 
@@ -40,7 +31,8 @@ start_task (CfWorld *world, CfTicket ticket, const CfRequest *request)
 {
   CfRecorder *self = (CfRecorder *) world;
 
-  self->before_task (self->data);
+  if (self->before_task != NULL)
+    self->before_task (self->data);
   self->inner->start_task (self->inner, ticket, request);
 }
 
@@ -84,7 +76,7 @@ void
 cf_stand_in_for_secrets (const CfProgram *program, CfValue *secrets)
 {
   for (guint slot = 0; slot < program->secrets.length; slot++)
-    secrets[slot] = CF_LITERAL ("[redacted]");
+    secrets[slot] = CF_LITERAL (CF_REDACTED);
 }
 
 static gboolean

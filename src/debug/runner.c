@@ -4,7 +4,7 @@
 #include "value/json.h"
 
 /* A loop can log faster than any window can show, so between two reports only the newest stay. */
-#define MOST_WAITING_LINES 1000
+#define MAX_WAITING_LINES 1000
 
 typedef struct
 {
@@ -169,7 +169,7 @@ keep_line (const char *level, const char *node, const char *message, guint64 mom
 
   g_queue_push_tail (&self->lines,
                      g_memdup2 (&(Line){ g_strdupv ((GStrv) words), moment }, sizeof (Line)));
-  if (self->lines.length > MOST_WAITING_LINES)
+  if (self->lines.length > MAX_WAITING_LINES)
     free_line (g_queue_pop_head (&self->lines));
 }
 

@@ -56,7 +56,7 @@ store (CfSession *self, gboolean durably)
   if (self->store != NULL)
     self->store (self, durably, self->store_data);
   if (cf_session_can_rewind (self)
-      && self->recorder.weight < (gsize) CF_MOST_JOURNAL_MEGABYTES << 20)
+      && self->recorder.weight < (gsize) CF_MAX_JOURNAL_MEGABYTES << 20)
     return;
 
   if (recording->forgotten == 0)

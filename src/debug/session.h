@@ -6,7 +6,7 @@
 #include "engine/host.h"
 
 #define CF_PRESENT G_MAXUINT64
-#define CF_MOST_JOURNAL_MEGABYTES 512
+#define CF_MAX_JOURNAL_MEGABYTES 512
 
 typedef struct CfSession CfSession;
 
@@ -46,7 +46,7 @@ CfRun *cf_session_get_run (CfSession *self); /* the present, or how far opening 
 const CfRecording *cf_session_get_recording (CfSession *self);
 CfRedactor *cf_session_get_redactor (CfSession *self);
 
-/* FALSE without `rewinds`, and once the journal has outgrown CF_MOST_JOURNAL_MEGABYTES. */
+/* FALSE without `rewinds`, and once the journal has outgrown CF_MAX_JOURNAL_MEGABYTES. */
 gboolean cf_session_can_rewind (CfSession *self);
 /* The run as it stood at that moment, until the next seek or drive; for looking at only. */
 CfRun *cf_session_seek (CfSession *self, guint64 moment);

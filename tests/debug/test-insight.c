@@ -2,6 +2,7 @@
 #include "debug/trial/trial.h"
 #include "debug/views/landmarks.h"
 #include "debug/views/outline.h"
+#include "debug/views/preview.h"
 #include "support/run.h"
 #include "support/sketch.h"
 
@@ -67,7 +68,7 @@ test_many_errors (void)
   const CfErrorMark *last = found->errors.tail->data;
 
   g_assert_cmpuint (found->n_errors, ==, 3001);
-  g_assert_cmpuint (found->errors.length, ==, CF_MOST_LANDMARKS);
+  g_assert_cmpuint (found->errors.length, ==, CF_MAX_LANDMARKS);
   g_assert_cmpstr (first->handler_name, ==, "shrug");
   g_assert_cmpuint (first->handled, ==, first->raised + 1);
   g_assert_true (last->escaped && !first->escaped);

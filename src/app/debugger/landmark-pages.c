@@ -189,7 +189,7 @@ list_errors (Marks *self)
       g_strdup_printf (_ ("These are the last %u of %lu errors."), self->found->errors.length,
                        (gulong) self->found->n_errors);
   cf_label_show (GTK_LABEL (self->remark),
-                 self->found->n_errors > CF_MOST_LANDMARKS ? remark : NULL);
+                 self->found->n_errors > CF_MAX_LANDMARKS ? remark : NULL);
   cf_list_refill (self->view, self->found->errors.length);
 }
 

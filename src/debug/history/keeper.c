@@ -361,8 +361,11 @@ cf_keeper_new (CfSession *session, GError **error)
     return NULL;
 
   const char *dead_end = cf_session_get_recording (session)->dead_end;
-  if (rows.length == 0 && dead_end != NULL && !refuse (self, dead_end, error))
-    return NULL;
+  if (rows.length == 0 && dead_end != NULL)
+    {
+      refuse (self, dead_end, error);
+      return NULL;
+    }
   if (!has_ended (self) && !(rows.length > 0 ? claim : begin) (self, error))
     return NULL;
   cf_session_set_store (session, keep, self);

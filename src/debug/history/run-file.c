@@ -12,7 +12,7 @@
 #define FORMAT "catchflow-run"
 #define OPENING "{\"format\":\"" FORMAT "\""
 #define VERSION 1
-#define MOST_MEGABYTES 1024
+#define MAX_MEGABYTES 1024
 
 static char *
 print_last_line (const char *text, gsize length)
@@ -94,7 +94,7 @@ read_file (CfRecording *recording, const char *path, GError **error)
   gsize length;
 
   if (g_stat (path, &status) == 0
-      && (!S_ISREG (status.st_mode) || status.st_size > (goffset) MOST_MEGABYTES << 20))
+      && (!S_ISREG (status.st_mode) || status.st_size > (goffset) MAX_MEGABYTES << 20))
     return refuse (error, _ ("This is not a plain file, or is too large to be a run."));
   if (!g_file_get_contents (path, &text, &length, error))
     return FALSE;

@@ -5,7 +5,7 @@
 #include "value/json.h"
 #include "value/redactor.h"
 
-#define MOST_STEPS 3
+#define MAX_STEPS 3
 
 struct CfSealer
 {
@@ -116,7 +116,7 @@ list_spellings (CfSealer *self)
       g_auto (CfValue) note = cf_value_ref (self->notes.members[i].value);
       guint steps = cf_object_get (note, "as").length;
 
-      for (guint k = 0; steps < MOST_STEPS && k < G_N_ELEMENTS (escapes); k++)
+      for (guint k = 0; steps < MAX_STEPS && k < G_N_ELEMENTS (escapes); k++)
         add_spelling (self, note, escapes[k], text);
       if (steps == 0)
         add_spelling (self, note, "trim", text);
@@ -232,7 +232,7 @@ restore (CfValue note, const CfSecrets *secrets)
   CfValue steps = cf_object_get (note, "as");
   if (secret == NULL || !g_utf8_validate (secret, -1, NULL))
     return g_strdup (CF_REDACTED);
-  if (steps.type != CF_VALUE_LIST || steps.length > MOST_STEPS)
+  if (steps.type != CF_VALUE_LIST || steps.length > MAX_STEPS)
     return NULL;
 
   char *text = g_strdup (secret);

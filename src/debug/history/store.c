@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define DATABASE "runs.db"
-#define MOST_MEGABYTES (1 << 20)
+#define MAX_MEGABYTES (1 << 20)
 
 struct CfStore
 {
@@ -180,7 +180,7 @@ cf_store_get_limit (void)
   const char *text = g_getenv ("CATCHFLOW_HISTORY_MEGABYTES");
   gint64 megabytes;
 
-  if (text == NULL || !g_ascii_string_to_signed (text, 10, 1, MOST_MEGABYTES, &megabytes, NULL))
+  if (text == NULL || !g_ascii_string_to_signed (text, 10, 1, MAX_MEGABYTES, &megabytes, NULL))
     megabytes = CF_HISTORY_MEGABYTES;
   return megabytes << 20;
 }

@@ -9,6 +9,8 @@ typedef struct
   CfRetryAdvice advice;
 } Kind;
 
+/* A mark stands in for work that is never loaded, so this mirrors what the engine and the tasks
+ * advise (docs/tasks.md, "Retries"). */
 static const Kind kinds[] = {
   { "TimeoutException", "TIMEOUT", CF_RETRY_MAY_HELP },
   { "InterruptedException", "INTERRUPTED", CF_RETRY_MAY_HARM },

@@ -245,9 +245,9 @@ search (GPtrArray *results, CfRehearsal *rehearsal, GCancellable *cancellable)
   CfRehearsalOptions options = { .watch = watch, .data = &self, .cancellable = cancellable };
 
   CfStatus status = cf_run_get_status (cf_rehearsal_run (rehearsal, options));
-  options.most_work = SPARE_WORK;
+  options.max_work = SPARE_WORK;
   if (status != CF_STATUS_RUNNING)
-    options.most_work += WORK_FACTOR * cf_rehearsal_get_work (rehearsal);
+    options.max_work += WORK_FACTOR * cf_rehearsal_get_work (rehearsal);
   for (guint i = 0; i < results->len && !g_cancellable_is_cancelled (cancellable); i++)
     try_failure (&self, rehearsal, options, results->pdata[i]);
 
@@ -293,7 +293,7 @@ cf_exploration_record (const CfExploration *self, const CfExplored *result, GErr
   g_auto (GStrv) failing = list_failing (result);
   CfRehearsalOptions options = {
     .failing = (const char *const *) failing,
-    .most_work = result->status == CF_STATUS_RUNNING ? SPARE_WORK : G_MAXUINT64,
+    .max_work = result->status == CF_STATUS_RUNNING ? SPARE_WORK : G_MAXUINT64,
   };
 
   return rehearsal != NULL ? cf_rehearsal_record (rehearsal, workflow, options) : NULL;

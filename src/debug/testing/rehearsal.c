@@ -130,7 +130,7 @@ read_secrets (CfWorld *world, const CfProgram *program, CfValue *secrets, GError
 static gboolean
 is_given_up (const CfRehearsal *self)
 {
-  return cf_rehearsal_get_work (self) >= self->options.most_work
+  return cf_rehearsal_get_work (self) >= self->options.max_work
          || g_cancellable_is_cancelled (self->options.cancellable);
 }
 
@@ -328,8 +328,8 @@ begin (CfRehearsal *self, CfRehearsalOptions options, CfWorld *world)
 {
   forget_run (self);
   self->options = options;
-  if (options.most_work == 0)
-    self->options.most_work = CF_MOST_REHEARSAL_WORK;
+  if (options.max_work == 0)
+    self->options.max_work = CF_MAX_REHEARSAL_WORK;
   for (guint i = 0; options.failing != NULL && options.failing[i] != NULL; i++)
     g_hash_table_add (self->failing, g_hash_table_lookup (self->ops, options.failing[i]));
   self->timers = cf_timers_new ();
@@ -358,11 +358,6 @@ cf_rehearsal_run (CfRehearsal *self, CfRehearsalOptions options)
   return self->run;
 }
 
-static void
-store_nothing (gpointer data)
-{
-}
-
 CfRecording *
 cf_rehearsal_record (CfRehearsal *self, const CfWorkflow *workflow, CfRehearsalOptions options)
 {
@@ -373,7 +368,6 @@ cf_rehearsal_record (CfRehearsal *self, const CfWorkflow *workflow, CfRehearsalO
 
   recording->timeout = self->timeout;
   cf_recorder_init (&recorder, &self->world, recording);
-  recorder.before_task = store_nothing;
   begin (self, options, &recorder.world);
   recorder.run = self->run;
   drive (self);

@@ -7,7 +7,7 @@
 #include "model/test.h"
 
 /* In ticks, answers and timers, which a long expression counts as too. */
-#define CF_MOST_REHEARSAL_WORK 5000000
+#define CF_MAX_REHEARSAL_WORK 5000000
 
 typedef struct CfRehearsal CfRehearsal;
 
@@ -22,7 +22,7 @@ typedef struct
   void (*watch) (CfRun *run, gpointer data); /* at each moment */
   gpointer data;
   GCancellable *cancellable;
-  guint64 most_work; /* 0 for CF_MOST_REHEARSAL_WORK */
+  guint64 max_work; /* 0 for CF_MAX_REHEARSAL_WORK */
   gboolean trace;
 } CfRehearsalOptions;
 

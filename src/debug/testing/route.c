@@ -138,7 +138,7 @@ find_lane_end (const Walk *self, const CfNode *catch)
 
 /* TRUE if the Catch deals with the failure. `goes_on` is whether the Try's `after` follows. */
 static gboolean
-enter_catch (Walk *self, const CfNode *try, const CfNode *catch, gboolean *goes_on)
+enter_catch (Walk *self, const CfNode *guard, const CfNode *catch, gboolean *goes_on)
 {
   const CfNode *last = find_lane_end (self, catch);
   CfRole role = cf_node_get_role (last);
@@ -159,7 +159,7 @@ enter_catch (Walk *self, const CfNode *try, const CfNode *catch, gboolean *goes_
     sentence = g_strdup_printf (_ ("The Catch “%s” runs, and then stops the run."), name);
   else
     sentence = g_strdup_printf (_ ("The Catch “%s” runs, and then passes an error on."), name);
-  add (self, CF_STAGE_CATCH, try, "catch", sentence);
+  add (self, CF_STAGE_CATCH, guard, "catch", sentence);
   self->halted = stops && !handles;
   *goes_on = !jumps;
   return handles;
@@ -167,23 +167,23 @@ enter_catch (Walk *self, const CfNode *try, const CfNode *catch, gboolean *goes_
 
 /* Out of a Try's body or its Catch. TRUE if the failure has been dealt with. */
 static gboolean
-leave_guard (Walk *self, const CfNode *try, gboolean from_body)
+leave_guard (Walk *self, const CfNode *guard, gboolean from_body)
 {
-  const CfNode *catch = cf_structure_get_block (self->structure, try, CF_ROLE_CATCH);
-  const CfNode *finally = cf_structure_get_block (self->structure, try, CF_ROLE_FINALLY);
+  const CfNode *catch = cf_structure_get_block (self->structure, guard, CF_ROLE_CATCH);
+  const CfNode *finally = cf_structure_get_block (self->structure, guard, CF_ROLE_FINALLY);
   gboolean goes_on = TRUE;
   if (catch == NULL)
     return FALSE;
 
-  gboolean handled = from_body && !self->halted && enter_catch (self, try, catch, &goes_on);
+  gboolean handled = from_body && !self->halted && enter_catch (self, guard, catch, &goes_on);
   self->halted |= !from_body && cf_node_setting_is (catch, "behavior", "stop");
   if (finally != NULL)
     add (self, CF_STAGE_FINALLY, catch, "finally",
          g_strdup_printf (_ ("The Finally “%s” runs."), cf_node_get_name (finally)));
   if (handled && goes_on)
-    add (self, CF_STAGE_END, try, "after",
+    add (self, CF_STAGE_END, guard, "after",
          g_strdup_printf (_ ("The failure is handled, and the run goes on after “%s”."),
-                          cf_node_get_name (try)));
+                          cf_node_get_name (guard)));
   else if (handled)
     add (self, CF_STAGE_END, NULL, NULL,
          g_strdup_printf (_ ("The failure is handled, and “%s” decides what follows."),
@@ -223,10 +223,8 @@ unwind (Walk *self, const CfNode *node)
         }
 
       CfRole role = cf_node_get_role (scope->opener);
-      const CfNode *try = cf_structure_get_block (self->structure, scope->opener, CF_ROLE_TRY);
-      node = try != NULL ?
-      try : scope
-        ->opener;
+      const CfNode *guard = cf_structure_get_block (self->structure, scope->opener, CF_ROLE_TRY);
+      node = guard != NULL ? guard : scope->opener;
       if (role == CF_ROLE_LOOP || role == CF_ROLE_PARALLEL)
         add (self, CF_STAGE_ESCAPE, node, NULL,
              g_strdup_printf (_ ("The failure ends “%s”."), cf_node_get_name (node)));

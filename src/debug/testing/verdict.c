@@ -14,7 +14,7 @@ cf_verdict_judge_end (const CfRehearsal *rehearsal, const CfRun *run)
   g_autoptr (GPtrArray) busy = cf_run_list_busy (run);
   const CfOp *op = busy->len > 0 ? busy->pdata[0] : cf_run_get_program (run)->start;
   g_autofree char *id = cf_value_dup_text (op->id);
-  if (cf_rehearsal_get_work (rehearsal) < CF_MOST_REHEARSAL_WORK)
+  if (cf_rehearsal_get_work (rehearsal) < CF_MAX_REHEARSAL_WORK)
     return g_strdup_printf (_ ("The run waits for ever at “%s”: no timeout or cancel ends a task "
                                "that hangs."),
                             id);

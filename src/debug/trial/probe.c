@@ -12,12 +12,12 @@ typedef struct
   CfSetting *settings;
   const CfNodeType *registry[3]; /* Start and `type` alone, so that the real work is out of reach */
   CfExcerpt excerpt;
-} Trial;
+} Probe;
 
 static void
-free_trial (gpointer data)
+free_probe (gpointer data)
 {
-  Trial *self = data;
+  Probe *self = data;
 
   cf_excerpt_clear (&self->excerpt);
   g_free (self->settings);
@@ -25,7 +25,7 @@ free_trial (gpointer data)
 }
 
 static void
-derive_type (Trial *self, const CfNodeType *type)
+derive_type (Probe *self, const CfNodeType *type)
 {
   guint count = cf_node_type_count_settings (type);
 
@@ -91,7 +91,7 @@ on_cancelled (GCancellable *cancellable, gpointer runner)
 }
 
 static char *
-run_trial (const CfExcerpt *self, GCancellable *cancellable, GError **error)
+run_probe (const CfExcerpt *self, GCancellable *cancellable, GError **error)
 {
   g_autoptr (CfSecrets) secrets = cf_excerpt_fetch_secrets (self, cancellable, error);
   if (!secrets)
@@ -120,13 +120,13 @@ run_trial (const CfExcerpt *self, GCancellable *cancellable, GError **error)
 }
 
 static void
-work (GTask *task, gpointer source, gpointer trial, GCancellable *cancellable)
+work (GTask *task, gpointer source, gpointer probe, GCancellable *cancellable)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
   GError *error = NULL;
 
   g_main_context_push_thread_default (context);
-  char *answer = run_trial (&((Trial *) trial)->excerpt, cancellable, &error);
+  char *answer = run_probe (&((Probe *) probe)->excerpt, cancellable, &error);
   g_main_context_pop_thread_default (context);
   if (error)
     g_task_return_error (task, error);
@@ -140,24 +140,24 @@ cf_probe_async (const CfWorkflow *workflow, const CfNode *node, const char *envi
                 gpointer data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
-  Trial *trial = g_new0 (Trial, 1);
+  Probe *probe = g_new0 (Probe, 1);
   GError *error = NULL;
 
-  g_task_set_task_data (task, trial, free_trial);
-  derive_type (trial, node->type);
-  trial->registry[0] = cf_registry_find (workflow->registry, "Start");
-  trial->registry[1] = &trial->type;
-  cf_excerpt_init (&trial->excerpt, workflow, trial->registry, environment);
-  add_task (&trial->excerpt, node, timeout);
-  cf_excerpt_declare (&trial->excerpt, workflow);
+  g_task_set_task_data (task, probe, free_probe);
+  derive_type (probe, node->type);
+  probe->registry[0] = cf_registry_find (workflow->registry, "Start");
+  probe->registry[1] = &probe->type;
+  cf_excerpt_init (&probe->excerpt, workflow, probe->registry, environment);
+  add_task (&probe->excerpt, node, timeout);
+  cf_excerpt_declare (&probe->excerpt, workflow);
 
-  if (!check_uses (&trial->excerpt, &error) || !cf_excerpt_check (&trial->excerpt, &error))
+  if (!check_uses (&probe->excerpt, &error) || !cf_excerpt_check (&probe->excerpt, &error))
     {
       g_task_return_error (task, error);
       return;
     }
-  if (trial->excerpt.uses[CF_ROOT_JSON])
-    trial->excerpt.workflow->input = g_strdup (workflow->input);
+  if (probe->excerpt.uses[CF_ROOT_JSON])
+    probe->excerpt.workflow->input = g_strdup (workflow->input);
   g_task_run_in_thread (task, work);
 }
 

@@ -7,7 +7,7 @@
 #include "engine/step.h"
 #include "value/json.h"
 
-#define MOST_LINES 1000
+#define MAX_LINES 1000
 
 typedef struct
 {
@@ -249,7 +249,7 @@ keep_line (const char *level, const char *node, const char *message, guint64 mom
 {
   Stage *stage = data;
 
-  if (stage->log.length < MOST_LINES)
+  if (stage->log.length < MAX_LINES)
     cf_list_append (&stage->log, cf_string_new (message, -1));
 }
 

@@ -1,5 +1,6 @@
 #include "debug/views/glimpse.h"
 
+#include "debug/views/preview.h"
 #include "engine/insight.h"
 #include "engine/step.h"
 #include "model/edit/piece.h"
@@ -9,9 +10,9 @@
 
 #define LONGEST_EVALUATION (8 * G_TIME_SPAN_MILLISECOND)
 /* Finding a visit replays the run. Of a longer one, the values at its end have to do. */
-#define MOST_REPLAYED_MOMENTS 50000
-#define MOST_EARLIER_NODES 20
-#define MOST_EARLIER_VARIABLES 100
+#define MAX_REPLAYED_MOMENTS 50000
+#define MAX_EARLIER_NODES 20
+#define MAX_EARLIER_VARIABLES 100
 
 const CfOutputField cf_error_fields[] = {
   { "message", N_ ("What went wrong") },
@@ -135,7 +136,7 @@ typedef struct
 static void
 note_variables (CfGlimpse *self, const CfNode *node)
 {
-  for (guint i = 0; i < node->params->len && self->assigned->len / 2 < MOST_EARLIER_VARIABLES; i++)
+  for (guint i = 0; i < node->params->len && self->assigned->len / 2 < MAX_EARLIER_VARIABLES; i++)
     {
       const CfParam *row = &g_array_index (node->params, CfParam, i);
       gboolean is_new = cf_param_sets_variable (node, row) && !cf_text_is_blank (row->key);
@@ -161,7 +162,7 @@ note_arrival (CfGlimpse *self, const Arrival *arrival, gboolean is_new)
   if (is_new)
     note_variables (self, from);
   if (is_new && !failed && from->type && from->type->output_help
-      && self->earlier->len < MOST_EARLIER_NODES)
+      && self->earlier->len < MAX_EARLIER_NODES)
     g_ptr_array_add (self->earlier, g_strdup (from->id));
 }
 
@@ -209,8 +210,8 @@ static void
 read_run (CfGlimpse *self, const CfNode *node, CfSession *session, guint64 moment)
 {
   guint64 length = MIN (moment, cf_run_get_moment (cf_session_get_run (session)));
-  guint64 visit = length <= MOST_REPLAYED_MOMENTS ? cf_trial_find_visit (session, node->id, moment)
-                                                  : CF_PRESENT;
+  guint64 visit =
+      length <= MAX_REPLAYED_MOMENTS ? cf_trial_find_visit (session, node->id, moment) : CF_PRESENT;
   g_autoptr (CfRun) past = cf_session_copy_moment (session, MIN (visit, moment));
   CfRun *run = past ? past : cf_session_get_run (session);
   CfStep *step = cf_run_get_current (run);

@@ -1,6 +1,6 @@
 #include "debug/views/landmarks.h"
 
-#include "debug/views/outline.h"
+#include "debug/views/preview.h"
 #include "engine/insight.h"
 #include "engine/report.h"
 #include "engine/step.h"
@@ -56,7 +56,7 @@ note_error (Survey *self, CfValue error, guint64 moment)
   g_hash_table_insert (self->sightings, (gpointer) identify (error), sighting);
   g_queue_push_tail (errors, sighting);
   self->found->n_errors++;
-  if (errors->length <= CF_MOST_LANDMARKS)
+  if (errors->length <= CF_MAX_LANDMARKS)
     return;
 
   Sighting *oldest = g_queue_pop_head (errors);
@@ -126,13 +126,13 @@ note_pass (Survey *self, CfValue scope, gboolean failed)
 
   if (place < passes->len && g_array_index (passes, CfPassMark, place).moment == moment)
     {
-      g_array_index (passes, CfPassMark, place).failed = TRUE;
+      g_array_index (passes, CfPassMark, place).failed |= failed;
       return;
     }
   if (failed != self->filter.failed || self->found->has_more_passes
       || !fits (self, cf_object_get (scope, "nodeId"), item))
     return;
-  self->found->has_more_passes = passes->len == CF_MOST_LANDMARKS;
+  self->found->has_more_passes = passes->len == CF_MAX_LANDMARKS;
   if (self->found->has_more_passes)
     return;
 

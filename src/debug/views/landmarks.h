@@ -5,7 +5,7 @@
 #include "debug/session.h"
 
 /* Of each kind: the latest errors, and the first passes that fit. */
-#define CF_MOST_LANDMARKS 1000
+#define CF_MAX_LANDMARKS 1000
 
 typedef struct
 {

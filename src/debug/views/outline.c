@@ -1,11 +1,10 @@
 #include "debug/views/outline.h"
 
+#include "debug/views/preview.h"
 #include "model/workflow.h"
 #include "value/json.h"
 
-#define PREVIEW_BYTES 160
-#define PREVIEW_DEPTH 2
-#define MOST_SOURCE_BYTES 4000
+#define MAX_SOURCE_BYTES 4000
 
 typedef struct
 {
@@ -32,83 +31,6 @@ static void list_model_init (GListModelInterface *interface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (CfOutline, cf_outline, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
-
-static CfValue
-get_entry (CfValue container, guint index)
-{
-  return container.type == CF_VALUE_LIST ? container.items[index] : container.members[index].value;
-}
-
-static void
-append_scalar (GString *out, CfValue value, CfRedactor *redactor, gboolean bare)
-{
-  gboolean is_long = value.type == CF_VALUE_STRING && value.length > PREVIEW_BYTES;
-  g_autoptr (CfRedactor) none = redactor ? NULL : cf_redactor_new ();
-  CfRedactor *hider = redactor ? redactor : none;
-  g_auto (CfValue) shown = is_long ? cf_redactor_hide_start (hider, value, PREVIEW_BYTES)
-                                   : cf_redactor_hide (hider, value);
-  gsize start = out->len;
-
-  if (is_long)
-    cf_string_append (&shown, "…", strlen ("…"));
-  if (shown.type == CF_VALUE_NUMBER || (bare && shown.type == CF_VALUE_STRING))
-    cf_value_append_text (shown, out);
-  else
-    cf_json_append (shown, 0, out);
-  if (shown.type == CF_VALUE_EXACT && shown.length > PREVIEW_BYTES)
-    g_string_append (g_string_truncate (out, start + PREVIEW_BYTES), "…");
-  for (gsize i = start; i < out->len; i++)
-    if (g_ascii_iscntrl (out->str[i]))
-      out->str[i] = ' ';
-}
-
-static void
-append_preview (GString *out, CfValue value, CfRedactor *redactor, guint depth)
-{
-  if (!cf_value_is_container (value))
-    {
-      append_scalar (out, value, redactor, FALSE);
-      return;
-    }
-
-  g_string_append_c (out, value.type == CF_VALUE_LIST ? '[' : '{');
-  for (guint i = 0; i < value.length; i++)
-    {
-      g_string_append (out, i > 0 ? ", " : "");
-      if (depth == PREVIEW_DEPTH || out->len > PREVIEW_BYTES)
-        {
-          g_string_append (out, "…");
-          break;
-        }
-      if (value.type == CF_VALUE_OBJECT)
-        {
-          append_scalar (out, value.members[i].key, redactor, TRUE);
-          g_string_append (out, ": ");
-        }
-      append_preview (out, get_entry (value, i), redactor, depth + 1);
-    }
-  g_string_append_c (out, value.type == CF_VALUE_LIST ? ']' : '}');
-}
-
-char *
-cf_value_preview (CfValue value, CfRedactor *redactor)
-{
-  GString *out = g_string_new (NULL);
-
-  append_preview (out, value, redactor, 0);
-  return g_string_free (out, FALSE);
-}
-
-char *
-cf_value_preview_bare (CfValue value, CfRedactor *redactor)
-{
-  if (cf_value_is_container (value))
-    return cf_value_preview (value, redactor);
-
-  GString *out = g_string_new (NULL);
-  append_scalar (out, value, redactor, TRUE);
-  return g_string_free (out, FALSE);
-}
 
 static char *
 describe (CfValue value, CfRedactor *redactor)
@@ -156,8 +78,8 @@ cover (CfOutline *self, const char *base, guint first, guint end)
   self->first = first;
   self->end = end;
   self->stride = 1;
-  while ((guint64) self->stride * CF_OUTLINE_MOST_ROWS < end - first)
-    self->stride *= CF_OUTLINE_MOST_ROWS;
+  while ((guint64) self->stride * CF_OUTLINE_MAX_ROWS < end - first)
+    self->stride *= CF_OUTLINE_MAX_ROWS;
   g_ptr_array_set_size (self->rows, (int) ((end - first + self->stride - 1) / self->stride));
 }
 
@@ -361,15 +283,17 @@ fits (CfValue value, gssize *room)
 {
   *room -= 2 + (gssize) value.length;
   for (guint i = 0; cf_value_is_container (value) && i < value.length && *room >= 0; i++)
-    if (value.type == CF_VALUE_LIST || fits (value.members[i].key, room))
-      fits (get_entry (value, i), room);
+    if (value.type == CF_VALUE_LIST)
+      fits (value.items[i], room);
+    else if (fits (value.members[i].key, room))
+      fits (value.members[i].value, room);
   return *room >= 0;
 }
 
 char *
 cf_outline_dup_source (CfOutline *self)
 {
-  if (is_dropped (self) || !fits (self->value, &(gssize){ MOST_SOURCE_BYTES }))
+  if (is_dropped (self) || !fits (self->value, &(gssize){ MAX_SOURCE_BYTES }))
     return NULL;
 
   g_auto (CfValue) hidden = hide_all (self);

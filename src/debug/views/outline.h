@@ -8,7 +8,7 @@
 
 #include <gio/gio.h>
 
-#define CF_OUTLINE_MOST_ROWS 100 /* under any row but the root */
+#define CF_OUTLINE_MAX_ROWS 100 /* under any row but the root */
 
 #define CF_TYPE_OUTLINE (cf_outline_get_type ())
 G_DECLARE_FINAL_TYPE (CfOutline, cf_outline, CF, OUTLINE, GObject)
@@ -42,8 +42,3 @@ const CfOutlineRow *cf_outline_get_row (CfOutline *self);
 char *cf_outline_dup_value (CfOutline *self);
 /* As JSON to edit. NULL if it is long, or if part of it is hidden. */
 char *cf_outline_dup_source (CfOutline *self);
-
-/* One short line of JSON. Its cost does not grow with the value. `redactor` may be NULL. */
-char *cf_value_preview (CfValue value, CfRedactor *redactor);
-/* The same, but text has no quotes. */
-char *cf_value_preview_bare (CfValue value, CfRedactor *redactor);

@@ -1,5 +1,6 @@
 #include "debug/views/proposals.h"
 
+#include "debug/views/preview.h"
 #include "expr/builtins.h"
 #include "expr/pieces.h"
 #include "value/json.h"
@@ -43,7 +44,7 @@ free_proposal (gpointer data)
 static gboolean
 is_wanted (const Search *self, const char *name)
 {
-  if (!name || !*name || self->list->len == CF_MOST_PROPOSALS
+  if (!name || !*name || self->list->len == CF_MAX_PROPOSALS
       || g_ascii_strncasecmp (name, self->typed, strlen (self->typed)) != 0)
     return FALSE;
   for (guint i = 0; i < self->list->len; i++)
@@ -93,7 +94,7 @@ offer_members (Search *self, CfValue object)
 {
   gsize typed = strlen (self->typed);
 
-  for (guint i = 0; i < object.length && self->list->len < CF_MOST_PROPOSALS; i++)
+  for (guint i = 0; i < object.length && self->list->len < CF_MAX_PROPOSALS; i++)
     {
       CfValue key = object.members[i].key;
       if (key.length < typed || key.length > LONGEST_NAME

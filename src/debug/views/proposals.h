@@ -3,7 +3,7 @@
 
 #include "debug/views/glimpse.h"
 
-#define CF_MOST_PROPOSALS 60
+#define CF_MAX_PROPOSALS 60
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "debug/views/scopes.h"
 
-#include "debug/views/outline.h"
+#include "debug/views/preview.h"
 #include "engine/insight.h"
 #include "engine/step.h"
 

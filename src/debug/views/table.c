@@ -1,9 +1,9 @@
 #include "debug/views/table.h"
 
-#include "debug/views/outline.h"
+#include "debug/views/preview.h"
 
 /* Columns come from the first rows, up to this many cells. The tree shows any that come later. */
-#define MOST_SURVEYED_CELLS 200000
+#define MAX_SURVEYED_CELLS 200000
 
 struct _CfTable
 {
@@ -62,7 +62,7 @@ cf_table_new (CfValue value)
 
   CfTable *self = g_object_new (CF_TYPE_TABLE, NULL);
   self->rows = cf_value_ref (rows);
-  for (guint i = 0, cells = 0; i < rows.length && cells < MOST_SURVEYED_CELLS; i++)
+  for (guint i = 0, cells = 0; i < rows.length && cells < MAX_SURVEYED_CELLS; i++)
     for (guint k = 0; k < rows.items[i].length; k++, cells++)
       if (!cf_object_find (self->columns, rows.items[i].members[k].key))
         cf_object_put (&self->columns, cf_value_ref (rows.items[i].members[k].key), CF_NULL);
