@@ -81,15 +81,6 @@ cf_test_add (CfTest *self, CfTestItemKind kind, const char *name, const char *te
   return &g_array_index (self->items, CfTestItem, self->items->len - 1);
 }
 
-CfTestItem *
-cf_test_find (const CfTest *self, CfTestItemKind kind)
-{
-  for (guint i = 0; i < self->items->len; i++)
-    if (g_array_index (self->items, CfTestItem, i).kind == kind)
-      return &g_array_index (self->items, CfTestItem, i);
-  return NULL;
-}
-
 gboolean
 cf_test_item_is_answer (const CfTestItem *item)
 {

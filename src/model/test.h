@@ -58,7 +58,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfTest, cf_test_free)
 
 /* Copies the text. The item is good until the next is added. */
 CfTestItem *cf_test_add (CfTest *self, CfTestItemKind kind, const char *name, const char *text);
-CfTestItem *cf_test_find (const CfTest *self, CfTestItemKind kind); /* the first, or NULL */
 void cf_test_rename_node (CfTest *self, const char *id, const char *new_id);
 
 gboolean cf_test_item_is_answer (const CfTestItem *item);

@@ -2,6 +2,7 @@
 #include "app/diagram.h"
 #include "app/window/private.h"
 #include "model/edit/edits.h"
+#include "support/sketch.h"
 
 #define FOOTER "If It Fails"
 #define TESTS "Test Results"
@@ -190,7 +191,7 @@ test_tests (Driver *driver)
   desktop_expect (TESTS, "^<b>All well$");
   desktop_expect (TESTS, "^t\nNo test takes its “catch” exit");
   desktop_photograph_both ("faults-tests");
-  g_assert_cmpstr (cf_test_find (get_tests (driver)->pdata[0], CF_TEST_OUTPUT)->text, ==,
+  g_assert_cmpstr (get_test_item (get_tests (driver)->pdata[0], CF_TEST_OUTPUT)->text, ==,
                    "[1,2,3]");
 
   cf_edit_set_setting (driver_get_editor (driver), "check", "condition", "$prev.no.such");

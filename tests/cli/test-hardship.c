@@ -203,11 +203,12 @@ static void
 test_lost_streams (void)
 {
   make_table ();
-  guard (SQL ("select 1") " >get\nget " GET (
-      "status/200") " >say\nsay Log message=hello >look\n"
-                    "look Command program=sh arguments[1]=-c "
-                    "arguments[2]=«cd /proc/$PPID/fd && readlink 0 1 2» >keep\n"
-                    "keep WriteFile path=streams content=«{{ $prev.stdout }}»");
+  guard ("DatabaseQuery database=a.db sql=«select 1» >get\n"
+         "get HttpRequest url=«{{ $var.api }}/status/200» >say\n"
+         "say Log message=hello >look\n"
+         "look Command program=sh arguments[1]=-c "
+         "arguments[2]=«cd /proc/$PPID/fd && readlink 0 1 2» >keep\n"
+         "keep WriteFile path=streams content=«{{ $prev.stdout }}»");
   expect ("exec \"$@\" <&- >&- 2>&-", "run a --record", "{'exit': 1}");
   assert_holds ("streams", "/dev/null\n/dev/null\n/dev/null\n");
   assert_catchflow (folder, "history --json", "{'json': {'runs': [{'status': 'succeeded'}]}}");
@@ -239,15 +240,12 @@ test_runs_at_once (void)
   GSubprocess *children[4];
 
   make_table ();
-  guard ("Loop items=$range(10) body>each\neach TryBlock transaction=true >read catch>pass\n"
-         "pass CatchBlock behavior=rethrow\nread " SQL (
-             "select n from t") " >add\n"
-                                "add " SQL (
-                                    "update t set n = {{ $prev.rows[0].n + 1 }}") " >note\n"
-                                                                                  "note WriteFile "
-                                                                                  "path=notes "
-                                                                                  "mode=append "
-                                                                                  "content=x");
+  guard ("Loop items=$range(10) body>each\n"
+         "each TryBlock transaction=true >read catch>pass\n"
+         "pass CatchBlock behavior=rethrow\n"
+         "read DatabaseQuery database=a.db sql=«select n from t» >add\n"
+         "add DatabaseQuery database=a.db sql=«update t set n = {{ $prev.rows[0].n + 1 }}» >note\n"
+         "note WriteFile path=notes mode=append content=x");
   for (guint i = 0; i < G_N_ELEMENTS (children); i++)
     children[i] = catchflow_start (folder, "run a --record");
   for (guint i = 0; i < G_N_ELEMENTS (children); i++)

@@ -115,21 +115,24 @@ check_victim (const Victim *victim, CfValue requests)
     g_assert_cmpuint (count (requests, victim->id, "=release"), ==, entered);
 }
 
-#define REQUEST(name)                                                                              \
-  "HttpRequest retry.attempts=3 url=«{{ $var.api }}/slow/5?run={{ $ctx.executionId }}&is=" name "»"
+/* The name of the request follows. */
+#define REQUEST                                                                                    \
+  "HttpRequest retry.attempts=3 url=«{{ $var.api }}/slow/5?run={{ $ctx.executionId }}&is="
 
 static void
 test_kills (void)
 {
-  static const char nodes[] = "start Start >say\nsay " SAY_ID " >first\nfirst " REQUEST (
-      "first") " >guard\n"
-               "guard TryBlock >nap catch>c\nnap Delay duration=10ms >each\n"
-               "each Loop items=$range(3) concurrency=2 body>item\nitem " REQUEST (
-                   "item{{ $index }}") "\n"
-                                       "c CatchBlock behavior=rethrow finally>f\nf FinallyBlock "
-                                       ">rest\n"
-                                       "rest Delay duration=10ms >release\nrelease " REQUEST (
-                                           "release");
+  static const char nodes[] = "start Start >say\n"
+                              "say " SAY_ID " >first\n"
+                              "first " REQUEST "first» >guard\n"
+                              "guard TryBlock >nap catch>c\n"
+                              "nap Delay duration=10ms >each\n"
+                              "each Loop items=$range(3) concurrency=2 body>item\n"
+                              "item " REQUEST "item{{ $index }}»\n"
+                              "c CatchBlock behavior=rethrow finally>f\n"
+                              "f FinallyBlock >rest\n"
+                              "rest Delay duration=10ms >release\n"
+                              "release " REQUEST "release»";
   g_autoptr (WebServer) web = web_server_start ();
   g_autoptr (Folder) folder = folder_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (4);

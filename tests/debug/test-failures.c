@@ -136,8 +136,7 @@ typedef struct
   const char *task;
   guint failures;
   guint earlier_errors;
-  gboolean
-      disturbed; /* by what a route cannot foresee: another error, a choice or a rival branch */
+  gboolean disturbed; /* by what a route cannot foresee: an error, a choice or a rival branch */
   gboolean handler_ran;
   GPtrArray *wires; /* "exit>node" for each node that began after the failure */
 } Witness;

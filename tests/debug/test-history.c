@@ -106,7 +106,7 @@ test_no_timeout (void)
   g_autoptr (CfSession) session = open_newest ();
   g_autoptr (CfTest) test = cf_test_new_from_session (session, "t", NULL, NULL);
   assert_report (session, "{'status': 'succeeded'}");
-  g_assert_cmpstr (cf_test_find (test, CF_TEST_STATUS)->text, ==, "succeeded");
+  g_assert_cmpstr (get_test_item (test, CF_TEST_STATUS)->text, ==, "succeeded");
 }
 
 static void

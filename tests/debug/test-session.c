@@ -56,14 +56,8 @@ start (const char *sketch)
 static CfSession *
 reopen (CfSession *session)
 {
-  const CfRecording *old = cf_session_get_recording (session);
-  g_autoptr (CfWorkflow) workflow = cf_recording_load_workflow (old, NULL);
-  CfRecording *copy = cf_recording_new (workflow, (CfProgramOptions){ 0 }, CF_UNDEFINED);
+  CfRecording *copy = cf_recording_copy (cf_session_get_recording (session));
   g_autoptr (GError) error = NULL;
-
-  g_array_append_vals (copy->entries, old->entries->data, old->entries->len);
-  for (guint i = 0; i < copy->entries->len; i++)
-    cf_value_ref (g_array_index (copy->entries, CfEntry, i).event.outcome.value);
   CfSession *opened = cf_session_open (copy, options, &error);
   g_assert_no_error (error);
   cf_host_skip_waits (cf_session_get_host (opened));

@@ -161,7 +161,7 @@ test_from_cancelled_session (void)
 
   g_autoptr (CfWorkflow) saved = save_test (session, &left_out);
   g_assert_cmpstr (left_out[0], ==, NULL);
-  g_assert_cmpstr (cf_test_find (saved->tests->pdata[0], CF_TEST_STATUS)->text, ==, "cancelled");
+  g_assert_cmpstr (get_test_item (saved->tests->pdata[0], CF_TEST_STATUS)->text, ==, "cancelled");
   assert_passes (saved);
 }
 
@@ -199,7 +199,7 @@ test_edits (void)
   cf_test_add (test, CF_TEST_PATH, NULL, "start a\n ab");
   cf_edit_add_test (editor, test);
   g_assert_true (cf_edit_set_id (editor, "a", "read", NULL));
-  g_assert_cmpstr (cf_test_find (workflow->tests->pdata[0], CF_TEST_PATH)->text, ==,
+  g_assert_cmpstr (get_test_item (workflow->tests->pdata[0], CF_TEST_PATH)->text, ==,
                    "start read\n ab");
   assert_passes (workflow);
 
@@ -212,7 +212,7 @@ test_edits (void)
   g_assert_cmpuint (workflow->tests->len, ==, 0);
   for (guint i = 0; i < 3; i++)
     cf_editor_undo (editor);
-  g_assert_cmpstr (cf_test_find (workflow->tests->pdata[0], CF_TEST_OUTPUT)->name, ==, "a");
+  g_assert_cmpstr (get_test_item (workflow->tests->pdata[0], CF_TEST_OUTPUT)->name, ==, "a");
   cf_editor_undo (editor);
   g_assert_cmpuint (workflow->tests->len, ==, 0);
 }
