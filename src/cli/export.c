@@ -3,6 +3,8 @@
 #include "cli/load.h"
 #include "export/export.h"
 #include "model/diff/diff.h"
+#include "model/file/file.h"
+#include "nodes/registry.h"
 
 static char *target_name;
 static char *output;
@@ -81,19 +83,18 @@ run (char **arguments)
   if ((past_run != NULL || dark) && !(*target)->is_picture)
     return cf_complain (_ ("--run and --dark go with a picture, such as --to svg."));
 
-  g_autoptr (CfWorkflow) workflow = NULL;
-  g_autoptr (CfProgram) program =
-      cf_load_checked (arguments[0], (CfProgramOptions){ .environment = environment }, &workflow);
-  if (program == NULL)
-    return CF_EXIT_INVALID;
-
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfPicture) picture = past_run != NULL ? load_picture (workflow, &error) : NULL;
+  g_autoptr (CfWorkflow) workflow =
+      cf_workflow_load (arguments[0], cf_nodes_get_registry (), &error);
+  g_autoptr (CfPicture) picture =
+      workflow != NULL && past_run != NULL ? load_picture (workflow, &error) : NULL;
   if (error != NULL)
     return cf_complain ("%s", error->message);
 
   g_autoptr (CfExport) export = cf_export_new (
       *target, workflow, (CfExportOptions){ environment, schedule, picture, dark }, &error);
+  if (export == NULL && cf_print_errors (workflow))
+    return CF_EXIT_INVALID;
   if (export == NULL || !cf_export_write (export, output, &error))
     return cf_complain ("%s", error->message);
 

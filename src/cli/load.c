@@ -13,14 +13,16 @@
 
 #define LARGEST_INPUT (1024 * 1024 * 1024)
 
-static void
-print_errors (const CfWorkflow *workflow)
+gboolean
+cf_print_errors (const CfWorkflow *workflow)
 {
   g_autoptr (CfStructure) structure = cf_structure_new (workflow);
   g_autoptr (GPtrArray) problems = cf_workflow_check (workflow, structure);
+  guint count = cf_problems_count (problems, CF_SEVERITY_ERROR);
 
-  for (guint i = 0; i < cf_problems_count (problems, CF_SEVERITY_ERROR); i++)
+  for (guint i = 0; i < count; i++)
     cf_print_problem (stderr, workflow->path, problems->pdata[i]);
+  return count > 0;
 }
 
 CfProgram *
@@ -31,7 +33,7 @@ cf_load_checked (const char *file, CfProgramOptions options, CfWorkflow **workfl
   *workflow = cf_workflow_load (file, cf_nodes_get_registry (), &error);
   CfProgram *program = *workflow != NULL ? cf_program_new (*workflow, options, &error) : NULL;
   if (*workflow != NULL && g_error_matches (error, CF_PROGRAM_ERROR, CF_PROGRAM_ERROR_INVALID))
-    print_errors (*workflow);
+    cf_print_errors (*workflow);
   else if (error != NULL)
     cf_complain ("%s", error->message);
   return program;

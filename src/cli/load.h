@@ -5,6 +5,7 @@
 #include "engine/program.h"
 #include "engine/secrets.h"
 
+gboolean cf_print_errors (const CfWorkflow *workflow); /* returns whether it has any */
 /* `workflow` is the caller's to free, even after a failure. */
 CfProgram *cf_load_checked (const char *file, CfProgramOptions options, CfWorkflow **workflow);
 /* Also fetches every secret that a run of it needs. */

@@ -2,27 +2,9 @@
 
 #define LIKENESS_PIXELS 2000
 
-static CfExport *
-make (const CfExportJob *self, const CfTarget *target, GError **error)
-{
-  CfExportOptions options = { .environment = self->environment,
-                              .schedule = self->schedule,
-                              .picture = self->picture,
-                              .dark = self->dark };
-
-  return cf_export_new (target, self->workflow, options, error);
-}
-
-/* All the pictures are drawn from one scene, so the PNG stands for the others. */
 static GdkPixbuf *
-make_likeness (const CfExportJob *self)
+make_likeness (const CfExport *png)
 {
-  g_autoptr (CfExport) own =
-      self->target != &cf_png_target ? make (self, &cf_png_target, NULL) : NULL;
-  const CfExport *png = self->target != &cf_png_target ? own : self->export;
-  if (!png)
-    return NULL;
-
   g_autoptr (GInputStream) stream =
       g_memory_input_stream_new_from_bytes (g_array_index (png->files, CfExportFile, 0).bytes);
   g_autoptr (GdkPixbuf) whole = gdk_pixbuf_new_from_stream (stream, NULL, NULL);
@@ -40,14 +22,20 @@ gboolean
 cf_export_job_work (gpointer job, GError **error)
 {
   CfExportJob *self = job;
+  CfExportOptions options = { self->environment, self->schedule, self->picture, self->dark };
+  /* All the pictures are drawn from one scene, so in a preview the PNG stands for the others. */
+  const CfTarget *target =
+      self->target->is_picture && !self->output ? &cf_png_target : self->target;
 
-  self->export = make (self, self->target, error);
+  self->export = cf_export_new (target, self->workflow, options, error);
   if (!self->export)
     return FALSE;
   if (self->output)
     return cf_export_write (self->export, self->output, error);
-  if (self->target->is_picture)
-    self->likeness = make_likeness (self);
+  if (target != self->target)
+    g_ptr_array_set_size (self->export->notes, 0); /* only a PNG loses detail */
+  if (target->is_picture)
+    self->likeness = make_likeness (self->export);
   return TRUE;
 }
 
