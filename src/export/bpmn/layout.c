@@ -13,7 +13,7 @@
 #define LABEL_WIDTH 90 /* modelers wrap a label at this width */
 #define LINE 14
 #define LETTER 7
-#define LONGEST_NAME 400 /* letters that get room */
+#define MAX_NAME_LENGTH 400 /* letters that get room */
 
 typedef struct
 {
@@ -35,7 +35,7 @@ typedef struct
 static int
 measure (const char *name)
 {
-  return name != NULL ? (int) MIN (g_utf8_strlen (name, -1), LONGEST_NAME) * LETTER : 0;
+  return name != NULL ? (int) MIN (g_utf8_strlen (name, -1), MAX_NAME_LENGTH) * LETTER : 0;
 }
 
 static CfBpmnBox
