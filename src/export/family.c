@@ -8,7 +8,7 @@
 #include <gio/gio.h>
 
 #define FOLDER "workflow"
-#define LONGEST_NAME 60
+#define MAX_NAME_LENGTH 60
 
 typedef struct
 {
@@ -148,7 +148,7 @@ cf_family_export (CfExport *export, const CfWorkflow *workflow, const char *envi
     g_ptr_array_add (self->members, copy_for_server (i == 0 ? workflow : callees->pdata[i - 1]));
   self->secrets = cf_workflow_list_secrets_with (workflow, callees, environment);
   self->name = g_strndup (workflow->id != NULL && *workflow->id != '\0' ? workflow->id : "workflow",
-                          LONGEST_NAME);
+                          MAX_NAME_LENGTH);
   g_strcanon (self->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
   add_files (self, export, root, environment);
   return self;

@@ -107,9 +107,9 @@ make (CfExport *export, const CfWorkflow *workflow, CfExportOptions options, GEr
   gint64 cleanup;
   cf_workflow_read_timeouts (workflow, &timeout, &cleanup, NULL);
   /* Start's Exception exit may be given the same time again. */
-  g_autofree char *stop = cleanup > 0
-                              ? g_strdup_printf ("%" G_GINT64_FORMAT, cleanup / 500 + SPARE_SECONDS)
-                              : g_strdup ("infinity");
+  g_autofree char *stop =
+      cleanup > 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, 2 * cleanup / 1000 + SPARE_SECONDS)
+                  : g_strdup ("infinity");
   g_autofree char *service =
       cf_export_fill ("systemd/service.part", CF_NAMES ("@NAME@", family->name, "@STOP@", stop,
                                                         "@CREDENTIALS@", credentials->str));

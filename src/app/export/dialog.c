@@ -7,7 +7,7 @@
 #include "app/window/private.h"
 #include "model/environments.h"
 
-#define MOST_NOTES 100
+#define MAX_NOTES 100
 
 #define CF_TYPE_EXPORT_DIALOG (cf_export_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (CfExportDialog, cf_export_dialog, CF, EXPORT_DIALOG, AdwWindow)
@@ -77,15 +77,15 @@ show_notes (CfExportDialog *self, const CfExportJob *job, const GError *error)
   const CfExportNote *refusal = error ? cf_export_error_get_note (error) : NULL;
   guint count = error ? 0 : job->export->notes->len;
   g_autofree char *title =
-      count > MOST_NOTES
-          ? g_strdup_printf (_ ("What Differs (the First %d of %u)"), MOST_NOTES, count)
+      count > MAX_NOTES
+          ? g_strdup_printf (_ ("What Differs (the First %d of %u)"), MAX_NOTES, count)
           : g_strdup (refusal ? _ ("Where") : _ ("What Differs"));
 
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->notes, 0));)
     gtk_list_box_remove (self->notes, GTK_WIDGET (row));
   if (refusal)
     gtk_list_box_append (self->notes, cf_export_note_row_new (self->window, refusal, TRUE));
-  for (guint i = 0; i < MIN (count, MOST_NOTES); i++)
+  for (guint i = 0; i < MIN (count, MAX_NOTES); i++)
     gtk_list_box_append (
         self->notes, cf_export_note_row_new (self->window, job->export->notes->pdata[i], FALSE));
   cf_label_show (self->notes_title, refusal || count > 0 ? title : NULL);

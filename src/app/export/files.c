@@ -3,7 +3,7 @@
 
 #include <gtksourceview/gtksource.h>
 
-#define MOST_FILES 200
+#define MAX_FILES 200
 #define LIST_WIDTH 240
 
 typedef struct
@@ -129,7 +129,7 @@ cf_export_files_show (GtkWidget *files, const CfExport *export, const char *sing
   gtk_list_box_unselect_all (self->list);
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0));)
     gtk_list_box_remove (self->list, GTK_WIDGET (row));
-  for (guint i = 0; i < MIN (export->files->len, MOST_FILES); i++)
+  for (guint i = 0; i < MIN (export->files->len, MAX_FILES); i++)
     {
       const CfExportFile *file = &g_array_index (export->files, CfExportFile, i);
 

@@ -2,7 +2,7 @@
 #include "app/export/parts.h"
 #include "app/window/private.h"
 
-#define LONGEST_STEM 50
+#define MAX_STEM_LENGTH 50
 
 /* A relative path begins beside the workflow. NULL if the entry is empty. */
 static GFile *
@@ -43,7 +43,7 @@ cf_export_place_init (GtkEntry *entry, const CfWorkflow *workflow)
       workflow->path ? g_path_get_dirname (workflow->path) : g_strdup (g_get_home_dir ());
   g_autofree char *title = cf_workflow_dup_title (workflow);
   char *stem = workflow->path ? g_path_get_basename (workflow->path)
-                              : g_strdelimit (cf_text_clip (title, LONGEST_STEM), "/", '-');
+                              : g_strdelimit (cf_text_clip (title, MAX_STEM_LENGTH), "/", '-');
   char *dot = workflow->path ? strrchr (stem, '.') : NULL;
 
   if (dot && dot != stem)

@@ -4,7 +4,7 @@
 #include "engine/snapshot.h"
 #include "export/relay/parcel.h"
 
-#define LONGEST_MESSAGE 1000
+#define MAX_MESSAGE_LENGTH 1000
 
 static void
 omit (CfValue *report, const char *field)
@@ -74,7 +74,7 @@ cf_relay_describe_ending (const CfRun *run, gboolean was_traced)
       omit (&report, traced[i]);
 
   CfValue parcel = cf_parcel_pack (report);
-  while (parcel.length > CF_LARGEST_PARCEL)
+  while (parcel.length > CF_MAX_PARCEL_BYTES)
     {
       g_autofree char *field = find_largest (report);
       omit (&report, field);
@@ -85,7 +85,7 @@ cf_relay_describe_ending (const CfRun *run, gboolean was_traced)
 
   g_autofree char *message = cf_value_dup_text (cf_object_get (report, "exceptionMessage"));
   g_autofree char *brief =
-      g_utf8_substring (message, 0, MIN (g_utf8_strlen (message, -1), LONGEST_MESSAGE));
+      g_utf8_substring (message, 0, MIN (g_utf8_strlen (message, -1), MAX_MESSAGE_LENGTH));
   return CF_OBJECT ({ CF_LITERAL ("status"), cf_value_ref (cf_object_get (report, "status")) },
                     { CF_LITERAL ("message"), cf_string_new (brief, -1) },
                     { CF_LITERAL ("report"), parcel });

@@ -4,7 +4,7 @@
 #include "value/json.h"
 
 #define COMPRESSED "gzip:"
-#define LONGEST_PLAIN 16384
+#define MAX_PLAIN_BYTES 16384
 
 /* Takes the converter. */
 static GBytes *
@@ -25,7 +25,7 @@ convert (gpointer converter, const void *data, gsize length, GError **error)
 static CfValue
 wrap (const GString *text)
 {
-  if (text->len <= LONGEST_PLAIN)
+  if (text->len <= MAX_PLAIN_BYTES)
     return cf_string_new (text->str, (gssize) text->len);
 
   g_autoptr (GBytes) small = convert (g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1),

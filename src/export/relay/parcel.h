@@ -5,7 +5,7 @@
 #include "engine/world.h"
 
 /* Temporal takes 2 MB in one piece, and a parcel does not travel alone. */
-#define CF_LARGEST_PARCEL 1800000
+#define CF_MAX_PARCEL_BYTES 1800000
 
 CfValue cf_parcel_pack (CfValue value);
 gboolean cf_parcel_open (CfValue parcel, CfValue *value, GError **error); /* undefined stays so */

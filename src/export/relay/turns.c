@@ -7,8 +7,8 @@
 #include "value/json.h"
 
 #define TICKS_PER_BATCH 1024
-#define MOST_STEPS_TRACED 1000000
-#define MOST_RUNS_KEPT 2000
+#define MAX_STEPS_TRACED 1000000
+#define MAX_RUNS_KEPT 2000
 
 /* How far a turn went. The clock decides that the first time, and this record every other time. */
 typedef struct
@@ -106,7 +106,7 @@ start_task (CfWorld *world, CfTicket ticket, const CfRequest *request)
   Relayed *self = (Relayed *) world;
   g_auto (CfValue) parcel = cf_parcel_pack_request (request);
 
-  if (parcel.length > CF_LARGEST_PARCEL)
+  if (parcel.length > CF_MAX_PARCEL_BYTES)
     {
       refuse_task (self, ticket, request->op);
       return;
@@ -288,7 +288,7 @@ advance (Relayed *self, guint ticks)
 {
   CfRunState state = cf_run_advance (self->run, ticks);
 
-  if (cf_run_count_outer_steps (self->run) > MOST_STEPS_TRACED)
+  if (cf_run_count_outer_steps (self->run) > MAX_STEPS_TRACED)
     cf_run_stop_tracing (self->run);
   return state;
 }
@@ -328,7 +328,7 @@ count_what_fits (CfValue commands)
   for (guint i = 0; i < commands.length; i++)
     {
       cf_json_append (commands.items[i], 0, json);
-      if (i > 0 && json->len > CF_LARGEST_PARCEL)
+      if (i > 0 && json->len > CF_MAX_PARCEL_BYTES)
         return i;
     }
   return commands.length;
@@ -389,7 +389,7 @@ save (const Relayed *self)
   g_auto (CfValue) parcel = cf_parcel_pack (snapshot);
   g_auto (CfValue) read = CF_UNDEFINED;
 
-  if (parcel.length > CF_LARGEST_PARCEL || !cf_parcel_open (parcel, &read, NULL))
+  if (parcel.length > CF_MAX_PARCEL_BYTES || !cf_parcel_open (parcel, &read, NULL))
     return cf_object_new (0);
   return CF_OBJECT ({ CF_LITERAL ("snapshot"), cf_value_ref (parcel) });
 }
@@ -422,7 +422,7 @@ cf_turns_take (CfTurns *self, CfValue message, CfValue *reply, GError **error)
   cf_value_replace (&relayed->stamp, cf_string_printf ("%" G_GINT64_MODIFIER "x",
                                                        self->real->draw_random (self->real)));
   cf_object_set (reply, "stamp", cf_value_ref (relayed->stamp));
-  if (g_hash_table_size (self->runs) >= MOST_RUNS_KEPT)
+  if (g_hash_table_size (self->runs) >= MAX_RUNS_KEPT)
     g_hash_table_remove_all (self->runs);
   if (cf_run_get_status (relayed->run) == CF_STATUS_RUNNING)
     g_hash_table_insert (self->runs, g_steal_pointer (&name), g_steal_pointer (&relayed));

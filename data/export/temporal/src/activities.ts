@@ -3,7 +3,7 @@ import { ApplicationFailure, Context } from '@temporalio/activity';
 import { ActivityCancelledError } from '@temporalio/client';
 import type { Definition } from './definition';
 import { Host, Refusal } from './host';
-import { ADVANCE, failure, LARGEST_PAYLOAD, NOT_STARTED, weigh } from './messages';
+import { ADVANCE, failure, MAX_PAYLOAD, NOT_STARTED, weigh } from './messages';
 import type { Parcel, Place, Question, Reply, Shortcut } from './messages';
 import { compress } from './settings';
 
@@ -13,7 +13,7 @@ export const HEARTBEAT_MILLISECONDS = 500;
 const MILLISECONDS_PER_HEARTBEAT = 10;
 const BEGUN = 'begun';
 const SHORTCUT_MILLISECONDS = 20;
-const LONGEST_SHORTCUT_OUTCOME = 40_000;
+const MAX_SHORTCUT_OUTCOME = 40_000;
 
 // A busy Temporal can record that it has handed out a task, and then fail to. So a task begins only
 // once Temporal has noted that it does, and one without that note is safe to deliver again.
@@ -30,7 +30,7 @@ async function claim({ client, info }: Context): Promise<boolean> {
 
 function refuseOutput(node: string, allowance: number, bytes: number): Parcel {
   const message =
-    bytes > LARGEST_PAYLOAD
+    bytes > MAX_PAYLOAD
       ? `The output of “${node}” is over Temporal’s 2 MB, even compressed. Ask for less at a time.`
       : `The output of “${node}” is over the ${Math.floor(allowance / 1000)} kB that is its share of the run’s history in ` +
         'Temporal, even compressed. Lower the concurrency, or ask for less at a time.';
@@ -46,7 +46,7 @@ export function openActivities(definition: Definition) {
   async function advance({ luggage, ...question }: Question): Promise<Reply> {
     try {
       const reply = await engine.ask<Reply>({ advance: question });
-      const fits = !luggage || (await compress(JSON.stringify([luggage, reply.snapshot]))).length <= LARGEST_PAYLOAD;
+      const fits = !luggage || (await compress(JSON.stringify([luggage, reply.snapshot]))).length <= MAX_PAYLOAD;
       return fits ? reply : { ...reply, snapshot: undefined };
     } catch (error) {
       // A run that cannot begin has nothing to clean up. Any other waits for a worker that can go on.
@@ -65,7 +65,7 @@ export function openActivities(definition: Definition) {
   }
 
   // A cancelled task still ends with an outcome, which says whether it may have taken effect.
-  async function perform(request: Parcel, allowance = LARGEST_PAYLOAD, place?: Place | null): Promise<Parcel | Shortcut> {
+  async function perform(request: Parcel, allowance = MAX_PAYLOAD, place?: Place | null): Promise<Parcel | Shortcut> {
     const context = Context.current();
     if (!(await claim(context))) return NOT_STARTED;
 
@@ -73,7 +73,7 @@ export function openActivities(definition: Definition) {
     const pulse = setInterval(() => context.heartbeat(BEGUN), pause);
     try {
       const outcome = await tasks.ask<Parcel>({ perform: request }, context.cancellationSignal);
-      if (place && outcome.length <= LONGEST_SHORTCUT_OUTCOME) return (await takeShortcut(place, outcome)) ?? outcome;
+      if (place && outcome.length <= MAX_SHORTCUT_OUTCOME) return (await takeShortcut(place, outcome)) ?? outcome;
       const bytes = weigh(outcome);
       return bytes <= allowance ? outcome : refuseOutput(context.info.activityType, allowance, bytes);
     } catch (error) {

@@ -110,7 +110,7 @@ export interface Arguments {
 export const ADVANCE = 'catchflow.advance';
 
 /** Temporal takes 2 MB, and encoding a payload makes it grow. */
-export const LARGEST_PAYLOAD = 1_950_000;
+export const MAX_PAYLOAD = 1_950_000;
 
 export const weigh = (payload: unknown): number => new TextEncoder().encode(JSON.stringify(payload)).length;
 

@@ -4,14 +4,14 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { ApplicationFailure, CancelledFailure, WorkflowFailedError } from '@temporalio/client';
 import type { Client, WorkflowHandle } from '@temporalio/client';
-import { LARGEST_PAYLOAD, weigh } from './messages';
+import { MAX_PAYLOAD, weigh } from './messages';
 import type { Arguments, Parcel } from './messages';
 
 const COMPRESSED = 'gzip:';
-const LONGEST_PLAIN = 16_384;
+const MAX_PLAIN_BYTES = 16_384;
 
 function pack(json: Buffer): Parcel {
-  return json.length <= LONGEST_PLAIN && isUtf8(json) ? json.toString() : COMPRESSED + gzipSync(json).toString('base64');
+  return json.length <= MAX_PLAIN_BYTES && isUtf8(json) ? json.toString() : COMPRESSED + gzipSync(json).toString('base64');
 }
 
 function unpack(parcel: Parcel): string {
@@ -22,7 +22,7 @@ function unpack(parcel: Parcel): string {
 export async function startRun(client: Client, name: string, variables: string[], input?: Buffer): Promise<WorkflowHandle> {
   const origin = { seed: randomBytes(32).toString('hex'), variables, trace: true, input: input && pack(input), turn: 0 };
   const start: Arguments = { origin, timers: [], held: [], events: [] };
-  if (weigh(start) > LARGEST_PAYLOAD) {
+  if (weigh(start) > MAX_PAYLOAD) {
     throw new Error('The input of the Start node is over Temporal’s 2 MB, even compressed, so nothing was run. Split it among runs.');
   }
   return client.workflow.start(name, { taskQueue: name, workflowId: `${name}-${randomUUID()}`, args: [start] });

@@ -8,10 +8,10 @@ import type { Definition } from './definition';
 
 const ENCRYPTED = 'binary/catchflow-encrypted';
 const COMPRESSED = 'binary/catchflow-gzip';
-const LARGEST_PLAIN = 1_900_000;
+const MAX_PLAIN_BYTES = 1_900_000;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
-const SHORTEST_KEY = 32;
+const MIN_KEY_LENGTH = 32;
 const env = process.env;
 
 /** On another thread: megabytes take seconds, in which this one would send no heartbeat. */
@@ -53,15 +53,15 @@ function encrypting(key: Buffer): PayloadCodec {
 }
 
 // For a run that takes thousands of waiting tasks to a new history.
-const compressing = codec(COMPRESSED, LARGEST_PLAIN, compress, promisify(gunzip));
+const compressing = codec(COMPRESSED, MAX_PLAIN_BYTES, compress, promisify(gunzip));
 
 export function dataConverter(definition: Definition): DataConverter {
   const key = env.CATCHFLOW_PAYLOAD_KEY ?? '';
   if (key === '' && !definition.needsKey) return { payloadCodecs: [compressing] };
-  if (key.length < SHORTEST_KEY) {
+  if (key.length < MIN_KEY_LENGTH) {
     throw new Error(
       `This workflow's data is encrypted before it reaches Temporal. Set CATCHFLOW_PAYLOAD_KEY to at least ` +
-        `${SHORTEST_KEY} random characters (openssl rand -base64 32), the same for every worker and starter.`,
+        `${MIN_KEY_LENGTH} random characters (openssl rand -base64 32), the same for every worker and starter.`,
     );
   }
   return { payloadCodecs: [compressing, encrypting(createHash('sha256').update(key).digest())] };

@@ -3,7 +3,7 @@ import { HEARTBEAT_MILLISECONDS, openActivities } from './activities';
 import { readDefinition } from './definition';
 import { connectionOptions, dataConverter, namespace } from './settings';
 
-const MOST_TASKS_AT_ONCE = 500;
+const MAX_TASKS_AT_ONCE = 500;
 
 async function main(): Promise<void> {
   const definition = readDefinition();
@@ -17,7 +17,7 @@ async function main(): Promise<void> {
     dataConverter: converter,
     workflowsPath: require.resolve('./workflow'),
     activities,
-    maxConcurrentActivityTaskExecutions: MOST_TASKS_AT_ONCE,
+    maxConcurrentActivityTaskExecutions: MAX_TASKS_AT_ONCE,
     maxHeartbeatThrottleInterval: HEARTBEAT_MILLISECONDS,
     shutdownGraceTime: '60s',
   });

@@ -1,19 +1,19 @@
 // The one Temporal workflow. It knows no rule of Catchflow: it asks the engine what comes next,
 // performs those tasks as activities and those waits as timers, and tells the engine how they ended.
 import * as temporal from '@temporalio/workflow';
-import { ADVANCE, failure, LARGEST_PAYLOAD, NOT_STARTED, weigh } from './messages';
+import { ADVANCE, failure, MAX_PAYLOAD, NOT_STARTED, weigh } from './messages';
 import type { Arguments, Command, Event, Origin, Parcel, Place, Question, Reply, Shortcut, StartTask, Timer, Turn } from './messages';
 
 const HEARTBEAT_TIMEOUT = '20s';
-const MOST_DELIVERIES = 5;
+const MAX_DELIVERIES = 5;
 const NO_TIMEOUT = '3650d';
 const TURN_MILLISECONDS = 500;
-const MOST_TASKS_AT_ONCE = 200;
+const MAX_TASKS_AT_ONCE = 200;
 
 // Temporal's limits: it terminates a run whose history passes them, and takes 4 MB in one message.
-const MOST_EVENTS = 51_200;
-const LARGEST_HISTORY = 50_000_000;
-const LARGEST_BATCH = 3_900_000;
+const MAX_EVENTS = 51_200;
+const MAX_HISTORY = 50_000_000;
+const MAX_BATCH = 3_900_000;
 
 // Parts of a full history: when to move to a new one, when to try again if the run's data was too
 // large for that, how far tasks may fill it, when the run fails, and how far its Finally lanes may go.
@@ -25,12 +25,12 @@ const FINALLY_END = 0.94;
 
 // A task's outcome goes into the history unasked, so each has an allowance, reserved as it starts.
 const SHARED_ALLOWANCE = 30_000_000;
-const LEAST_ALLOWANCE = 4_000;
-const HEAVIEST_EVENTS_MOVED = 100_000;
+const MIN_ALLOWANCE = 4_000;
+const MAX_EVENT_BYTES_MOVED = 100_000;
 
 function fullness(bytesToCome = 0): number {
   const { historyLength, historySize } = temporal.workflowInfo();
-  return Math.max(historyLength / MOST_EVENTS, (historySize + bytesToCome) / LARGEST_HISTORY);
+  return Math.max(historyLength / MAX_EVENTS, (historySize + bytesToCome) / MAX_HISTORY);
 }
 
 class Relay {
@@ -66,7 +66,7 @@ class Relay {
     for (;;) {
       const shortcut = this.followShortcut();
       const reply = shortcut ?? (await this.advance());
-      if (reply.report !== undefined) return this.makeRoom(LARGEST_PAYLOAD).then(() => reply);
+      if (reply.report !== undefined) return this.makeRoom(MAX_PAYLOAD).then(() => reply);
       reply.commands?.forEach((command) => this.obey(command));
 
       if (this.isMoving() && this.isAtRest() && !reply.more) await this.move();
@@ -92,7 +92,7 @@ class Relay {
   }
 
   private async makeRoom(bytes: number): Promise<void> {
-    if (this.batch + bytes > LARGEST_BATCH) await this.flush();
+    if (this.batch + bytes > MAX_BATCH) await this.flush();
   }
 
   private isMoving(): boolean {
@@ -102,7 +102,7 @@ class Relay {
 
   // Large outcomes go to the engine first, which may keep nothing of them.
   private isAtRest(): boolean {
-    return this.tasks.size === 0 && weigh(this.events) <= HEAVIEST_EVENTS_MOVED;
+    return this.tasks.size === 0 && weigh(this.events) <= MAX_EVENT_BYTES_MOVED;
   }
 
   /** Returns only if the run's data is too large to move. */
@@ -116,7 +116,7 @@ class Relay {
     });
 
     const { snapshot } = await this.ask({ luggage: pack() });
-    await this.makeRoom(LARGEST_PAYLOAD);
+    await this.makeRoom(MAX_PAYLOAD);
     if (snapshot !== undefined) await temporal.continueAsNew(pack(snapshot));
     if (fullness() > LAST_MOVE) this.giveUp();
     else this.nextMove = LAST_MOVE;
@@ -157,7 +157,7 @@ class Relay {
       temporal.scheduleLocalActivity<Reply>(ADVANCE, [message], { startToCloseTimeout: NO_TIMEOUT });
 
     this.stamp = undefined; // so that no shortcut is followed from a place that is being left
-    await this.makeRoom(LARGEST_PAYLOAD);
+    await this.makeRoom(MAX_PAYLOAD);
     let reply = await send(brief.stamp === undefined ? whole : brief);
     if (reply.unknown) reply = await send(whole);
     this.stamp = reply.stamp;
@@ -193,26 +193,26 @@ class Relay {
 
   private async startHeldTasks(isWaiting: boolean): Promise<void> {
     const isAlone = isWaiting && this.held.length === 1 && this.tasks.size + this.events.length === 0;
-    const crowd = Math.min(this.tasks.size + this.held.length, MOST_TASKS_AT_ONCE);
-    const share = Math.min(Math.floor(SHARED_ALLOWANCE / crowd), LARGEST_PAYLOAD);
+    const crowd = Math.min(this.tasks.size + this.held.length, MAX_TASKS_AT_ONCE);
+    const share = Math.min(Math.floor(SHARED_ALLOWANCE / crowd), MAX_PAYLOAD);
 
-    while (this.held.length > 0 && this.tasks.size < MOST_TASKS_AT_ONCE) {
+    while (this.held.length > 0 && this.tasks.size < MAX_TASKS_AT_ONCE) {
       const [task] = this.held;
       const bytes = weigh(task);
       const free = this.countFreeBytes() - bytes;
       if (free < share && this.tasks.size > 0) return;
 
-      const allowance = Math.max(Math.min(share, free), LEAST_ALLOWANCE);
+      const allowance = Math.max(Math.min(share, free), MIN_ALLOWANCE);
       await this.makeRoom(bytes);
       this.batch += bytes;
       this.held.shift();
       // A shortcut may fill a payload.
-      this.start(task, allowance, isAlone && allowance === LARGEST_PAYLOAD);
+      this.start(task, allowance, isAlone && allowance === MAX_PAYLOAD);
     }
   }
 
   private countFreeBytes(): number {
-    const end = (this.hasGivenUp ? FINALLY_END : TASKS_END) * LARGEST_HISTORY;
+    const end = (this.hasGivenUp ? FINALLY_END : TASKS_END) * MAX_HISTORY;
     return end - temporal.workflowInfo().historySize - this.batch - this.reserved;
   }
 
@@ -265,7 +265,7 @@ async function perform({ node, request }: StartTask, allowance: number, place: P
       startToCloseTimeout: NO_TIMEOUT,
       heartbeatTimeout: HEARTBEAT_TIMEOUT,
       cancellationType: temporal.ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
-      retry: { maximumAttempts: MOST_DELIVERIES, backoffCoefficient: 1 },
+      retry: { maximumAttempts: MAX_DELIVERIES, backoffCoefficient: 1 },
     });
   } catch (error) {
     if (temporal.isCancellation(error)) return NOT_STARTED;
