@@ -95,13 +95,14 @@ static guint
 number_stages (const GPtrArray *finished)
 {
   CfCell *last = finished->pdata[0];
-  guint count = 0;
+  guint count = 1;
 
   for (guint i = 1; i < finished->len; i++)
     if (((CfCell *) finished->pdata[i])->column > last->column)
       last = finished->pdata[i];
-  for (CfCell *cell = last; cell; cell = cell->parent, count++)
-    cell->main = TRUE;
+  last->main = TRUE;
+  for (; last->parent; last = last->parent, count++)
+    last->parent->main = TRUE;
   for (guint i = finished->len; i-- > 0;)
     {
       CfCell *cell = finished->pdata[i];
