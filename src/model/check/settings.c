@@ -82,7 +82,7 @@ check_value (CfChecker *self, CfSite site, const CfSetting *setting, const CfPar
     report_template (self, site, param, error);
   else if (!cf_setting_convert (&named, &value, &error))
     report_value (self, site, setting, param, error);
-  else if (setting->names_exit
+  else if (site.node && setting->names_exit
            && g_strv_contains (cf_node_type_get_exits (site.node->type), param->text))
     report (self, site, setting, _ ("The exit “%s” has a meaning of its own. Choose another name."),
             param->text);
