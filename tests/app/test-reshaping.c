@@ -167,6 +167,20 @@ test_extract (Driver *driver)
   assert_undone (driver, "ctrl+z", before);
 }
 
+/* A submenu's own title takes its letter too. */
+static void
+test_menu_letters (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >a\n"
+                              "a ImportText path=a.txt");
+  driver_press ("F10");
+  driver_find (driver->window, GTK_TYPE_LABEL, "Edit");
+  driver_press ("e");
+  driver_find (driver->window, GTK_TYPE_LABEL, "Wire All Exception Exits");
+  driver_press ("l");
+  AWAIT (driver_get_target (driver, "a", "exception"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -176,5 +190,6 @@ main (int argc, char **argv)
   driver_add_test ("/window/clipboard", test_clipboard);
   driver_add_test ("/window/guards", test_guards);
   driver_add_test ("/window/extract", test_extract);
+  driver_add_test ("/window/reshaping/menu-letters", test_menu_letters);
   return driver_run_tests ();
 }
