@@ -58,6 +58,7 @@ on_answered (GObject *source, GAsyncResult *result, gpointer row)
     return;
   g_clear_object (&self->test);
   show (self, error ? CF_TONE_ERROR : CF_TONE_SUCCESS, error ? error->message : answer);
+  cf_widget_keep_in_sight (GTK_WIDGET (self->answer));
 }
 
 static void
