@@ -1,11 +1,12 @@
 // Usage: node editor.cjs PATH-TO-bench-actions
-// Does each of the editor's commands on two shapes of workflow at two sizes, and prints a Markdown table.
+// Does each of the editor's commands on two shapes of workflow at two sizes, and stops two endless runs.
+// Prints Markdown tables.
 'use strict';
 
 const fs = require('node:fs');
 const path = require('node:path');
 
-const { add, node } = require('./catchflow.cjs');
+const { add, node, workflow } = require('./catchflow.cjs');
 const { beginTable, fail, withFolder } = require('./common.cjs');
 const { catchflowGrid } = require('./grid.cjs');
 const { measureWindow } = require('./measure.cjs');
@@ -33,23 +34,60 @@ function guardedSteps(size) {
   return [head, node('t0', 'Start', { success: 'try5' }), ...blocks.flat(), ...tail, '</workflow>'].join('\n');
 }
 
+// Each is the condition of a node that leads back to itself. The second takes ten billion additions.
+const ENDLESS_WORK = {
+  'a loop of nodes': 'true',
+  'one long expression': '$range(1e5).reduce(total => $range(1e5).reduce((sum, n) => sum + n, total), 0)',
+};
+
+/** @param {string} condition */
+const endlessRun = (condition) =>
+  workflow(
+    [
+      node('first', 'TryBlock', { success: 'work', catch: 'catch', after: 'end' }),
+      node('work', 'IfCondition', { true: 'work', false: 'work' }, { condition }),
+      node('catch', 'CatchBlock', { finally: 'finally' }, { behavior: 'rethrow' }),
+      node('finally', 'FinallyBlock', { success: 'began' }),
+      node('began', 'Log', {}, { message: '{{ $now }}' }),
+    ],
+    [],
+  );
+
+/**
+ * @param {string} xml
+ * @param {number} size
+ * @param {string} [argument]
+ */
+const timeWindow = (xml, size, argument) => withFolder((folder) => {
+  const file = path.join(folder, 'edited.catchflow');
+  fs.writeFileSync(file, xml);
+  return /** @type {Record<string, number>} */ (measureWindow(process.argv[2], file, size, argument).output);
+});
+
 /**
  * @param {(size: number) => string} shape
  * @param {number} size
  */
-const timeCommands = (shape, size) => withFolder((folder) => {
-  const workflow = path.join(folder, 'edited.catchflow');
-  fs.writeFileSync(workflow, shape(size));
-  const run = measureWindow(process.argv[2], workflow, size);
-  const { result, ...times } = /** @type {Record<string, number>} */ (run.output);
+async function timeCommands(shape, size) {
+  const { result, ...times } = await timeWindow(shape(size), size);
   // All is undone but the Workflow Exception.
   if (result !== size + 1) {
     throw new Error(`${size} nodes became ${result}.`);
   }
   return times;
-});
+}
 
-async function main() {
+async function printStops() {
+  console.log("From the window's Stop to the Finally: the slowest of four stops.\n");
+  const printRow = beginTable({ 'busy with': 22, clock: 9 });
+  for (const [title, condition] of Object.entries(ENDLESS_WORK)) {
+    const { stop } = await timeWindow(endlessRun(condition), 0, '--stop');
+    printRow([title, `${stop.toFixed(0)} ms`]);
+  }
+  console.log();
+}
+
+async function printCommands() {
   const headings = [];
   const columns = [];
   for (const [name, shape] of Object.entries({ chain: catchflowGrid, Trys: guardedSteps })) {
@@ -66,4 +104,4 @@ async function main() {
   }
 }
 
-main().catch(fail);
+printStops().then(printCommands).catch(fail);

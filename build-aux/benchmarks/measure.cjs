@@ -28,9 +28,10 @@ function measure(...command) {
  * @param {string} program
  * @param {string} workflow
  * @param {number} size
+ * @param {string} [argument] in place of the id of a node in the middle
  * @returns {Run}
  */
-function measureWindow(program, workflow, size) {
+function measureWindow(program, workflow, size, argument = `t${Math.floor(size * 0.505)}`) {
   // No bus and a home of its own keep the window out of the user's settings, drafts and recent files.
   const home = fs.mkdtempSync(`${workflow}-`);
   const settings = ['CONFIG', 'DATA', 'STATE'].map((kind) => `XDG_${kind}_HOME=${home}`);
@@ -38,7 +39,7 @@ function measureWindow(program, workflow, size) {
   const run = measure(
     ...['env', ...settings, 'DBUS_SESSION_BUS_ADDRESS=disabled:', 'GTK_A11Y=none'],
     ...['GDK_BACKEND=x11', 'GSK_RENDERER=cairo', 'GSETTINGS_BACKEND=memory', ...desktop],
-    ...['time', '--format', '%M', '--output', `${home}/memory`, program, workflow, `t${Math.floor(size * 0.505)}`],
+    ...['time', '--format', '%M', '--output', `${home}/memory`, program, workflow, argument],
   );
   return { ...run, megabytes: Number(fs.readFileSync(`${home}/memory`, 'utf8')) / 1024 };
 }

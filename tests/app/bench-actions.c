@@ -1,6 +1,9 @@
 /* Does each of the editor's commands once, for build-aux/bench, and prints as JSON how long each
  * keeps the window's thread busy. Usage: bench-actions FILE NODE, where FILE is a flow that
- * begins at t0 and counts in the variable n, and NODE is one of its steps. FILE is saved over. */
+ * begins at t0 and counts in the variable n, and NODE is one of its steps. FILE is saved over.
+ *
+ * bench-actions FILE --stop times Stop instead. FILE works endlessly in a Try, and logs nothing but
+ * $now, as the first step of its Finally. */
 #include "app/application.h"
 #include "app/canvas/private.h"
 #include "bench.h"
@@ -162,12 +165,64 @@ measure (CfWindow *window, const Command *command, const char *id)
     g_error ("%s changed nothing.", command->title ? command->title : command->action);
 }
 
+static void
+measure_commands (CfWindow *window, const char *id)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    measure (window, &commands[i], id);
+}
+
+static void
+note_time (GDateTime **time, const char *level, const char *node, const char *message)
+{
+  *time = g_date_time_new_from_iso8601 (message, NULL);
+}
+
+/* In milliseconds by the clock, until the Finally begins. $now is cut off at the millisecond, so
+ * this may be up to one too long, but is never too short. */
+static double
+time_stop (CfWindow *window, guint working_ms)
+{
+  g_autoptr (GDateTime) began = NULL;
+
+  activate (window, "run");
+  bench_rest (working_ms);
+
+  gulong watch =
+      g_signal_connect_swapped (window->run.runner, "logged", G_CALLBACK (note_time), &began);
+  g_autoptr (GDateTime) stopped = g_date_time_new_now_utc ();
+
+  activate (window, "stop");
+  while (window->run.active)
+    g_main_context_iteration (NULL, TRUE);
+  g_signal_handler_disconnect (window->run.runner, watch);
+  if (!began || cf_runner_get_picture (window->run.runner)->status != CF_STATUS_CANCELLED)
+    g_error ("The run did not work until it was stopped, and then run its Finally.");
+  return (double) g_date_time_difference (began, stopped) / G_TIME_SPAN_MILLISECOND + 1;
+}
+
+static void
+measure_stopping (CfWindow *window)
+{
+  static const guint moments[] = { 150, 400, 900, 2000 };
+  double slowest = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (moments); i++)
+    {
+      settle ();
+
+      double time = time_stop (window, moments[i]);
+      slowest = MAX (slowest, time);
+    }
+  g_print ("\"stop\": %.1f,\n", slowest);
+}
+
 int
 main (int argc, char **argv)
 {
   if (argc != 3)
     {
-      g_printerr ("Usage: bench-actions FILE NODE\n");
+      g_printerr ("Usage: bench-actions FILE NODE|--stop\n");
       return 2;
     }
 
@@ -179,8 +234,10 @@ main (int argc, char **argv)
                 FALSE, NULL);
   cf_window_open (window, file);
   g_print ("{\n");
-  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    measure (window, &commands[i], argv[2]);
+  if (g_str_equal (argv[2], "--stop"))
+    measure_stopping (window);
+  else
+    measure_commands (window, argv[2]);
   g_print ("\"result\": %u\n}\n", cf_editor_get_workflow (window->editor)->nodes->len);
   return 0;
 }
