@@ -9,6 +9,9 @@
 #include <sanitizer/lsan_interface.h>
 #endif
 
+#define SMALL_WIDTH 1024
+#define SMALL_HEIGHT 600
+
 static GtkApplication *application;
 
 void
@@ -18,6 +21,24 @@ driver_new_window (Driver *self)
   gtk_window_set_default_size (GTK_WINDOW (self->window), DESKTOP_WIDTH, DESKTOP_HEIGHT);
   gtk_window_present (GTK_WINDOW (self->window));
   desktop_focus (GTK_WINDOW (self->window));
+}
+
+void
+driver_shrink (Driver *self)
+{
+  GtkWidget *window = GTK_WIDGET (self->window);
+
+  gtk_window_set_default_size (GTK_WINDOW (window), SMALL_WIDTH, SMALL_HEIGHT);
+  AWAIT (gtk_widget_get_width (window) <= SMALL_WIDTH
+         && gtk_widget_get_height (window) <= SMALL_HEIGHT);
+  desktop_settle ();
+}
+
+GSubprocess *
+driver_spawn_designer (const char *path)
+{
+  return desktop_spawn (CF_NAMES (
+      g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL), path));
 }
 
 static void
@@ -143,6 +164,13 @@ driver_type (const char *text)
   desktop_send ((const char *[]){ "type", "--delay", "1", "--", text, NULL });
 }
 
+void
+driver_enter (const char *text)
+{
+  driver_type (text);
+  driver_press ("Return");
+}
+
 static gboolean
 has_label (GtkWidget *widget, const char *label)
 {
@@ -218,6 +246,15 @@ void
 driver_click (gpointer within, const char *label)
 {
   click (driver_find (within, GTK_TYPE_WIDGET, label));
+}
+
+/* A list forgets a press that outlasts a double click. */
+void
+driver_click_row (gpointer within, const char *label)
+{
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 60000, NULL);
+  driver_click (within, label);
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
 }
 
 void
@@ -316,9 +353,15 @@ driver_choose_file (Driver *self, const char *keys, const char *title, const cha
 }
 
 void
+driver_await_end (Driver *self)
+{
+  AWAIT (self->window->run.runner && !self->window->run.active);
+  desktop_settle ();
+}
+
+void
 driver_run (Driver *self)
 {
   driver_press ("F5");
-  AWAIT (self->window->run.runner && !self->window->run.active);
-  desktop_settle ();
+  driver_await_end (self);
 }

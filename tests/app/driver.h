@@ -24,6 +24,9 @@ void driver_add_test (const char *name, void (*test) (Driver *driver));
 int driver_run_tests (void);
 
 void driver_new_window (Driver *self);
+void driver_shrink (Driver *self); /* to 1024 by 600, the smallest screen that it must fit */
+/* The program itself, with a file or NULL. */
+GSubprocess *driver_spawn_designer (const char *path);
 /* Writes a workflow as if the user had made it here, so that running it asks nothing. */
 void driver_write_known (const char *path, const char *xml);
 /* Writes a sketch (see support/sketch.h) at `path`, and opens it. */
@@ -37,11 +40,13 @@ const char *driver_get_target (Driver *self, const char *id, const char *exit);
 
 void driver_press (const char *keys); /* such as "ctrl+a Delete" */
 void driver_type (const char *text);
+void driver_enter (const char *text); /* types it, and presses Enter */
 
 /* Waits for a widget on show with this accessible label, and scrolls to it. */
 GtkWidget *driver_find (gpointer within, GType type, const char *label);
 CfPoint driver_locate (GtkWidget *widget); /* its middle, on the screen */
 void driver_click (gpointer within, const char *label);
+void driver_click_row (gpointer within, const char *label); /* of a GtkListBox */
 /* Replaces the text of one of the inspector's fields, or picks from its list. */
 void driver_fill (Driver *self, const char *label, const char *text);
 void driver_pick (Driver *self, const char *label, const char *option);
@@ -52,8 +57,8 @@ void driver_answer (Driver *self, const char *title, const char *button);
 /* `keys` open the chooser. What this test program leaks from then on goes unnoticed. */
 void driver_choose_file (Driver *self, const char *keys, const char *title, const char *path);
 
-/* Presses F5, and waits for the run to end. */
-void driver_run (Driver *self);
+void driver_await_end (Driver *self); /* of a run */
+void driver_run (Driver *self);       /* presses F5 first */
 
 /* For just before a library leaks: what this test program leaks afterwards goes unnoticed. */
 void driver_check_leaks_now (void);

@@ -186,7 +186,7 @@ test_minimap_size (Driver *driver)
   AWAIT (gtk_widget_get_can_target (map));
   int before = gtk_widget_get_width (map);
 
-  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
+  driver_shrink (driver);
   AWAIT (gtk_widget_get_width (map) < before);
   desktop_settle ();
   g_assert_cmpint (5 * gtk_widget_get_width (map), <=, gtk_widget_get_width (canvas));

@@ -11,10 +11,7 @@ static void
 enter (const char *const *texts)
 {
   for (; *texts; texts++)
-    {
-      driver_type (*texts);
-      driver_press ("Return");
-    }
+    driver_enter (*texts);
 }
 
 static void
@@ -153,8 +150,7 @@ test_other_process (Driver *driver)
   /* GTK leaks a stream for each read of another program's clipboard. */
   driver_check_leaks_now ();
 
-  g_autoptr (GSubprocess) giver = desktop_spawn (CF_NAMES (
-      g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL), path));
+  g_autoptr (GSubprocess) giver = driver_spawn_designer (path);
   GdkClipboard *clipboard = gtk_widget_get_clipboard (GTK_WIDGET (driver->window));
 
   desktop_sendf ("search --sync --onlyvisible --name Giver windowfocus --sync");

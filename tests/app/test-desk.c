@@ -24,15 +24,12 @@ await_document (Driver *driver)
   AWAIT (g_strcmp0 (cf_editor_get_workflow (driver_get_editor (driver))->path, driver->path) == 0);
 }
 
-/* A list forgets a press that outlasts a double click. */
 static void
 choose_recent (Driver *driver, const char *picture)
 {
   driver_find (driver->window, GTK_TYPE_LIST_BOX_ROW, "orders.catchflow");
   desktop_photograph_both (picture);
-  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 60000, NULL);
-  driver_click (driver->window, "orders.catchflow");
-  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
+  driver_click_row (driver->window, "orders.catchflow");
   await_document (driver);
 }
 
@@ -61,8 +58,7 @@ test_open_twice (Driver *driver)
   g_assert_cmpuint (g_list_length (gtk_application_get_windows (application)), ==, 1);
 
   /* It ends by itself only if it has no window. */
-  g_autoptr (GSubprocess) process = desktop_spawn (CF_NAMES (
-      g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL), link));
+  g_autoptr (GSubprocess) process = driver_spawn_designer (link);
   g_free (desktop_finish (process, 0));
 }
 
@@ -227,8 +223,7 @@ test_notification_among_launches (Driver *driver)
 
   expect_click_to_raise (driver, CF_APP_ID);
 
-  g_autoptr (GSubprocess) process = desktop_spawn (
-      CF_NAMES (g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL)));
+  g_autoptr (GSubprocess) process = driver_spawn_designer (NULL);
   for (gint64 since = g_get_monotonic_time (); !launches[1];)
     {
       desktop_turn (since, "a second launch");

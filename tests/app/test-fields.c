@@ -100,8 +100,7 @@ test_completion (Driver *driver)
   AWAIT (is_in_place (list, driver_find (list, GTK_TYPE_LABEL, "timestamp")));
   driver_click (list, "nodeName");
   AWAIT (!gtk_widget_get_mapped (list));
-  driver_type (" + $var.t");
-  driver_press ("Return");
+  driver_enter (" + $var.t");
   g_assert_cmpstr (get_setting (driver, "tell", "message"), ==, "{{ $error.nodeName + $var.total");
 }
 
@@ -195,8 +194,7 @@ static void
 test_cell_in_small_window (Driver *driver)
 {
   open_at (driver, "set");
-  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
-  AWAIT (gtk_widget_get_height (GTK_WIDGET (driver->window)) <= 600);
+  driver_shrink (driver);
   driver_fill (driver, "Set, row 1, Value", "{{ $json.price * 3 }}");
   desktop_expect (INSPECTOR, "^= 63$");
   desktop_photograph_both ("fields-small");

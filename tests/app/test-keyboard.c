@@ -44,8 +44,7 @@ static void
 add (const char *title)
 {
   driver_press ("ctrl+shift+f");
-  driver_type (title);
-  driver_press ("Return");
+  driver_enter (title);
 }
 
 static void
@@ -65,8 +64,7 @@ wire (Driver *driver, const char *dialog, const char *target)
 
   driver_press ("Return");
   window = g_object_ref (driver_await_dialog (dialog));
-  driver_type (target);
-  driver_press ("Return");
+  driver_enter (target);
   AWAIT (!gtk_widget_get_mapped (GTK_WIDGET (window)));
   desktop_focus (GTK_WINDOW (driver->window));
 }
@@ -115,8 +113,7 @@ test_wires (Driver *driver)
   driver_press ("Return");
   driver_await_dialog ("Wire Exit “success” of a");
   desktop_expect ("Targets", "^start: not allowed\\. \\w+");
-  driver_type ("start");
-  driver_press ("Return");
+  driver_enter ("start");
   desktop_photograph ("targets");
   g_assert_cmpstr (driver_get_target (driver, "a", "success"), ==, "b");
   driver_press ("Escape");

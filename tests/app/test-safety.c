@@ -65,8 +65,7 @@ edit_in_program (Driver *driver)
 {
   write_sketch (driver, "@name=Victim\n" SKETCH ("before"));
 
-  GSubprocess *process = desktop_spawn (CF_NAMES (
-      g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL), driver->path));
+  GSubprocess *process = driver_spawn_designer (driver->path);
   desktop_sendf ("search --sync --onlyvisible --name Victim windowfocus --sync");
   driver_press ("ctrl+a Delete");
   desktop_sendf ("search --sync --onlyvisible --name .+Victim");
@@ -83,8 +82,7 @@ test_kill (Driver *driver)
   g_subprocess_force_exit (process);
   g_subprocess_wait (process, NULL, NULL);
 
-  g_autoptr (GSubprocess) next = desktop_spawn (
-      CF_NAMES (g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL)));
+  g_autoptr (GSubprocess) next = driver_spawn_designer (NULL);
   desktop_expect (OFFER, "“Victim” had changes");
   g_subprocess_force_exit (next);
   g_subprocess_wait (next, NULL, NULL);

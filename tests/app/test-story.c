@@ -89,9 +89,7 @@ assert_mail (MailServer *mail, guint count, const char *wanted)
 static void
 assert_refused_by_service (WebServer *web, MailServer *mail, guint mails)
 {
-  g_auto (CfValue) requests = web_server_take_requests (web);
-
-  assert_matches (requests, "['POST /status/503']");
+  web_server_assert_requests (web, "['POST /status/503']");
   assert_mail (mail, mails, "{'Subject': 'Send orders failed', 'Text': '/503/'}");
 }
 
@@ -128,9 +126,7 @@ check_command_line (Driver *driver)
 static void
 check_designer (Driver *driver)
 {
-  const char *program =
-      g_test_get_filename (G_TEST_BUILT, "src", "app", "catchflow-designer", NULL);
-  g_autoptr (GSubprocess) process = desktop_spawn ((const char *[]){ program, driver->path, NULL });
+  g_autoptr (GSubprocess) process = driver_spawn_designer (driver->path);
 
   desktop_sendf ("search --sync --onlyvisible --name orders windowfocus --sync");
   driver_press ("F5");

@@ -7,10 +7,7 @@ static char *
 open_example (Driver *driver, const CfExample *example)
 {
   cf_window_show_welcome (driver->window);
-  /* A list forgets a press that outlasts a double click. */
-  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 60000, NULL);
-  driver_click (driver->window, example->name);
-  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
+  driver_click_row (driver->window, example->name);
   AWAIT (cf_editor_get_workflow (driver_get_editor (driver))->path);
   desktop_settle ();
   return g_strdup (cf_editor_get_workflow (driver_get_editor (driver))->path);

@@ -1,5 +1,7 @@
 #include "support/web-server.h"
 
+#include "support/match.h"
+
 static char *
 pick_url (const char *scheme)
 {
@@ -48,6 +50,13 @@ CfValue
 web_server_take_requests (WebServer *self)
 {
   return server_fetch_json (self->port, "/take/requests");
+}
+
+void
+web_server_assert_requests (WebServer *self, const char *wanted)
+{
+  g_auto (CfValue) requests = web_server_take_requests (self);
+  assert_matches (requests, wanted);
 }
 
 CfValue

@@ -21,5 +21,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WebServer, web_server_free)
 
 /* What arrived since the last call: ["GET /status/503", "MAIL FROM:<…>"], and [{to, data}]. */
 CfValue web_server_take_requests (WebServer *self);
+void web_server_assert_requests (WebServer *self, const char *wanted); /* takes them too */
 CfValue web_server_take_mails (WebServer *self);
 CfValue web_server_take_chats (WebServer *self); /* [{text, channel}], as posted to Slack */
