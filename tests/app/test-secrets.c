@@ -1,5 +1,6 @@
 /* Environments and secrets in the window, with a real keyring. */
 #include "app/diagram.h"
+#include "app/secrets/keeper.h"
 #include "app/window/private.h"
 #include "model/edit/edits.h"
 #include "model/file/file.h"
@@ -93,6 +94,26 @@ test_typed_password (Driver *driver)
 }
 
 static void
+test_slow_keyring (Driver *driver)
+{
+  g_autoptr (Server) keyring = keyring_start ();
+  if (!keyring)
+    return;
+
+  open_request (driver);
+  g_assert_no_errno (kill (keyring->pid, SIGSTOP));
+  driver_fill (driver, "Bearer token", "hunter-mistyped");
+  driver_press ("Return");
+  driver_fill (driver, "Bearer token", PASSWORD);
+  driver_fill (driver, "Id", "send");
+  g_assert_no_errno (kill (keyring->pid, SIGCONT));
+  AWAIT (!cf_secret_keeper_is_busy (cf_secret_keeper_get (driver_get_editor (driver))));
+
+  g_autofree char *name = dup_secret_name (driver);
+  keyring_assert (NULL, name, PASSWORD);
+}
+
+static void
 test_shared_secret_is_kept (Driver *driver)
 {
   g_autoptr (Server) keyring = keyring_start ();
@@ -162,8 +183,7 @@ test_environment (Driver *driver)
   driver_find (driver->window->environment_button, GTK_TYPE_LABEL, "Default");
   choose (driver, "Edit Environments…");
   driver_click (driver_await_dialog (PAGES), "New Environment");
-  driver_type ("prod");
-  driver_press ("Return");
+  driver_enter ("prod");
   driver_click (driver_await_dialog (PAGES), "Add Row to Variables");
   driver_type ("host\tlive");
   desktop_photograph_both ("environments");
@@ -205,6 +225,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   driver_add_test ("/window/secrets/no-keyring", test_no_keyring);
   driver_add_test ("/window/secrets/typed-password", test_typed_password);
+  driver_add_test ("/window/secrets/slow-keyring", test_slow_keyring);
   driver_add_test ("/window/secrets/shared-secret-is-kept", test_shared_secret_is_kept);
   driver_add_test ("/window/secrets/environment", test_environment);
   driver_add_test ("/window/secrets/locked-keyring", test_locked_keyring);

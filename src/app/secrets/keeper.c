@@ -25,7 +25,7 @@ struct _CfSecretKeeper
   CfEditor *editor; /* which owns this */
   char *environment;
   Change *typing;
-  guint changes; /* under way */
+  GQueue changes; /* the first is under way; one at a time, so that the last one typed wins */
 };
 
 G_DEFINE_FINAL_TYPE (CfSecretKeeper, cf_secret_keeper, G_TYPE_OBJECT)
@@ -44,6 +44,22 @@ free_change (Change *change)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Change, free_change)
 
+/* The keyring may take minutes, and the node be given another id meanwhile. */
+static void
+follow_ids (CfSecretKeeper *self)
+{
+  for (GList *link = self->changes.head; link; link = link->next)
+    {
+      Change *change = link->data;
+      const char *id = change->id ? cf_editor_get_new_id (self->editor, change->id) : NULL;
+
+      if (!id)
+        continue;
+      g_free (change->id);
+      change->id = g_strdup (id);
+    }
+}
+
 CfSecretKeeper *
 cf_secret_keeper_get (CfEditor *editor)
 {
@@ -53,6 +69,7 @@ cf_secret_keeper_get (CfEditor *editor)
     {
       self = g_object_new (CF_TYPE_SECRET_KEEPER, NULL);
       self->editor = editor;
+      g_signal_connect_swapped (editor, "changed", G_CALLBACK (follow_ids), self);
       g_object_set_data_full (G_OBJECT (editor), "keeper", self, g_object_unref);
     }
   return self;
@@ -195,40 +212,66 @@ report_failure (CfSecretKeeper *self, const Change *change, const GError *error)
 }
 
 static void
+propose_names (Change *change, const CfNode *node)
+{
+  const char *text = node ? cf_node_get_setting (node, change->setting) : NULL;
+  g_auto (GStrv) parts = g_regex_split_simple (SOLE_SECRET, text ? text : "", 0, 0);
+  g_autofree char *name = g_strdup_printf ("%s_%08x", change->setting, g_random_int ());
+
+  change->name = g_ascii_strup (name, -1);
+  change->present = g_strdup (parts[0] ? parts[1] : NULL);
+}
+
+static void start_first_change (CfSecretKeeper *self);
+
+static void
 on_changed_keyring (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (CfEditor) editor = data;
-  g_autoptr (Change) change = g_task_get_task_data (G_TASK (result));
+  CfSecretKeeper *self = cf_secret_keeper_get (editor);
+  const Change *change = g_queue_peek_head (&self->changes);
   g_autoptr (GError) error = NULL;
   g_autofree char *reference = g_strdup_printf ("{{ $secret.%s }}", change->name);
-  CfSecretKeeper *self = cf_secret_keeper_get (editor);
 
   if (!g_task_propagate_boolean (G_TASK (result), &error))
     report_failure (self, change, error);
   else if (change->id)
     cf_edit_set_setting (editor, change->id, change->setting, reference);
   g_signal_emit_by_name (self, "changed");
-  if (--self->changes == 0)
+  free_change (g_queue_pop_head (&self->changes));
+  if (cf_secret_keeper_is_busy (self))
+    start_first_change (self);
+  else
     g_signal_emit_by_name (self, "settled");
+}
+
+static void
+start_first_change (CfSecretKeeper *self)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_changed_keyring, g_object_ref (self->editor));
+  Change *change = g_queue_peek_head (&self->changes);
+
+  if (change->id)
+    propose_names (change, cf_workflow_find (cf_editor_get_workflow (self->editor), change->id));
+  g_task_set_task_data (task, change, NULL);
+  g_task_run_in_thread (task, change_in_thread);
 }
 
 /* Takes `change`. */
 static void
-start_change (CfSecretKeeper *self, Change *change)
+add_change (CfSecretKeeper *self, Change *change)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_changed_keyring, g_object_ref (self->editor));
-
-  self->changes++;
   change->environment = g_strdup (cf_secret_keeper_get_environment (self));
-  g_task_set_task_data (task, change, NULL);
-  g_task_run_in_thread (task, change_in_thread);
+  g_queue_push_tail (&self->changes, change);
+  if (self->changes.length == 1)
+    start_first_change (self);
 }
 
 void
 cf_secret_keeper_set_secret (CfSecretKeeper *self, const char *name, const char *text)
 {
   Change change = { .name = g_strdup (name), .text = g_strdup (text) };
-  start_change (self, g_memdup2 (&change, sizeof change));
+  add_change (self, g_memdup2 (&change, sizeof change));
 }
 
 /* Whether it is one {{ }} that reads something, with no text of its own that could be a password.
@@ -264,25 +307,12 @@ cf_secret_keeper_type (CfSecretKeeper *self, const char *id, const char *setting
     cf_secret_keeper_commit (self);
 }
 
-static void
-propose_names (Change *change, const CfNode *node)
-{
-  const char *text = cf_node_get_setting (node, change->setting);
-  g_auto (GStrv) parts = g_regex_split_simple (SOLE_SECRET, text ? text : "", 0, 0);
-  g_autofree char *name = g_strdup_printf ("%s_%08x", change->setting, g_random_int ());
-
-  change->name = g_ascii_strup (name, -1);
-  change->present = g_strdup (parts[0] ? parts[1] : NULL);
-}
-
 void
 cf_secret_keeper_commit (CfSecretKeeper *self)
 {
   g_autoptr (Change) change = g_steal_pointer (&self->typing);
-  const CfNode *node =
-      change ? cf_workflow_find (cf_editor_get_workflow (self->editor), change->id) : NULL;
 
-  if (!node)
+  if (!change || !cf_workflow_find (cf_editor_get_workflow (self->editor), change->id))
     return;
   if (!*change->text || is_expression (change->text))
     cf_edit_set_setting (self->editor, change->id, change->setting, change->text);
@@ -294,16 +324,13 @@ cf_secret_keeper_commit (CfSecretKeeper *self)
                                 "$secret.NAME }}, with nothing around it."));
     }
   else
-    {
-      propose_names (change, node);
-      start_change (self, g_steal_pointer (&change));
-    }
+    add_change (self, g_steal_pointer (&change));
 }
 
 gboolean
 cf_secret_keeper_is_busy (CfSecretKeeper *self)
 {
-  return self->changes > 0;
+  return self->changes.length > 0;
 }
 
 static void

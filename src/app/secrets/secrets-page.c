@@ -27,6 +27,8 @@ on_answered (CfSecretsPage *self, const char *response, AdwMessageDialog *dialog
   const char *name = g_object_get_data (G_OBJECT (dialog), "secret");
   GtkWidget *entry = adw_message_dialog_get_extra_child (dialog);
 
+  /* Or the text would lose the focus only after its entry is freed, and GTK would use that. */
+  gtk_window_set_focus (GTK_WINDOW (dialog), NULL);
   if (g_str_equal (response, "go"))
     cf_secret_keeper_set_secret (cf_secret_keeper_get (self->editor), name,
                                  entry ? gtk_editable_get_text (GTK_EDITABLE (entry)) : NULL);
