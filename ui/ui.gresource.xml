@@ -18,7 +18,6 @@
     <file>rows.ui</file>
     <file>run-bar.ui</file>
     <file>secrets-page.ui</file>
-    <file>supply.ui</file>
     <file>test-dialog.ui</file>
     <file>text-input.ui</file>
     <file>trial-dialog.ui</file>

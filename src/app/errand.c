@@ -29,7 +29,8 @@ on_done (GObject *source, GAsyncResult *result, gpointer data)
   g_autofree Errand *errand = data;
 
   if (errand->window && gtk_widget_get_visible (errand->window)
-      && g_object_get_qdata (errand->window, get_key (errand->type)) == errand)
+      && (errand->type->independent
+          || g_object_get_qdata (errand->window, get_key (errand->type)) == errand))
     errand->type->done (errand->window, errand->data, errand->error);
   g_clear_weak_pointer (&errand->window);
   g_clear_error (&errand->error);

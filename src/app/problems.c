@@ -8,6 +8,22 @@ cf_problem_get_tone (const CfProblem *problem)
   return problem->severity == CF_SEVERITY_ERROR ? CF_TONE_ERROR : CF_TONE_WARNING;
 }
 
+gboolean
+cf_problems_check (CfEditor *editor, GError **error)
+{
+  const GPtrArray *problems = cf_editor_get_problems (editor);
+  if (cf_problems_count (problems, CF_SEVERITY_ERROR) == 0)
+    return TRUE;
+
+  const CfProblem *first = problems->pdata[0];
+  const CfNode *node =
+      first->node ? cf_workflow_find (cf_editor_get_workflow (editor), first->node) : NULL;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s: %s"),
+               node ? cf_node_get_name (node) : _ ("Workflow"), first->message);
+  return FALSE;
+}
+
 static char *
 describe_counts (const GPtrArray *problems)
 {

@@ -9,6 +9,8 @@
 #define CF_PARAGRAPH_LENGTH 2000
 #define CF_PAGE_LENGTH 8000
 
+#define CF_MAX_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
+
 typedef enum
 {
   CF_TONE_PLAIN,

@@ -32,6 +32,7 @@ cf_amend_follow_decision (CfStrand *strand)
   CfValue output = cf_value_steal (&strand->supplied);
 
   cf_completion_handle (strand->execution, cf_completion_take (&strand->completion));
+  strand->execution->tallies[strand->op->index].error_is_past = TRUE;
   if (output.type != CF_VALUE_UNDEFINED)
     cf_step_finish (strand, output);
   else

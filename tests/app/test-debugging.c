@@ -1,7 +1,6 @@
 /* Breakpoints, stepping, mending a failure and looking back, in the real window. */
 #include "app/diagram.h"
 #include "app/window/private.h"
-#include "support/run.h"
 #include "support/sketch.h"
 #include "support/web-server.h"
 
@@ -12,13 +11,6 @@ step (const char *keys, const char *expected)
 {
   driver_press (keys);
   desktop_expect (RUN_BAR, expected);
-}
-
-static void
-assert_requests (WebServer *web, const char *wanted)
-{
-  g_auto (CfValue) requests = web_server_take_requests (web);
-  assert_matches (requests, wanted);
 }
 
 static void
@@ -58,8 +50,7 @@ test_keyboard (Driver *driver)
 
   driver_press ("ctrl+shift+v");
   driver_press ("Return");
-  driver_type ("\"South\"");
-  driver_press ("Return");
+  driver_enter ("\"South\"");
   desktop_expect ("Variable List", "South");
 
   step ("alt+Left", "^Earlier: before “first”");
@@ -80,7 +71,7 @@ test_past (Driver *driver)
   break_at (driver, "say");
   driver_run (driver);
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /status/200', 'GET /status/204']");
+  web_server_assert_requests (web, "['GET /status/200', 'GET /status/204']");
 
   step ("alt+Left", "^Earlier: before “tidy”");
   g_assert_cmpint (diagram_get_look (driver, "fetch"), ==, LOOK_PLAIN);
@@ -93,7 +84,7 @@ test_past (Driver *driver)
   step ("F11", "^Earlier: before “fetch”");
   step ("F10", "^Earlier: before “say”");
   step ("shift+F11", "^Succeeded");
-  assert_requests (web, "[]");
+  web_server_assert_requests (web, "[]");
 }
 
 static void
@@ -104,16 +95,15 @@ test_condition (Driver *driver)
                               "say Log message=«Item {{ $item }}»");
   diagram_select (driver, "say");
   driver_press ("shift+F9");
-  driver_type ("$item % 2 ==");
-  driver_press ("Return");
+  driver_enter ("$item % 2 ==");
   g_assert_cmpuint (g_hash_table_size (driver->window->controls.breakpoints), ==, 0);
   desktop_photograph_both ("debug-condition");
-  driver_type (" 1\t3");
-  driver_press ("Return");
+  driver_enter (" 1\t3");
   step ("ctrl+F5", "^Paused at the breakpoint on “say”");
-  g_assert_cmpuint (driver->window->run.logged, ==, 5);
+  driver_find (driver->window, GTK_TYPE_LABEL, "Log (5)");
   driver_press ("F5");
-  AWAIT (driver->window->run.logged == 7 && cf_window_is_paused (driver->window));
+  driver_find (driver->window, GTK_TYPE_LABEL, "Log (7)");
+  AWAIT (cf_window_is_paused (driver->window));
 
   CfPoint dot = cf_canvas_to_widget (driver->window->canvas,
                                      cf_card_get_dot (diagram_get_card (driver, "say")));
@@ -178,10 +168,47 @@ test_try_again (Driver *driver)
 
   diagram_select (driver, "fetch");
   driver_press ("Return");
+  driver_fill (driver, "URL", "{{ (");
+  driver_click (driver->window, "Try Again");
+  driver_await_dialog ("This Run Cannot Take the Edits");
+  desktop_expect ("This Run Cannot Take the Edits", "^fetch: In “URL”");
+  driver_answer (driver, "This Run Cannot Take the Edits", "Cancel");
   driver_fill (driver, "URL", mended);
   driver_click (driver->window, "Try Again");
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /status/404', 'GET /status/200']");
+  web_server_assert_requests (web, "['GET /status/404', 'GET /status/200']");
+  desktop_expect (INSPECTOR, "^Earlier error$");
+}
+
+static void
+test_rename (Driver *driver)
+{
+  driver_open_sketch (driver,
+                      "start Start >log\nlog Log message=a >delay\ndelay Delay duration=1ms");
+  break_at (driver, "delay");
+  step ("ctrl+F5", "^Paused at the breakpoint");
+  diagram_select (driver, "log");
+  driver_press ("F2");
+  driver_enter ("Greet");
+  step ("F5", "^Succeeded");
+
+  diagram_select (driver, "delay");
+  driver_press ("F2");
+  driver_enter ("Rest");
+  g_assert_cmpint (diagram_get_look (driver, "delay"), ==, LOOK_PLAIN);
+
+  /* The run knows nothing of a node that came after it. */
+  driver_press ("Escape ctrl+k");
+  driver_enter ("log");
+  driver_press ("Escape F2");
+  driver_enter ("Part");
+  g_assert_nonnull (driver_get_node (driver, "part"));
+
+  driver_click (driver->window, "Clear the Run");
+  diagram_select (driver, "delay");
+  driver_press ("F2");
+  driver_enter ("Nap");
+  g_assert_nonnull (driver_get_node (driver, "nap"));
 }
 
 static void
@@ -203,7 +230,7 @@ test_supply (Driver *driver)
   driver_click (driver->window, "Supply Output…");
   GtkWindow *dialog = driver_await_dialog ("Supply an Output");
   driver_type ("{\"shop\": \"North\"");
-  g_assert_false (adw_message_dialog_get_response_enabled (ADW_MESSAGE_DIALOG (dialog), "yes"));
+  g_assert_false (adw_message_dialog_get_response_enabled (ADW_MESSAGE_DIALOG (dialog), "use"));
   desktop_photograph_both ("debug-supply");
   driver_type ("}");
   driver_answer (driver, "Supply an Output", "Supply");
@@ -298,11 +325,11 @@ test_finally (Driver *driver)
   g_autoptr (CfRunner) first = g_object_ref (driver->window->run.runner);
   driver_press ("ctrl+F5");
   AWAIT (driver->window->run.runner != first && cf_window_is_paused (driver->window));
-  assert_requests (web, "['GET /status/204']");
+  web_server_assert_requests (web, "['GET /status/204']");
 
   cf_window_close (driver->window);
   AWAIT (driver->window == NULL);
-  assert_requests (web, "['GET /status/204']");
+  web_server_assert_requests (web, "['GET /status/204']");
 }
 
 static void
@@ -346,9 +373,7 @@ test_small_window (Driver *driver)
   step ("F5", "has failed");
   desktop_photograph_both ("debug-error");
 
-  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
-  AWAIT (gtk_widget_get_width (GTK_WIDGET (driver->window)) <= 1024);
-  desktop_settle ();
+  driver_shrink (driver);
   g_assert_true (diagram_is_in_sight (driver, "read"));
   desktop_photograph_both ("debug-small");
   step ("alt+Left alt+Left", "^Earlier: before “Note the order”");
@@ -366,6 +391,7 @@ main (int argc, char **argv)
   driver_add_test ("/debugging/run-to", test_run_to);
   driver_add_test ("/debugging/pause", test_pause);
   driver_add_test ("/debugging/try-again", test_try_again);
+  driver_add_test ("/debugging/rename", test_rename);
   driver_add_test ("/debugging/supply", test_supply);
   driver_add_test ("/debugging/sub-workflow", test_sub_workflow);
   driver_add_test ("/debugging/inner-breakpoint", test_inner_breakpoint);

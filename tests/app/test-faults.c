@@ -58,13 +58,6 @@ make_fail (Driver *driver, const char *id, const char *type)
 }
 
 static void
-await_end (Driver *driver)
-{
-  AWAIT (driver->window->run.runner && !driver->window->run.active);
-  desktop_settle ();
-}
-
-static void
 test_trace (Driver *driver)
 {
   driver_open_sketch (driver, guarded);
@@ -167,7 +160,7 @@ test_mark_while_paused (Driver *driver)
   g_assert_false (remove_written (driver));
 
   driver_press ("shift+F5");
-  await_end (driver);
+  driver_await_end (driver);
 }
 
 static void
@@ -253,6 +246,11 @@ test_explore_last_run (Driver *driver)
   driver_run (driver);
   driver_click (driver->window, "Explore Failures");
   desktop_expect (FAILURES, "^read\nThe run fails");
+
+  /* That run is no longer the last. */
+  driver_run (driver);
+  driver_click (driver->window, "Clear the Run");
+  g_assert_null (driver->window->faults.last_run);
 }
 
 static void

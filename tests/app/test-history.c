@@ -2,9 +2,10 @@
 #include "app/diagram.h"
 #include "app/window/private.h"
 #include "debug/history/history.h"
+#include "debug/history/run-file.h"
 #include "debug/history/store.h"
 #include "model/edit/edits.h"
-#include "support/run.h"
+#include "nodes/registry.h"
 #include "support/sketch.h"
 #include "support/web-server.h"
 
@@ -48,13 +49,6 @@ forget_runs (void)
 
   for (guint i = 0; i < runs->len; i++)
     g_assert_true (cf_history_delete (((CfPastRun *) runs->pdata[i])->execution_id, NULL));
-}
-
-static void
-assert_requests (WebServer *web, const char *wanted)
-{
-  g_auto (CfValue) requests = web_server_take_requests (web);
-  assert_matches (requests, wanted);
 }
 
 static void
@@ -171,13 +165,6 @@ test_thousands (Driver *driver)
 }
 
 static void
-shrink (Driver *driver)
-{
-  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
-  AWAIT (gtk_widget_get_height (GTK_WIDGET (driver->window)) <= 600);
-}
-
-static void
 test_diagram_as_it_was (Driver *driver)
 {
   driver_open_sketch (driver, PICKY);
@@ -187,7 +174,7 @@ test_diagram_as_it_was (Driver *driver)
   driver_press ("Delete");
   g_assert_null (driver_get_node (driver, "reject"));
 
-  shrink (driver);
+  driver_shrink (driver);
   open_run (driver, "Failed");
   desktop_expect (RUN_BAR, "^Failed task:\nreject$");
   g_assert_nonnull (cf_workflow_find (cf_editor_get_workflow (driver->window->exhibit), "reject"));
@@ -220,9 +207,13 @@ test_continuing (Driver *driver)
 
   open_with_server (driver, web, GUARDED ("WEB/status/404"));
   driver_run (driver);
-  assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
   diagram_select (driver, "charge");
   cf_inspector_show_settings (driver->window->inspector);
+  driver_fill (driver, "URL", "{{ (");
+  driver_click (driver->window, "Continue from Failure…");
+  desktop_expect (FACTS, "^Your changes cannot be used\ncharge: In “URL”");
+  driver_answer (driver, CONTINUE, "Cancel");
   driver_fill (driver, "URL", fixed);
   desktop_photograph_both ("continue-bar");
 
@@ -232,10 +223,10 @@ test_continuing (Driver *driver)
   desktop_expect (FACTS, "^Tasks that may be done again\n.*“unlock”$");
   desktop_expect (FACTS, "^Environment\nDefault");
   desktop_photograph_both ("continue");
-  assert_requests (web, "[]");
+  web_server_assert_requests (web, "[]");
   driver_answer (driver, CONTINUE, "Continue");
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /status/200?201sesame-seed', 'GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/200?201sesame-seed', 'GET /status/202']");
   g_assert_null (driver->window->run.origin);
   g_assert_cmpuint (count_runs ("failed"), ==, 1);
   g_assert_cmpuint (count_runs ("succeeded"), ==, 1);
@@ -250,7 +241,7 @@ test_continuing_after_a_rename (Driver *driver)
 
   open_with_server (driver, web, GUARDED ("WEB/status/404"));
   driver_run (driver);
-  assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
   cf_edit_set_setting (driver_get_editor (driver), "charge", "url", fixed);
   g_assert_true (cf_edit_set_id (driver_get_editor (driver), "lock", "reserve", NULL));
   g_assert_true (cf_edit_set_id (driver_get_editor (driver), "charge", "takePayment", NULL));
@@ -259,7 +250,7 @@ test_continuing_after_a_rename (Driver *driver)
   desktop_expect (FACTS, "^Settings\nAs they are now in this window");
   driver_answer (driver, CONTINUE, "Continue");
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /status/200?201', 'GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/200?201', 'GET /status/202']");
   g_assert_nonnull (cf_workflow_find (cf_editor_get_workflow (driver->window->exhibit), "charge"));
   g_assert_nonnull (driver_get_node (driver, "takePayment"));
 }
@@ -279,7 +270,7 @@ test_continuing_a_transaction (Driver *driver)
                     "read DatabaseQuery database=a.db sql=«select * from a»");
   driver_run (driver);
   driver_click (driver->window, "Clear the Run");
-  shrink (driver);
+  driver_shrink (driver);
   open_run (driver, "Failed");
   driver_click (driver->window, "Continue from Failure…");
   desktop_expect (FACTS, "^Why it starts there\n.*rolled back");
@@ -287,7 +278,7 @@ test_continuing_a_transaction (Driver *driver)
   desktop_photograph_both ("continue-transaction");
   driver_answer (driver, CONTINUE, "Continue");
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /status/201', 'GET /flaky/1', 'GET /flaky/1']");
+  web_server_assert_requests (web, "['GET /status/201', 'GET /flaky/1', 'GET /flaky/1']");
 }
 
 static void
@@ -309,7 +300,7 @@ test_continuing_in_its_environment (Driver *driver)
   desktop_expect (FACTS, "^Environment\nlive, ");
   driver_answer (driver, CONTINUE, "Continue");
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /flaky/1?sesame-seed', 'GET /flaky/1?sesame-seed']");
+  web_server_assert_requests (web, "['GET /flaky/1?sesame-seed', 'GET /flaky/1?sesame-seed']");
 }
 
 static gboolean
@@ -356,10 +347,10 @@ test_resuming (Driver *driver)
 
   driver_reopen (driver);
   driver_await_dialog (RESUME);
-  assert_requests (web, "[]");
+  web_server_assert_requests (web, "[]");
   driver_answer (driver, RESUME, "Resume");
   desktop_expect (RUN_BAR, "(?s)^Failed.*may or may not");
-  assert_requests (web, "['GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/202']");
   g_assert_cmpuint (count_runs ("failed"), ==, 1);
   g_assert_cmpuint (count_runs (NULL), ==, 1);
 }
@@ -384,7 +375,7 @@ test_dismissing_and_repeating (Driver *driver)
   driver_click (driver_await_dialog (RESUME), "Repeat it instead, though it may then happen twice");
   driver_answer (driver, RESUME, "Resume");
   desktop_expect (RUN_BAR, "^Succeeded");
-  assert_requests (web, "['GET /gather/2', 'GET /status/202']");
+  web_server_assert_requests (web, "['GET /gather/2', 'GET /status/202']");
 }
 
 static void
@@ -398,9 +389,15 @@ test_offer_at_start (Driver *driver)
   AWAIT (driver->window == NULL);
   g_application_activate (G_APPLICATION (application));
   g_set_weak_pointer (&driver->window, gtk_application_get_windows (application)->data);
+
+  /* However soon the offer is ready, it waits for the window, whose size limits its own. */
+  guint windows = g_list_model_get_n_items (gtk_window_get_toplevels ());
+  g_usleep (G_USEC_PER_SEC);
+  AWAIT (g_list_model_get_n_items (gtk_window_get_toplevels ()) > windows);
+  g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (driver->window)), >, 0);
   driver_answer (driver, RESUME, "Resume");
   desktop_expect (RUN_BAR, "^Failed");
-  assert_requests (web, "['GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/202']");
 }
 
 static void
@@ -430,6 +427,37 @@ test_unwritable_store (Driver *driver)
   g_assert_no_errno (g_rename (aside, folder));
 }
 
+static GFile *
+export_newest (Driver *driver, const char *name)
+{
+  g_autoptr (GPtrArray) runs = list_runs (NULL);
+  g_autoptr (CfRecording) recording = cf_history_load (((CfPastRun *) runs->pdata[0])->execution_id,
+                                                       cf_nodes_get_registry (), NULL);
+  GFile *file = g_file_new_build_filename (driver->files->folder, name, NULL);
+
+  g_assert_true (cf_run_file_save (recording, g_file_peek_path (file), NULL));
+  return file;
+}
+
+static void
+test_two_exported_runs (Driver *driver)
+{
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (driver->window));
+
+  driver_open_sketch (driver, PICKY);
+  driver_run (driver);
+
+  g_autoptr (GFile) first = export_newest (driver, "first.catchflow-run");
+  g_autoptr (GFile) second = export_newest (driver, "second.catchflow-run");
+  cf_window_open (driver->window, first);
+  cf_window_open (driver->window, second);
+  AWAIT (g_list_length (gtk_application_get_windows (application)) == 3);
+
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+  for (GList *link = windows; link; link = link->next)
+    cf_window_close_unasked (link->data);
+}
+
 static void
 test_exported_run (Driver *driver)
 {
@@ -438,7 +466,7 @@ test_exported_run (Driver *driver)
 
   open_with_server (driver, web, GUARDED ("WEB/status/404"));
   driver_run (driver);
-  assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
+  web_server_assert_requests (web, "['GET /status/201', 'GET /status/404', 'GET /status/202']");
   GtkWindow *history = open_history ();
   driver_find (history, GTK_TYPE_LABEL, "1 run");
   driver_choose_file (driver, "alt+e", "Export Run", path);
@@ -460,7 +488,7 @@ test_exported_run (Driver *driver)
   driver_press ("F5 ctrl+F5 alt+Left alt+Left");
   g_assert_true (driver->window->run.runner == runner);
   g_assert_cmpuint (cf_run_get_moment (cf_runner_get_view (runner)), <, end);
-  assert_requests (web, "[]");
+  web_server_assert_requests (web, "[]");
   g_assert_cmpuint (count_runs (NULL), ==, 1);
 
   /* As a file named on the command line is opened. */
@@ -490,6 +518,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/history/dismissing-and-repeating", test_dismissing_and_repeating);
   driver_add_test ("/window/history/offer-at-start", test_offer_at_start);
   driver_add_test ("/window/history/unwritable-store", test_unwritable_store);
+  driver_add_test ("/window/history/two-exported-runs", test_two_exported_runs);
   driver_add_test ("/window/history/exported-run", test_exported_run);
   return driver_run_tests ();
 }

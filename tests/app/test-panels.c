@@ -2,6 +2,7 @@
 #include "app/canvas/minimap.h"
 #include "app/diagram.h"
 #include "app/window/private.h"
+#include "model/edit/edits.h"
 
 #define PANEL "Debug Panel"
 #define RESULT "Step Result"
@@ -27,7 +28,7 @@ pause_at (Driver *driver, const char *sketch, const char *id)
 {
   driver_open_sketch (driver, sketch);
   diagram_select (driver, id);
-  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
+  driver_shrink (driver);
   driver_press ("F9 ctrl+F5");
   desktop_expect (RUN_BAR, "^Paused");
 }
@@ -45,13 +46,6 @@ assert_clipboard (Driver *driver, const char *wanted)
 }
 
 static void
-enter (const char *text)
-{
-  driver_type (text);
-  driver_press ("Return");
-}
-
-static void
 finish (void)
 {
   driver_press ("shift+F5");
@@ -66,11 +60,11 @@ test_variables (Driver *driver)
   desktop_expect (PANEL, "^key\n\"\\[redacted\\]\"$");
 
   driver_press ("ctrl+shift+v Return");
-  enter ("forty");
+  driver_enter ("forty");
   desktop_expect (PANEL, "as JSON, such as");
   desktop_photograph_both ("panels-variables");
   driver_press ("ctrl+a");
-  enter ("40");
+  driver_enter ("40");
   desktop_expect (PANEL, "^total\nchanged\n40$");
   driver_press ("Down ctrl+c");
   assert_clipboard (driver, "[redacted]");
@@ -91,8 +85,8 @@ test_variables (Driver *driver)
   desktop_photograph_both ("panels-scopes");
   turn_to (driver, "Watch");
   gtk_widget_grab_focus (driver_find (driver->window, GTK_TYPE_ENTRY, "Expression to watch"));
-  enter ("$var.total * 2");
-  enter ("$item.a.b");
+  driver_enter ("$var.total * 2");
+  driver_enter ("$item.a.b");
   desktop_expect (PANEL, "^84$");
   desktop_photograph_both ("panels-watch");
   driver_press ("alt+Left");
@@ -123,7 +117,7 @@ static void
 test_landmarks (Driver *driver)
 {
   driver_open_sketch (driver, orders);
-  gtk_window_set_default_size (GTK_WINDOW (driver->window), 1024, 600);
+  driver_shrink (driver);
   driver_run (driver);
   driver_click (driver->window, "Details");
   turn_to (driver, "Scopes");
@@ -158,6 +152,11 @@ test_landmarks (Driver *driver)
   driver_click (driver->window->log, "apple");
   desktop_expect (RUN_BAR, "^Earlier: before “tidy”");
   driver_press ("alt+End");
+  desktop_expect ("Log Lines", "plum");
+
+  /* Without the run there is no way back to the later lines. */
+  driver_click (driver->window->log, "apple");
+  driver_click (driver->window, "Clear the Run");
   desktop_expect ("Log Lines", "plum");
 }
 
@@ -199,6 +198,19 @@ test_trial (Driver *driver)
 }
 
 static void
+test_trial_after_edit (Driver *driver)
+{
+  driver_open_sketch (driver,
+                      "start Start >a\na Log message=a >b\nb Log message=«{{ $output.a }}»");
+  driver_run (driver);
+  g_assert_true (cf_edit_set_id (driver_get_editor (driver), "a", "first", NULL));
+  gtk_widget_activate_action (GTK_WIDGET (driver->window), "win.run-step", "s", "b");
+  driver_await_dialog ("Run This Step");
+  desktop_expect (RESULT, "^This step reads \\$output.first, and needs a run");
+  driver_press ("Escape");
+}
+
+static void
 test_table (Driver *driver)
 {
   driver_open_sketch (
@@ -225,6 +237,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/panels/landmarks", test_landmarks);
   driver_add_test ("/window/panels/replay-aside", test_replay_aside);
   driver_add_test ("/window/panels/trial", test_trial);
+  driver_add_test ("/window/panels/trial-after-edit", test_trial_after_edit);
   driver_add_test ("/window/panels/table", test_table);
   return driver_run_tests ();
 }

@@ -2,6 +2,7 @@
 #include "app/window/private.h"
 
 #include "app/application.h"
+#include "app/debugger/held-ids.h"
 
 gpointer
 cf_controls_get (CfWindow *window, const char *name)
@@ -135,6 +136,13 @@ cf_controls_update (CfWindow *window)
   cf_rescue_update (window);
 }
 
+static void
+hold_ids (CfWindow *window)
+{
+  if (window->editor)
+    cf_editor_hold_ids (window->editor, window->run.runner && !window->run.origin);
+}
+
 void
 cf_controls_init (CfWindow *window)
 {
@@ -156,6 +164,7 @@ cf_controls_init (CfWindow *window)
                          cf_controls_get (window, "card_menu"));
   g_signal_connect_object (window->canvas, "selection-changed", G_CALLBACK (update_actions), window,
                            G_CONNECT_SWAPPED);
+  g_signal_connect (window, "runner-changed", G_CALLBACK (hold_ids), NULL);
   cf_breakpoints_init (window);
   cf_rescue_init (window);
   cf_timeline_init (window);

@@ -54,7 +54,6 @@ show_count (Log *self)
                                ? g_strdup_printf (_ ("Log (%u)"), self->shown)
                                : g_strdup_printf (_ ("Log (last %u)"), CF_MAX_MESSAGES);
 
-  self->window->run.logged = self->shown;
   gtk_button_set_label (self->window->log_button, self->shown > 0 ? title : _ ("Log"));
 }
 
@@ -131,10 +130,10 @@ on_runner_changed (gpointer list)
   if (self->runner)
     g_signal_handlers_disconnect_by_data (self->runner, list);
   g_set_weak_pointer (&self->runner, self->window->run.runner);
+  show_until (self, self->runner ? 0 : CF_PRESENT);
   if (!self->runner)
     return;
 
-  show_until (self, 0);
   g_queue_clear_full (&self->lines, free_line);
   g_signal_connect_object (self->runner, "logged", G_CALLBACK (on_logged), list, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->runner, "progress", G_CALLBACK (follow), list, G_CONNECT_SWAPPED);

@@ -287,6 +287,12 @@ open_activated (GSimpleAction *action, GVariant *number, gpointer data)
     cf_faults_open_failure (window, cf_exploration_get_results (exploration)->pdata[index]);
 }
 
+static void
+forget_last_run (CfWindow *window)
+{
+  g_clear_pointer (&window->faults.last_run, cf_test_free);
+}
+
 void
 cf_explore_init (CfWindow *window)
 {
@@ -302,6 +308,7 @@ cf_explore_init (CfWindow *window)
 
   window->faults.failures = panel;
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  g_signal_connect (window, "run-made", G_CALLBACK (forget_last_run), NULL);
   cf_results_add_button (panel, _ ("Explore Failures"), "win.explore");
   cf_results_set_summary (panel, CF_TONE_PLAIN, _ ("Not explored yet"));
   cf_results_set_placeholder (panel, _ ("See what comes of each task’s failure. The other tasks "

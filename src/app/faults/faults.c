@@ -29,7 +29,7 @@ cf_faults_dup_name (CfWindow *window, const char *id)
 gboolean
 cf_faults_check (CfWindow *window)
 {
-  if (cf_problems_count (cf_editor_get_problems (window->editor), CF_SEVERITY_ERROR) == 0)
+  if (cf_problems_check (window->editor, NULL))
     return TRUE;
   cf_window_show_panel (window, "problems");
   cf_window_notify (window, _ ("Fix the errors in the list, then run again"));

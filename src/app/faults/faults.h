@@ -46,14 +46,10 @@ gboolean cf_faults_may_colour (CfWindow *window, CfResults *panel);
 void cf_marking_init (CfWindow *window);
 void cf_marking_update (CfWindow *window);
 void cf_marking_follow_nodes (CfWindow *window);
-void cf_marking_set_output (CfWindow *window, const char *id, const char *json);
 
 /* opening.c: each simulates a run on another thread, and then shows it in the debugger */
 void cf_faults_open_test (CfWindow *window, guint index);
 void cf_faults_open_failure (CfWindow *window, const CfExplored *result);
-
-/* output-dialog.c */
-void cf_output_dialog_show (CfWindow *window, const CfNode *task);
 
 /* trace.c */
 void cf_trace_update (CfWindow *window);

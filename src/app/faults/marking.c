@@ -1,8 +1,11 @@
 /* “Make This Fail” and “Use This Output”. Marks belong to the window, and none is saved. */
+#include "app/debugger/output-dialog.h"
 #include "app/question.h"
 #include "app/window/private.h"
+#include "value/json.h"
 
 #define MAX_NAMED 5
+#define INDENT 2
 
 static char *
 describe (const CfTestItem *mark)
@@ -97,8 +100,8 @@ settle (CfWindow *window, const CfNode *task)
   draw (window);
 }
 
-void
-cf_marking_set_output (CfWindow *window, const char *id, const char *json)
+static void
+set_output (CfWindow *window, const char *id, const char *json)
 {
   const CfNode *task = cf_workflow_find (cf_editor_get_workflow (window->editor), id);
 
@@ -136,10 +139,38 @@ fail_activated (GSimpleAction *action, GVariant *type, gpointer data)
   settle (window, task);
 }
 
-static void
-output_activated (GSimpleAction *action, GVariant *parameter, gpointer window)
+static char *
+print_last_output (CfWindow *window, const CfNode *task)
 {
-  cf_output_dialog_show (window, cf_faults_get_task (window));
+  g_auto (CfValue) visit =
+      window->run.runner ? cf_runner_inspect (window->run.runner, task->id) : CF_UNDEFINED;
+  CfValue output = cf_object_get (visit, "output");
+  const CfTest *cleared = window->run.runner ? NULL : window->faults.last_run;
+
+  for (guint i = cleared ? cleared->items->len : 0; i-- > 0;)
+    {
+      const CfTestItem *item = &g_array_index (cleared->items, CfTestItem, i);
+
+      if (item->kind == CF_TEST_OUTPUT && *item->text && g_str_equal (item->name, task->id))
+        return g_strdup (item->text);
+    }
+  return output.type == CF_VALUE_UNDEFINED ? NULL : cf_json_print (output, INDENT);
+}
+
+static void
+output_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  CfWindow *window = data;
+  const CfNode *task = cf_faults_get_task (window);
+  const CfTestItem *mark = cf_marks_get (window->faults.marks, task->id);
+  const char *text = mark && mark->kind == CF_TEST_OUTPUT ? mark->text : "";
+  g_autofree char *last = print_last_output (window, task);
+  g_autofree char *name = cf_faults_dup_name (window, task->id);
+  g_autofree char *body =
+      g_strdup_printf (_ ("In Debug, “%s” does no work and gives this JSON."), name);
+
+  cf_output_dialog_show (window, (CfOutputQuestion){ _ ("Use This Output"), body, _ ("_Use"), text,
+                                                     last, task->id, set_output });
 }
 
 static void

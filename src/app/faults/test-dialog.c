@@ -4,7 +4,6 @@
 #include "model/file/file.h"
 #include "value/json.h"
 
-#define MAX_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
 #define MAX_BYTES (CF_MAX_FILE_BYTES / 4)
 #define MARKUP_BYTES 40 /* around each item, roughly */
 #define KEPT_ITEMS 3
@@ -149,7 +148,7 @@ show_item (CfTestDialog *self)
     return;
 
   const CfTestItem *item = get_item (self, position);
-  gboolean fits = strlen (item->text) <= MAX_TYPED_BYTES;
+  gboolean fits = strlen (item->text) <= CF_MAX_TYPED_BYTES;
   g_auto (CfValue) value = read_value (item);
   g_auto (CfValue) shorter = shorten_lists (value);
   g_autofree char *text = NULL;

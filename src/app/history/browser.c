@@ -234,7 +234,8 @@ on_exported (gpointer self, gpointer data, const GError *error)
 static void
 on_file_chosen (CfHistoryBrowser *self, int response)
 {
-  static const CfErrandType exporting = { export_run, on_exported, (GDestroyNotify) g_strfreev };
+  static const CfErrandType exporting = { export_run, on_exported, (GDestroyNotify) g_strfreev,
+                                          .independent = TRUE };
   g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
   if (response != GTK_RESPONSE_ACCEPT)
     return;
@@ -288,7 +289,8 @@ on_deleted (gpointer self, gpointer data, const GError *error)
 static void
 on_delete_answered (GtkWindow *dialog, const char *response, const char *id)
 {
-  static const CfErrandType deleting = { delete_run, on_deleted, (GDestroyNotify) g_strfreev };
+  static const CfErrandType deleting = { delete_run, on_deleted, (GDestroyNotify) g_strfreev,
+                                         .independent = TRUE };
 
   if (g_str_equal (response, "delete"))
     start_chore (CF_HISTORY_BROWSER (gtk_window_get_transient_for (dialog)), &deleting, id, NULL);

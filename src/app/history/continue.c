@@ -1,5 +1,6 @@
 /* Continues a failed run from the failed task, with the settings as they are now. */
 #include "app/history/parts.h"
+#include "app/problems.h"
 #include "debug/history/amendment.h"
 #include "debug/history/recovery.h"
 #include "model/file/file.h"
@@ -85,7 +86,7 @@ prepare (gpointer data, GError **error)
   if (!self->recovery)
     return FALSE;
 
-  g_autoptr (CfWorkflow) fix = read_fix (self);
+  g_autoptr (CfWorkflow) fix = self->misfit ? NULL : read_fix (self);
   return !fix || cf_stored_run_fetch_secrets (self->run, fix, error);
 }
 
@@ -216,7 +217,7 @@ cf_window_ask_to_continue (CfWindow *self, const char *id)
 
   Plan *plan = g_rc_box_new0 (Plan);
   plan->run = cf_stored_run_new (id);
-  plan->on_document = is_run_of_document (self);
+  plan->on_document = is_run_of_document (self) && cf_problems_check (self->editor, &plan->misfit);
   if (plan->on_document)
     plan->xml = cf_workflow_print (cf_editor_get_workflow (self->editor));
   cf_errand_start (&planning, self, plan);

@@ -215,15 +215,25 @@ find (gpointer data, GError **error)
   return offer->run ? cf_stored_run_load (offer->run, error) : runs != NULL;
 }
 
+/* A dialog is no taller than its window was when it opened, and a new window has no size yet. */
+static gboolean
+look_once_sized (GtkWidget *window, GdkFrameClock *clock, gpointer path)
+{
+  static const CfErrandType finding = { find, ask, offer_free };
+  if (gtk_widget_get_height (window) == 0)
+    return G_SOURCE_CONTINUE;
+
+  Offer *offer = offer_new (NULL);
+  offer->path = g_strdup (path);
+  offer->unasked = TRUE;
+  cf_errand_start (&finding, window, offer);
+  return G_SOURCE_REMOVE;
+}
+
 void
 cf_window_offer_to_resume (CfWindow *self, const char *path)
 {
-  static const CfErrandType finding = { find, ask, offer_free };
-  Offer *offer = offer_new (NULL);
-
-  offer->path = g_strdup (path);
-  offer->unasked = TRUE;
-  cf_errand_start (&finding, self, offer);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), look_once_sized, g_strdup (path), g_free);
 }
 
 void

@@ -165,7 +165,8 @@ on_file_loaded (gpointer window, gpointer data, const GError *error)
 void
 cf_window_open_run_file (CfWindow *self, const char *path)
 {
-  static const CfErrandType opening = { load_file, on_file_loaded, cf_stored_run_free };
+  static const CfErrandType opening = { load_file, on_file_loaded, cf_stored_run_free,
+                                        .independent = TRUE };
   cf_errand_start (&opening, self, cf_stored_run_new (path));
 }
 

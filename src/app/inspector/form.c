@@ -1,5 +1,6 @@
 #include "app/inspector/form.h"
 
+#include "app/debugger/held-ids.h"
 #include "app/problems.h"
 #include "app/secrets/keeper.h"
 #include "value/json.h"
@@ -145,7 +146,7 @@ void
 cf_form_commit_name (CfForm *self)
 {
   g_autofree char *former = g_steal_pointer (&self->former_name);
-  if (!former)
+  if (!former || cf_editor_holds_id (self->editor, self->id))
     return;
 
   self->writing = TRUE;

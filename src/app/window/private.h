@@ -30,7 +30,6 @@ typedef struct
   char *xml;          /* and that diagram */
   char *path;
   guint stops;
-  guint logged;
 } CfWindowRun;
 
 /* The commands that wait for a typed password to reach the keyring. */

@@ -139,6 +139,13 @@ read_roots (CfExcerpt *excerpt, const CfWorkflow *source, CfStep *step)
   return roots;
 }
 
+/* A node that was added, or given another id, since the run. */
+static gboolean
+is_newer_node (gpointer id, gpointer unused, gpointer run)
+{
+  return cf_program_find (cf_run_get_program (run), id) == NULL;
+}
+
 static CfTrialBasis
 borrow_from_run (Trial *self, const CfWorkflow *source, const CfNode *node, CfSession *session,
                  guint64 moment, CfValue *roots)
@@ -152,7 +159,7 @@ borrow_from_run (Trial *self, const CfWorkflow *source, const CfNode *node, CfSe
     return CF_BASIS_SAMPLE;
   cf_redactor_add_all (self->redactor, cf_run_get_redactor (run));
   *roots = read_roots (&self->excerpt, source, step);
-  if (visit != CF_PRESENT)
+  if (visit != CF_PRESENT && !g_hash_table_find (self->excerpt.outputs, is_newer_node, run))
     return CF_BASIS_VISIT;
   put_defined (roots, "prev", guess_prev (source, node, step));
   return CF_BASIS_RUN;

@@ -1,11 +1,10 @@
-/* Asks for the JSON that a task is to give in place of doing its work. */
+#include "app/debugger/output-dialog.h"
+
 #include "app/inspector/text-input.h"
 #include "app/question.h"
-#include "app/window/private.h"
 #include "value/json.h"
 
-#define MAX_TYPED_BYTES (256 << 10) /* a text view stalls on much more */
-#define INDENT 2
+#include <glib/gi18n-lib.h>
 
 typedef struct
 {
@@ -15,6 +14,7 @@ typedef struct
   char *id;
   char *last_output; /* or NULL */
   char *long_text;   /* stands in for the input's, if it is too long to show */
+  void (*use) (CfWindow *window, const char *id, const char *json);
 } Form;
 
 static void
@@ -49,9 +49,9 @@ fill (Form *form, const char *text)
 {
   gsize length = strlen (text);
 
-  cf_text_input_set_text (form->input, length > MAX_TYPED_BYTES ? "" : text);
+  cf_text_input_set_text (form->input, length > CF_MAX_TYPED_BYTES ? "" : text);
   on_edited (form);
-  if (length <= MAX_TYPED_BYTES)
+  if (length <= CF_MAX_TYPED_BYTES)
     return;
 
   g_autofree char *size = g_format_size (length);
@@ -75,45 +75,26 @@ on_answered (CfWindow *window, const char *response, GObject *dialog)
   Form *form = g_object_get_data (dialog, "form");
 
   if (g_str_equal (response, "use"))
-    cf_marking_set_output (
-        window, form->id, form->long_text ? form->long_text : cf_text_input_get_text (form->input));
-}
-
-static char *
-print_last_output (CfWindow *window, const CfNode *task)
-{
-  g_auto (CfValue) visit =
-      window->run.runner ? cf_runner_inspect (window->run.runner, task->id) : CF_UNDEFINED;
-  CfValue output = cf_object_get (visit, "output");
-  const CfTest *cleared = window->run.runner ? NULL : window->faults.last_run;
-
-  for (guint i = cleared ? cleared->items->len : 0; i-- > 0;)
-    {
-      const CfTestItem *item = &g_array_index (cleared->items, CfTestItem, i);
-
-      if (item->kind == CF_TEST_OUTPUT && *item->text && g_str_equal (item->name, task->id))
-        return g_strdup (item->text);
-    }
-  return output.type == CF_VALUE_UNDEFINED ? NULL : cf_json_print (output, INDENT);
+    form->use (window, form->id,
+               form->long_text ? form->long_text : cf_text_input_get_text (form->input));
 }
 
 void
-cf_output_dialog_show (CfWindow *window, const CfNode *task)
+cf_output_dialog_show (CfWindow *window, CfOutputQuestion question)
 {
   static const CfSetting json = { .kind = CF_SETTING_JSON, .multiline = TRUE };
-  const CfTestItem *mark = cf_marks_get (window->faults.marks, task->id);
-  g_autofree char *name = cf_faults_dup_name (window, task->id);
-  g_autofree char *body =
-      g_strdup_printf (_ ("In Debug, “%s” does no work and gives this JSON."), name);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 8));
   GtkWidget *last = gtk_button_new_with_mnemonic (_ ("Take the _Last Run’s Output"));
   Form *form = g_new (Form, 1);
 
-  *form = (Form){ cf_question_new_with_cancel (window, _ ("Use This Output"), body,
-                                               G_CALLBACK (on_answered)),
-                  cf_text_input_new (&json, _ ("Output"), "{\"id\": 17}"),
-                  GTK_LABEL (cf_label_new (NULL, "caption")), g_strdup (task->id),
-                  print_last_output (window, task) };
+  *form = (Form){
+    cf_question_new_with_cancel (window, question.heading, question.body, G_CALLBACK (on_answered)),
+    cf_text_input_new (&json, _ ("Output"), "{\"id\": 17}"),
+    GTK_LABEL (cf_label_new (NULL, "caption")),
+    g_strdup (question.id),
+    g_strdup (question.last_output),
+    .use = question.use,
+  };
   g_object_set_data_full (G_OBJECT (form->dialog), "form", form, free_form);
   gtk_label_set_max_width_chars (form->note, 30);
   gtk_widget_set_visible (last, form->last_output != NULL);
@@ -124,9 +105,10 @@ cf_output_dialog_show (CfWindow *window, const CfNode *task)
   g_signal_connect_swapped (last, "clicked", G_CALLBACK (take_last_output), form);
 
   adw_message_dialog_set_extra_child (form->dialog, GTK_WIDGET (box));
-  adw_message_dialog_add_response (form->dialog, "use", _ ("_Use"));
+  adw_message_dialog_add_response (form->dialog, "use", question.verb);
   adw_message_dialog_set_response_appearance (form->dialog, "use", ADW_RESPONSE_SUGGESTED);
-  fill (form, mark && mark->kind == CF_TEST_OUTPUT ? mark->text : "");
+  fill (form, question.text);
   gtk_window_present (GTK_WINDOW (form->dialog));
   gtk_widget_grab_focus (GTK_WIDGET (form->input));
+  g_signal_emit_by_name (gtk_window_get_focus (GTK_WINDOW (form->dialog)), "select-all", TRUE);
 }
