@@ -262,7 +262,7 @@ explore_activated (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   CfWindow *window = data;
 
-  if (!cf_faults_check (window))
+  if (!cf_window_check_problems (window))
     return;
   cf_explore_clear_run (window);
   cf_window_show_panel (window, "failures");

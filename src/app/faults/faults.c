@@ -1,5 +1,4 @@
 #include "app/application.h"
-#include "app/problems.h"
 #include "app/window/private.h"
 
 #define NAME_LENGTH 60
@@ -24,16 +23,6 @@ cf_faults_dup_name (CfWindow *window, const char *id)
   const CfNode *node = cf_workflow_find (cf_editor_get_workflow (window->editor), id);
 
   return cf_text_clip (node ? cf_node_get_name (node) : id, NAME_LENGTH);
-}
-
-gboolean
-cf_faults_check (CfWindow *window)
-{
-  if (cf_problems_check (window->editor, NULL))
-    return TRUE;
-  cf_window_show_panel (window, "problems");
-  cf_window_notify (window, _ ("Fix the errors in the list, then run again"));
-  return FALSE;
 }
 
 void

@@ -34,8 +34,6 @@ void cf_faults_follow_edit (CfWindow *window, CfChange change);
 gpointer cf_faults_get (CfWindow *window, const char *widget);
 const CfNode *cf_faults_get_task (CfWindow *window);         /* the selected one, in the document */
 char *cf_faults_dup_name (CfWindow *window, const char *id); /* clipped */
-/* Whether the workflow can be run. If not, the problems are shown. */
-gboolean cf_faults_check (CfWindow *window);
 /* Adds a bottom panel. `draw` is called as it opens and closes. */
 void cf_faults_add_panel (CfWindow *window, const char *name, const char *title, CfResults *panel,
                           void (*draw) (CfWindow *window));

@@ -174,7 +174,7 @@ run (CfWindow *window, int number)
   static const CfJobType type = { work, done, free_job };
   const CfWorkflow *workflow = cf_editor_get_workflow (window->editor);
 
-  if (!cf_faults_check (window))
+  if (!cf_window_check_problems (window))
     return;
 
   Job job = { window, number, cf_workflow_print (workflow), g_strdup (workflow->path),
@@ -217,7 +217,7 @@ open_activated (GSimpleAction *action, GVariant *number, gpointer data)
 {
   CfWindow *window = data;
 
-  if (get_test (window, number) && cf_faults_check (window))
+  if (get_test (window, number) && cf_window_check_problems (window))
     cf_faults_open_test (window, g_variant_get_int32 (number));
 }
 

@@ -151,7 +151,8 @@ void cf_window_fetch_secrets (CfWindow *self,
 /* run.c */
 void cf_window_add_run_actions (CfWindow *self);
 gboolean cf_window_is_paused (CfWindow *self);
-void cf_window_show_run (CfWindow *self); /* as it stands now */
+void cf_window_show_run (CfWindow *self);           /* as it stands now */
+gboolean cf_window_check_problems (CfWindow *self); /* FALSE, with them shown, for any error */
 void cf_window_request_run (CfWindow *self, gboolean debugging, CfStride first_stride);
 void cf_window_begin_run (CfWindow *self, gboolean debugging);
 /* Shows a parked runner, and keeps a reference; NULL shows none. With an `origin` ("Run of 2 May,

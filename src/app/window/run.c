@@ -1,4 +1,5 @@
 /* Running the workflow, and handing what the run reports to the widgets that show it. */
+#include "app/problems.h"
 #include "app/question.h"
 #include "app/secrets/keeper.h"
 #include "app/window/private.h"
@@ -227,6 +228,16 @@ end_pause (gpointer window)
   update_commands (window);
 }
 
+gboolean
+cf_window_check_problems (CfWindow *self)
+{
+  if (cf_problems_check (self->editor, NULL))
+    return TRUE;
+  cf_window_show_panel (self, "problems");
+  cf_window_notify (self, _ ("Fix the errors in the list, then run again"));
+  return FALSE;
+}
+
 static void
 begin_again (gpointer self)
 {
@@ -248,13 +259,7 @@ cf_window_begin_run (CfWindow *self, gboolean debugging)
   clear_run (self);
   if (cf_window_put_off (self, CF_COMMAND_RUN))
     return;
-  if (cf_problems_count (cf_editor_get_problems (self->editor), CF_SEVERITY_ERROR) > 0)
-    {
-      cf_window_show_panel (self, "problems");
-      cf_window_notify (self, _ ("Fix the errors in the list, then run again"));
-      return;
-    }
-  if (cf_window_may_run (self, begin_again, self))
+  if (cf_window_check_problems (self) && cf_window_may_run (self, begin_again, self))
     cf_window_fetch_secrets (self, start);
 }
 
