@@ -53,13 +53,17 @@ test_commands (void)
     { "curl a.test -H \"Authorization: Bearer $TOKEN\"", "url=http://a.test|bearerToken=SECRET|" },
     { "curl -u ann:hunter2 a.test", "url=http://a.test|user=ann|password=SECRET|", "hunter2" },
     { "curl http://ann:p%40ss@a.test/", "url=http://a.test/|user=ann|password=SECRET|", "p@ss" },
+    { "curl a.test --json 1 -H 'accept: a/b' -b 'id=1'",
+      "method=POST|url=http://a.test|accept=a/b|Cookie=SECRET|json=1|", "id=1" },
     { "curl -u sk_1: a.test", "url=http://a.test|user=SECRET|", "sk_1" },
     { "curl a.test -H 'X-Api-Key: k1'", "url=http://a.test|X-Api-Key=SECRET|", "k1" },
     { "curl a.test -b 'id=1'", "url=http://a.test|Cookie=SECRET|", "id=1" },
     { "curl a.test?access_token=t1", "access_token=SECRET|url=http://a.test|", "t1" },
     { "curl 'a.test?x&token=t1'", "url=SECRET|", "http://a.test?x&token=t1" },
     { "curl a.test --json '{\"password\": \"a\\\"b\", \"c\": \"d\"}'",
-      "method=POST|url=http://a.test|json={\"password\":\"SECRET\",\"c\":\"d\"}|", "a\"b" },
+      "method=POST|url=http://a.test|Accept=application/"
+      "json|json={\"password\":\"SECRET\",\"c\":\"d\"}|",
+      "a\"b" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -129,6 +129,7 @@ put_url (CfCurl *self, CfCurlOptions *options)
 static char *
 put_headers (CfCurl *self, CfCurlOptions *options)
 {
+  gboolean says_accept = FALSE;
   char *type = NULL;
 
   for (guint i = 0; i < options->headers->len; i++)
@@ -139,9 +140,10 @@ put_headers (CfCurl *self, CfCurlOptions *options)
       const char *value = g_strstrip (mark + 1);
 
       *mark = '\0';
+      says_accept |= g_ascii_strcasecmp (g_strstrip (name), "Accept") == 0;
       if (!*value && !may_be_empty)
         continue;
-      if (g_ascii_strcasecmp (g_strstrip (name), "Content-Type") == 0 && !type)
+      if (g_ascii_strcasecmp (name, "Content-Type") == 0 && !type)
         type = g_strdup (value);
       else if (g_ascii_strcasecmp (name, "Authorization") == 0 && !options->token && !options->login
                && g_ascii_strncasecmp (value, "Bearer ", strlen ("Bearer ")) == 0)
@@ -149,6 +151,8 @@ put_headers (CfCurl *self, CfCurlOptions *options)
       else if (g_ascii_strcasecmp (name, "Content-Length") != 0)
         put (self, "headers", name, value);
     }
+  if (options->json && !says_accept)
+    put (self, "headers", "Accept", JSON_TYPE);
   return type;
 }
 
