@@ -22,6 +22,12 @@ typedef enum
   N_FIELDS,
 } Field;
 
+enum
+{
+  AM = 1,
+  PM,
+};
+
 typedef struct
 {
   const char *code;
@@ -114,7 +120,7 @@ cf_format_date (CfCall *call)
     [WEEKDAY] = g_date_time_get_day_of_week (instant),
     [HOUR] = hour,
     [HOUR_OF_HALF] = (hour + 11) % 12 + 1,
-    [HALF] = hour / 12 + 1,
+    [HALF] = hour < 12 ? AM : PM,
     [MINUTE] = g_date_time_get_minute (instant),
     [SECOND] = g_date_time_get_second (instant),
     [MILLISECOND] = g_date_time_get_microsecond (instant) / 1000,
@@ -180,12 +186,14 @@ assemble (const int *fields, guint seen, GTimeZone *zone)
   g_autoptr (GTimeZone) chosen =
       seen & 1u << OFFSET ? g_time_zone_new_offset (fields[OFFSET] * 60) : g_time_zone_ref (zone);
   int year = fields[YEAR];
-  int hour = fields[HOUR];
+  int hour = fields[seen & 1u << HOUR_OF_HALF ? HOUR_OF_HALF : HOUR];
 
   if (seen & 1u << SHORT_YEAR)
     year = fields[SHORT_YEAR] + (fields[SHORT_YEAR] < 69 ? 2000 : 1900);
-  if (seen & 1u << HOUR_OF_HALF)
-    hour = fields[HOUR_OF_HALF] > 12 ? -1 : fields[HOUR_OF_HALF] % 12 + (fields[HALF] == 2) * 12;
+  if (hour > 12 && (seen & 1u << HOUR_OF_HALF || fields[HALF] == AM))
+    return NULL;
+  if (seen & 1u << HALF && hour <= 12)
+    hour = hour % 12 + (fields[HALF] == PM) * 12;
 
   g_autoptr (GDateTime) whole = g_date_time_new (chosen, year, fields[MONTH], fields[DAY], hour,
                                                  fields[MINUTE], fields[SECOND]);
