@@ -3,6 +3,7 @@
 #include "nodes/text/csv-reader.h"
 #include "nodes/text/text-file.h"
 #include "value/json.h"
+#include "value/weight.h"
 
 #include <string.h>
 
@@ -48,8 +49,9 @@ parse_delimiter (const char *text, char *delimiter)
 static gboolean
 split_lines (const char *text, GCancellable *cancellable, CfValue *lines, GError **error)
 {
+  /* The engine refuses a list that does not fit, so it need grow no further. */
   *lines = cf_list_new (0);
-  while (*text != '\0')
+  while (*text != '\0' && cf_value_fits (*lines))
     {
       gsize length = strcspn (text, "\r\n");
 

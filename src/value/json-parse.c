@@ -21,6 +21,7 @@ typedef struct
   CfValue *keys; /* those seen lately, by hash */
   gsize key_slots;
   guint events;
+  guint64 weight; /* of what is read so far */
   GSourceFunc keep_going;
   gpointer data;
   gboolean stopped;
@@ -39,6 +40,12 @@ builder_clear (Builder *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
 
+static gboolean
+is_too_heavy (const Builder *self)
+{
+  return self->weight > (guint64) CF_MAX_VALUE_GIB << 30;
+}
+
 static int
 push (Builder *self, CfValue value)
 {
@@ -48,8 +55,12 @@ push (Builder *self, CfValue value)
       self->pending = g_renew (CfValue, self->pending, self->capacity);
     }
   self->pending[self->count++] = value;
-  self->stopped = ++self->events % 1024 == 0 && !self->keep_going (self->data);
-  return !self->stopped;
+  self->weight +=
+      sizeof (CfValue) + (cf_value_is_container (value) ? CF_CONTAINER_WEIGHT : value.length);
+  if (++self->events % 1024 != 0)
+    return TRUE;
+  self->stopped = !self->keep_going (self->data);
+  return !self->stopped && !is_too_heavy (self);
 }
 
 static int
@@ -85,6 +96,7 @@ on_key (void *data, const guchar *bytes, size_t length)
 
   if (key->type != CF_VALUE_STRING || !cf_string_holds (*key, text, length))
     cf_value_replace (key, cf_string_new (text, (gssize) length));
+  self->weight -= sizeof (CfValue); /* a key weighs only its text */
   return push (self, cf_value_ref (*key));
 }
 
@@ -230,8 +242,10 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
         return FALSE;
 
       g_autofree char *cause =
-          status == yajl_status_error
-              ? g_strdup (describe_fault (parser))
+          status == yajl_status_error ? g_strdup (describe_fault (parser))
+          : is_too_heavy (builder)
+              ? g_strdup_printf (_ ("the value would be larger than the limit of %d GiB"),
+                                 CF_MAX_VALUE_GIB)
               : g_strdup_printf (_ ("lists and objects are nested more than %d deep"),
                                  CF_JSON_MAX_NESTING);
       return fail (text, MIN (yajl_get_bytes_consumed (parser), length), cause, error);

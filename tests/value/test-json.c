@@ -138,6 +138,19 @@ test_printing (void)
   assert_prints (odd, "{\"u\":null,\"n\":null}");
 }
 
+/* It is refused before its end is reached, which is why that need not be there. */
+static void
+test_too_heavy (void)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+
+  g_string_append (text, "[],");
+  for (int i = 0; i < 25; i++)
+    g_string_append_len (text, text->str + 1, (gssize) text->len - 1);
+  g_string_append_len (text, text->str + 1, 3000 * strlen ("[],"));
+  assert_refused (text->str, -1, "line 1: *larger than the limit of 2 GiB");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -149,5 +162,6 @@ main (int argc, char **argv)
   g_test_add_func ("/json/keys-are-shared", test_keys_are_shared);
   g_test_add_func ("/json/cancelling", test_cancelling);
   g_test_add_func ("/json/printing", test_printing);
+  g_test_add_func ("/json/too-heavy", test_too_heavy);
   return g_test_run ();
 }
