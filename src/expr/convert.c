@@ -198,74 +198,31 @@ cf_finish_string (CfEvaluation *evaluation, GString *builder)
   return cf_string_new (owned->str, (gssize) owned->len);
 }
 
-static void
-begin_line (GString *out, CfValue indent, guint depth)
+typedef struct
 {
-  if (indent.length == 0)
-    return;
+  CfEvaluation *evaluation;
+  gsize written;
+} Printing;
 
-  g_string_append_c (out, '\n');
-  for (guint i = 0; i < depth; i++)
-    g_string_append_len (out, indent.chars, indent.length);
-}
-
-static void
-write_scalar (CfEvaluation *evaluation, GString *out, CfValue value)
+static gboolean
+keep_printing (const GString *out, gpointer data)
 {
-  if (value.type != CF_VALUE_STRING)
-    {
-      cf_json_append (value, 0, out);
-      return;
-    }
+  Printing *self = data;
+  gsize more = out->len - self->written;
 
-  g_string_append_c (out, '"');
-  for (CfValue piece = CF_UNDEFINED;
-       cf_next_piece (evaluation, value, &piece) && cf_allow_text (evaluation, (double) out->len);)
-    cf_json_escape (piece, out);
-  g_string_append_c (out, '"');
-}
-
-/* Unlike cf_json_append(), it leaves out undefined members, keeps to the limit and can stop. */
-static void
-write_json (CfEvaluation *evaluation, GString *out, CfValue value, CfValue indent, guint depth)
-{
-  gboolean is_list = value.type == CF_VALUE_LIST;
-  guint written = 0;
-
-  if (!cf_value_is_container (value))
-    {
-      write_scalar (evaluation, out, value);
-      return;
-    }
-
-  g_string_append_c (out, is_list ? '[' : '{');
-  for (guint i = 0; i < value.length && cf_keep_going (evaluation, 4); i++)
-    {
-      if (!is_list && value.members[i].value.type == CF_VALUE_UNDEFINED)
-        continue;
-      if (written++ > 0)
-        g_string_append_c (out, ',');
-      begin_line (out, indent, depth + 1);
-      if (!is_list)
-        {
-          write_scalar (evaluation, out, value.members[i].key);
-          g_string_append (out, indent.length > 0 ? ": " : ":");
-        }
-      write_json (evaluation, out, is_list ? value.items[i] : value.members[i].value, indent,
-                  depth + 1);
-      cf_allow_text (evaluation, (double) out->len);
-    }
-  if (written > 0)
-    begin_line (out, indent, depth);
-  g_string_append_c (out, is_list ? ']' : '}');
+  self->written = out->len;
+  return cf_keep_going (self->evaluation, 4 + more / 4)
+         && cf_allow_text (self->evaluation, (double) out->len);
 }
 
 CfValue
 cf_to_json (CfEvaluation *evaluation, CfValue value, CfValue indent)
 {
+  CfJsonStyle style = { indent, G_MAXUINT, .omits_undefined_members = TRUE, keep_printing,
+                        &(Printing){ evaluation } };
   GString *out = g_string_new (NULL);
 
-  write_json (evaluation, out, value, indent, 0);
+  cf_json_append_styled (value, &style, out);
   return cf_finish_string (evaluation, out);
 }
 

@@ -23,4 +23,16 @@ gboolean cf_json_parse_string (CfValue text, GSourceFunc keep_going, gpointer da
  * NaN and Infinity are written as null. */
 void cf_json_append (CfValue value, guint indent, GString *out);
 char *cf_json_print (CfValue value, guint indent);
-void cf_json_escape (CfValue string, GString *out); /* what goes between the quotes */
+
+typedef struct
+{
+  CfValue indent;       /* text, which is empty for one line */
+  guint indented_depth; /* deeper parts stay on one line */
+  gboolean omits_undefined_members;
+  /* NULL, or asked after each value and in long text. If it says no, the JSON is left unfinished.
+   */
+  gboolean (*keep_going) (const GString *out, gpointer data);
+  gpointer data;
+} CfJsonStyle;
+
+void cf_json_append_styled (CfValue value, const CfJsonStyle *style, GString *out);
