@@ -1,18 +1,19 @@
 // Usage: node stop.cjs PATH-TO-catchflow [WORKLOAD...]
-// Sends SIGINT to a busy run, and prints how long it takes until the Finally begins.
+// Ends a busy Try by SIGINT and by its timeout, and prints how long its Finally takes to begin.
 'use strict';
 
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
+const readline = require('node:readline');
 const { setTimeout: sleep } = require('node:timers/promises');
 
 const { node, workflow } = require('./catchflow.cjs');
+const { beginTable, fail, withFolder } = require('./common.cjs');
 
-// Milliseconds of work after which to stop, so that the signal meets different parts of it.
-const MOMENTS = [20, 150, 400, 900];
+// Milliseconds of work after which to stop, so that different parts of it are met.
+const MOMENTS = [20, 150, 400, 900, 1500];
 const CSV_ROWS = 2_000_000;
 
 const TEXT = "'Some words, é. '.repeat(6_250_000)"; // 100 MB
@@ -43,9 +44,11 @@ const workloads = {
   nodes: evaluating('true'),
   busy_nodes: evaluating("$range(1500).map(n => 'n' + n / 7)"),
   map: evaluating("$var.a.map(row => ({ ...row, mail: row.name + '@example.com' }))", ROWS),
+  long_map: evaluating('$range(1e7).map(id => ({ ids: [id] }))'),
   group: evaluating('Object.groupBy($var.a, row => row.name)', ROWS),
   sort: evaluating('$var.a.sort((x, y) => x.name.localeCompare(y.name))', ROWS),
   sort_numbers: evaluating('$var.a.sort((x, y) => x % 999 - y % 999)', '$range(1e7)'),
+  sort_text: evaluating('$var.a.sort()', '$range(1e7)'),
   join: evaluating('$var.a.join()', '$range(1e7)'),
   split: evaluating("$var.a.split('. ')", TEXT),
   parse: evaluating('JSON.parse($var.a)', `JSON.stringify(${ROWS})`),
@@ -67,10 +70,13 @@ const workloads = {
   }),
 };
 
-/** @param {(typeof workloads)[string]} workload */
-const guard = ({ data, work }) => [
+/**
+ * @param {(typeof workloads)[string]} workload
+ * @param {string} timeout
+ */
+const guard = ({ data, work }, timeout) => [
   node('first', 'VariableAssignment', { success: 'try' }, data),
-  node('try', 'TryBlock', { success: 'began', catch: 'catch' }),
+  node('try', 'TryBlock', { success: 'began', catch: 'catch' }).replace('>', ` timeout="${timeout}">`),
   node('began', 'Log', { success: 'work' }, { message: 'began' }),
   work,
   node('catch', 'CatchBlock', { finally: 'finally' }, { behavior: 'rethrow' }),
@@ -80,76 +86,62 @@ const guard = ({ data, work }) => [
 ];
 
 /**
- * The processor time of a process's main thread, in milliseconds.
- * @param {number | undefined} pid
- */
-const readWork = (pid) => parseInt(fs.readFileSync(`/proc/${pid}/schedstat`, 'utf8')) / 1e6;
-
-/**
+ * The milliseconds from the signal, or from the end of the Try's time, to its Finally.
  * @param {string} catchflow
  * @param {string} file
+ * @param {(typeof workloads)[string]} workload
  * @param {number} moment
+ * @param {'CANCELLED' | 'TIMEOUT'} ending
  */
-async function stopOnce(catchflow, file, moment) {
+async function stopOnce(catchflow, file, workload, moment, ending) {
+  fs.writeFileSync(file, workflow(guard(workload, ending === 'TIMEOUT' ? `${moment}ms` : '1m'), []));
   const child = spawn(catchflow, ['run', file, '--json'], { stdio: ['ignore', 'ignore', 'pipe'] });
   const closed = once(child, 'close');
-  let log = '';
-  child.stderr.on('data', (text) => (log += text));
+  const lines = readline.createInterface(child.stderr)[Symbol.asyncIterator]();
 
-  /** @param {string} word */
-  async function waitFor(word) {
-    while (!log.includes(word)) {
-      if (child.exitCode !== null || /ended (?!CANCELLED)/.test(log)) {
-        throw new Error(`${file} did not work until it was stopped:\n${log}`);
-      }
-      await sleep(1);
-    }
+  /** @param {string} words */
+  async function expect(words) {
+    const { value = '' } = await lines.next();
+    if (!value.includes(words)) throw new Error(`${file} did not work until it was stopped: ${value}`);
+    return performance.now();
   }
 
   try {
-    await waitFor('began');
-    const began = { work: readWork(child.pid), time: performance.now() };
-    // A task that works on another thread leaves the main one idle.
-    while (readWork(child.pid) - began.work < moment && performance.now() - began.time < moment * 3) {
-      await sleep(2);
+    let due = (await expect('began')) + moment;
+    if (ending === 'CANCELLED') {
+      await sleep(moment);
+      due = performance.now();
+      child.kill('SIGINT');
     }
-    child.kill('SIGINT');
-    const sent = { work: readWork(child.pid), time: performance.now() };
-    await waitFor('ended CANCELLED');
-    return { work: readWork(child.pid) - sent.work, time: performance.now() - sent.time };
+    return (await expect(`ended ${ending}`)) - due;
   } finally {
     child.kill('SIGKILL');
     await closed;
   }
 }
 
-async function main() {
+/** @param {string} folder */
+async function main(folder) {
   const [catchflow, ...chosen] = process.argv.slice(2);
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'catchflow-bench-'));
-  process.env.XDG_DATA_HOME = folder;
-  try {
-    const row = '12345,Some name,someone@example.com,2025-03-15,9.50\n';
-    fs.writeFileSync(path.join(folder, 'rows.csv'), `id,name,mail,day,sum\n${row.repeat(CSV_ROWS)}`);
-    console.log(`From SIGINT to the Finally: the slowest of ${MOMENTS.length} stops.\n`);
-    console.log('|    busy with |  processor |      clock |\n|         ---: |       ---: |       ---: |');
-    for (const name of chosen.length > 0 ? chosen : Object.keys(workloads)) {
-      const file = path.join(folder, `${name}.catchflow`);
-      fs.writeFileSync(file, workflow(guard(workloads[name]), []));
+  const unknown = chosen.find((name) => !(name in workloads));
+  if (unknown) throw new Error(`There is no workload “${unknown}”.`);
 
-      let [work, time] = [0, 0];
+  const row = '12345,Some name,someone@example.com,2025-03-15,9.50\n';
+  fs.writeFileSync(path.join(folder, 'rows.csv'), `id,name,mail,day,sum\n${row.repeat(CSV_ROWS)}`);
+  console.log(`The wait for the Finally: the longest of ${MOMENTS.length} stops.\n`);
+  const printRow = beginTable({ 'busy with': 12, SIGINT: 10, timeout: 10 });
+  for (const name of chosen.length > 0 ? chosen : Object.keys(workloads)) {
+    const file = path.join(folder, `${name}.catchflow`);
+    const cells = [name];
+    for (const ending of /** @type {const} */ (['CANCELLED', 'TIMEOUT'])) {
+      let longest = 0;
       for (const moment of MOMENTS) {
-        const stop = await stopOnce(catchflow, file, moment);
-        [work, time] = [Math.max(work, stop.work), Math.max(time, stop.time)];
+        longest = Math.max(longest, await stopOnce(catchflow, file, workloads[name], moment, ending));
       }
-      const cells = [work, time].map((milliseconds) => `${milliseconds.toFixed(1)} ms`.padStart(10));
-      console.log(`| ${name.padStart(12)} | ${cells.join(' | ')} |`);
+      cells.push(`${longest.toFixed(1)} ms`);
     }
-  } finally {
-    fs.rmSync(folder, { recursive: true });
+    printRow(cells);
   }
 }
 
-main().catch((error) => {
-  console.error(error.message);
-  process.exitCode = 1;
-});
+withFolder(main).catch(fail);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define MOST_WAITS_AS_TOLD 5
+#define MAX_WAITS_AS_TOLD 5
 
 void
 cf_attempt_start_timer (CfStrand *strand)
@@ -156,7 +156,7 @@ cf_attempt_end (CfStrand *strand, CfOutcome outcome)
       cf_value_replace (&outcome.value, describe_timeout (strand->op, outcome.advice));
       outcome.advice = outcome.advice == CF_RETRY_MAY_HARM ? CF_RETRY_MAY_HARM : CF_RETRY_MAY_HELP;
     }
-  if (outcome.advice == CF_RETRY_AS_TOLD && strand->waits_as_told++ < MOST_WAITS_AS_TOLD)
+  if (outcome.advice == CF_RETRY_AS_TOLD && strand->waits_as_told++ < MAX_WAITS_AS_TOLD)
     {
       cf_value_unref (outcome.value);
       strand->attempt--;

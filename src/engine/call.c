@@ -4,8 +4,8 @@
 
 #include "model/file/file.h"
 
-#define DEEPEST_CALL 32
-#define MOST_CALLEES 20000
+#define MAX_CALL_DEPTH 32
+#define MAX_CALLEES 20000
 
 typedef struct
 {
@@ -61,11 +61,11 @@ refuse (CfStrand *strand, CfValue message)
 void
 cf_step_run_workflow (CfStep *step, CfValue path, CfValue xml, CfValue input)
 {
-  if (step->execution->depth == DEEPEST_CALL || step->run->n_callees == MOST_CALLEES)
+  if (step->execution->depth == MAX_CALL_DEPTH || step->run->n_callees == MAX_CALLEES)
     {
       refuse (step, cf_string_printf (_ ("Sub-workflows are nested more than %d deep, or more than "
                                          "%d are under way. Does one call itself without end?"),
-                                      DEEPEST_CALL, MOST_CALLEES));
+                                      MAX_CALL_DEPTH, MAX_CALLEES));
       return;
     }
 

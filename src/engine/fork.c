@@ -53,7 +53,6 @@ open_fork (CfStrand *parent, CfFork *fork, guint n_strands)
 void
 cf_step_enter_loop (CfStep *step, CfValue items, guint concurrency, guint collect_setting)
 {
-
   CfFork *fork = g_new0 (CfFork, 1);
 
   fork->items = items;
@@ -102,8 +101,19 @@ cf_step_enter_parallel (CfStep *step)
     }
 }
 
-/* Its outputs, and the variables that it set for the block around the Parallel, outlive a branch.
- */
+static void
+move_reversed (CfLocal **from, CfLocal **onto)
+{
+  while (*from != NULL)
+    {
+      CfLocal *local = *from;
+      *from = local->next;
+      local->next = *onto;
+      *onto = local;
+    }
+}
+
+/* Its outputs, and the variables that it set for the block around it, outlive a branch. */
 static void
 hand_over (CfStrand *branch, CfFork *fork)
 {
@@ -112,13 +122,7 @@ hand_over (CfStrand *branch, CfFork *fork)
   keep_result (branch, fork, cf_value_ref (branch->prev));
   cf_outputs_adopt (branch->parent->outputs, branch->outputs, parallel->first_inner,
                     parallel->end_inner);
-  while (branch->base->locals != NULL)
-    {
-      CfLocal *local = branch->base->locals;
-      branch->base->locals = local->next;
-      local->next = fork->handed;
-      fork->handed = local;
-    }
+  move_reversed (&branch->base->locals, &fork->handed);
   cf_frame_clear_locals (branch->base);
 }
 
@@ -226,15 +230,18 @@ gather (const CfFork *fork, gboolean by_name)
   return gathered;
 }
 
+/* The oldest first, so that the latest wins. */
 static void
-adopt_variables (CfStrand *strand, CfLocal *local)
+adopt_variables (CfStrand *strand, CfFork *fork)
 {
-  if (local == NULL)
-    return;
-  adopt_variables (strand, local->next);
-  if (local->value.type != CF_VALUE_UNDEFINED)
-    cf_value_replace (cf_step_locate_variable (strand, local->slot, TRUE),
-                      cf_value_steal (&local->value));
+  CfLocal *in_order = NULL;
+
+  move_reversed (&fork->handed, &in_order);
+  for (CfLocal *local = in_order; local != NULL; local = local->next)
+    if (local->value.type != CF_VALUE_UNDEFINED)
+      cf_value_replace (cf_step_locate_variable (strand, local->slot, TRUE),
+                        cf_value_steal (&local->value));
+  cf_locals_clear (&in_order);
 }
 
 void
@@ -248,7 +255,7 @@ cf_fork_join (CfStrand *strand, CfCompletion completion)
   gboolean gathers = completion.way == CF_WAY_END && fork->collected.type == CF_VALUE_LIST;
   g_auto (CfValue) output =
       gathers ? gather (fork, strand->op->type->role == CF_ROLE_PARALLEL) : CF_UNDEFINED;
-  adopt_variables (strand, fork->handed);
+  adopt_variables (strand, fork);
   cf_strand_pop (strand);
   if (!cf_step_allow (strand, output))
     return;

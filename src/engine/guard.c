@@ -1,5 +1,4 @@
-/* Try, Catch and Finally. One frame holds a Try from its first attempt to the end of its Finally.
- */
+/* Try, Catch and Finally. One frame holds a Try from its first attempt to its Finally's end. */
 #include "engine/machine.h"
 
 #include "value/time.h"

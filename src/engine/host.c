@@ -1,9 +1,12 @@
 #include "engine/host-private.h"
 
+#include "value/freeing.h"
+
 #include <sys/random.h>
 
 /* Few, since a tick may work for some tenths of a millisecond before it asks whether to stop. */
 #define TICKS_PER_BATCH 64
+/* Many, so that a frozen clock moves only in an endless loop, and pausing changes no race. */
 #define FROZEN_TICKS_PER_MILLISECOND 1024
 #define PROGRESS_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
 /* How long a busy run may keep replies waiting in their sockets. */
@@ -136,6 +139,8 @@ cf_host_should_stop (CfHost *self, CfTicket task)
   Victim victim = { self->run, task };
   int cancels = g_atomic_int_get (&self->cancels);
 
+  /* Long work must not outrun the freeing of what came before it. */
+  cf_freeing_continue ();
   return cancels > 1 || (cancels == 1 && interrupts (0, &victim))
          || cf_timers_find_due (self->timers, read_time (self), interrupts, &victim) != 0;
 }
@@ -308,6 +313,7 @@ cf_host_drive (CfHost *self, CfRun *run)
   g_source_attach (alarm, self->context);
   self->paused += g_get_monotonic_time () - self->paused_at;
   self->paused_at = 0;
+  cf_freeing_begin_hurry ();
   while ((state = cf_run_advance (run, batch)) < CF_RUN_PAUSED)
     {
       /* So that a timeout still ends an endless loop of nodes. */
@@ -326,10 +332,12 @@ cf_host_drive (CfHost *self, CfRun *run)
           g_main_context_iteration (self->context, FALSE);
           next_poll = now + POLL_INTERVAL;
         }
-      if (!deliver (self, now) && state == CF_RUN_WAITING)
+      gboolean frees = cf_freeing_continue ();
+      if (!deliver (self, now) && !frees && state == CF_RUN_WAITING)
         wait_for_news (self, alarm, now);
     }
   self->paused_at = g_get_monotonic_time ();
+  cf_freeing_end_hurry ();
   g_source_destroy (alarm);
   if (state == CF_RUN_FINISHED)
     release_shared (self);

@@ -1,21 +1,6 @@
 #include "engine/machine.h"
 
-#define LONGEST_WATCH (200 * G_TIME_SPAN_MILLISECOND)
-
-/* Stops, and returns TRUE, when `visit` does. */
-gboolean
-cf_strand_walk (CfStrand *self, gboolean (*visit) (CfStrand *, gpointer), gpointer data)
-{
-  if (visit (self, data))
-    return TRUE;
-  if (self->callee != NULL)
-    return cf_strand_walk (self->callee->root, visit, data);
-  for (GList *link = self->top->fork != NULL ? self->top->fork->strands.head : NULL; link != NULL;
-       link = link->next)
-    if (cf_strand_walk (link->data, visit, data))
-      return TRUE;
-  return FALSE;
-}
+#define MAX_WATCH_TIME (200 * G_TIME_SPAN_MILLISECOND)
 
 static gboolean
 add_if_leaf (CfStrand *strand, gpointer leaves)
@@ -253,7 +238,7 @@ cf_step_watch (CfStep *step, CfTemplate *template, CfValue *value, GError **erro
   CfWorld *world = step->run->world;
   Aside aside = {
     { .read_clock = read_clock_aside, .draw_random = draw_random_aside, .should_stop = is_late },
-    g_get_monotonic_time () + LONGEST_WATCH,
+    g_get_monotonic_time () + MAX_WATCH_TIME,
   };
 
   for (guint i = 0; i < cf_template_count_references (template); i++)

@@ -117,3 +117,10 @@ cf_run_would_interrupt (CfRun *self, CfTicket timer, CfTicket task)
     }
   return FALSE;
 }
+
+void
+cf_run_halt (CfRun *run, const char *reason)
+{
+  cf_strand_interrupt (run->execution->root,
+                       (CfInterruption){ CF_WAY_HALT, .lost = TRUE, .reason = reason });
+}

@@ -284,6 +284,7 @@ void cf_strand_follow (CfStrand *self, const CfExit *exit);
 void cf_strand_set_output (CfStrand *self, CfValue output);
 void cf_strand_clear_outputs (CfStrand *self, const CfOp *block);
 CfStrand *cf_strand_find_busy (CfStrand *self);
+gboolean cf_strand_walk (CfStrand *self, gboolean (*visit) (CfStrand *, gpointer), gpointer data);
 void cf_locals_clear (CfLocal **locals);
 void cf_frame_clear_locals (CfFrame *self);
 void cf_values_free (CfValue *values, guint count);
@@ -382,9 +383,6 @@ void cf_transaction_end (CfStrand *strand, CfOutcome outcome);
 CfProgram *cf_call_compile (CfStrand *strand, const char *path, CfValue xml, GError **error);
 void cf_call_end (CfStrand *caller);
 GHashTable *cf_callees_new (void);
-
-/* insight.c */
-gboolean cf_strand_walk (CfStrand *self, gboolean (*visit) (CfStrand *, gpointer), gpointer data);
 
 /* amend.c */
 gboolean cf_strand_can_try_again (const CfStrand *self);

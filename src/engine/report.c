@@ -170,6 +170,12 @@ cf_run_get_last_handled (const CfRun *self)
   return self->shown->last_handled;
 }
 
+const CfOp *
+cf_run_get_last_begun (const CfRun *self)
+{
+  return self->execution->root->op;
+}
+
 static void
 add_busy (GPtrArray *busy, const CfStrand *strand, gboolean only_begun)
 {

@@ -35,6 +35,7 @@ gboolean cf_run_took_exit (const CfRun *self, const CfExit *exit);
 guint64 cf_run_count_steps (const CfRun *self);
 guint64 cf_run_count_outer_steps (const CfRun *self); /* whatever is being looked at */
 const CfOp *cf_run_get_last_handled (const CfRun *self);
+const CfOp *cf_run_get_last_begun (const CfRun *self); /* outside any branch or sub-workflow */
 /* The CfOp of each node that is at work or waiting, without the blocks around them. */
 GPtrArray *cf_run_list_busy (const CfRun *self);
 GPtrArray *cf_run_list_begun (const CfRun *self); /* and without those only about to begin */

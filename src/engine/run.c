@@ -186,3 +186,10 @@ cf_run_get_redactor (const CfRun *self)
 {
   return self->redactor;
 }
+
+void
+cf_run_stop_tracing (CfRun *run)
+{
+  g_clear_pointer (&run->execution->path, g_array_unref);
+  g_clear_pointer (&run->execution->tries, g_array_unref);
+}

@@ -59,6 +59,11 @@ void cf_run_set_world (CfRun *self, CfWorld *world);
  * that is being evaluated. */
 gboolean cf_run_would_interrupt (CfRun *self, CfTicket timer, CfTicket task);
 
+/* For a run that outgrows what keeps it. The first drops the path, the Trys' ends and the variables
+ * from its report. The second fails it at the node in hand, past every Catch but no Finally. */
+void cf_run_stop_tracing (CfRun *run);
+void cf_run_halt (CfRun *run, const char *reason);
+
 CfStatus cf_run_get_status (const CfRun *self);
 const CfProgram *cf_run_get_program (const CfRun *self);
 CfRedactor *cf_run_get_redactor (const CfRun *self);

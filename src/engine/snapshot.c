@@ -376,23 +376,3 @@ cf_run_restore (CfValue snapshot, CfProgram *program, CfWorld *world, GError **e
   g_propagate_error (error, archive.error);
   return NULL;
 }
-
-void
-cf_run_stop_tracing (CfRun *run)
-{
-  g_clear_pointer (&run->execution->path, g_array_unref);
-  g_clear_pointer (&run->execution->tries, g_array_unref);
-}
-
-void
-cf_run_halt (CfRun *run, const char *reason)
-{
-  cf_strand_interrupt (run->execution->root,
-                       (CfInterruption){ CF_WAY_HALT, .lost = TRUE, .reason = reason });
-}
-
-const CfOp *
-cf_run_get_last_begun (const CfRun *run)
-{
-  return run->execution->root->op;
-}

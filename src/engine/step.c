@@ -64,53 +64,6 @@ give_up (CfStep *step, const CfSetting *setting, GError *error)
   return FALSE;
 }
 
-static void
-keep_encoded_secret (CfStep *step, const char *start, const char *end)
-{
-  g_auto (CfValue) written = cf_string_new (start, end - start);
-  g_autofree char *password = g_uri_unescape_segment (start, end, NULL);
-  cf_step_keep_secret (step, written);
-
-  g_autofree char *valid = password != NULL ? g_utf8_make_valid (password, -1) : NULL;
-  g_auto (CfValue) secret = cf_string_new (valid, -1);
-  cf_step_keep_secret (step, secret);
-}
-
-static void
-keep_url_password (CfStep *step, CfValue url)
-{
-  if (url.type != CF_VALUE_STRING || memchr (url.chars, '@', url.length) == NULL)
-    return;
-
-  g_autofree char *text = cf_value_dup_text (url);
-  const char *login = strstr (text, "//");
-  if (login == NULL)
-    return;
-
-  /* Not GUri: a database's address may list several hosts, and have ? or # in its password. */
-  login += strlen ("//");
-  gboolean is_web = g_ascii_strncasecmp (text, "http", strlen ("http")) == 0;
-  const char *at = memrchr (login, '@', strcspn (login, is_web ? "/?#" : "/"));
-  const char *colon = at != NULL ? memchr (login, ':', at - login) : NULL;
-  if (colon != NULL)
-    keep_encoded_secret (step, colon + 1, at);
-}
-
-/* PostgreSQL also takes one as an option, after the path. */
-static void
-keep_option_passwords (CfStep *step, CfValue url)
-{
-  if (url.type != CF_VALUE_STRING || memchr (url.chars, '?', url.length) == NULL)
-    return;
-
-  g_autofree char *text = cf_value_dup_text (url);
-  for (const char *at = text; (at = strstr (at, "password=")) != NULL;)
-    {
-      at += strlen ("password=");
-      keep_encoded_secret (step, at, at + strcspn (at, "&"));
-    }
-}
-
 gboolean
 cf_step_evaluate_field (CfStep *step, const CfField *field, CfValue *value)
 {
@@ -129,9 +82,9 @@ cf_step_evaluate_field (CfStep *step, const CfField *field, CfValue *value)
   if (setting->secret)
     cf_step_keep_secret (step, *value);
   else if (setting->kind == CF_SETTING_URL || setting->kind == CF_SETTING_DATABASE)
-    keep_url_password (step, *value);
+    cf_redactor_add_url_password (step->run->redactor, *value);
   if (setting->kind == CF_SETTING_DATABASE)
-    keep_option_passwords (step, *value);
+    cf_redactor_add_option_passwords (step->run->redactor, *value);
   if (step->execution->notes != NULL)
     cf_value_replace (&step->execution->notes[field->note], cf_value_ref (*value));
   return TRUE;

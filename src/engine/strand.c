@@ -170,3 +170,18 @@ cf_strand_find_busy (CfStrand *self)
     self = self->top->fork->strands.head->data;
   return self;
 }
+
+/* Stops, and returns TRUE, when `visit` does. */
+gboolean
+cf_strand_walk (CfStrand *self, gboolean (*visit) (CfStrand *, gpointer), gpointer data)
+{
+  if (visit (self, data))
+    return TRUE;
+  if (self->callee != NULL)
+    return cf_strand_walk (self->callee->root, visit, data);
+  for (GList *link = self->top->fork != NULL ? self->top->fork->strands.head : NULL; link != NULL;
+       link = link->next)
+    if (cf_strand_walk (link->data, visit, data))
+      return TRUE;
+  return FALSE;
+}

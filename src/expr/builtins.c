@@ -13,7 +13,7 @@ const CfBuiltin *const cf_global_tables[] = {
 };
 
 const CfBuiltin *const *const cf_method_tables[] = {
-  [CF_RECEIVER_STRING] = TABLES (cf_string_methods, cf_search_methods),
+  [CF_RECEIVER_STRING] = TABLES (cf_string_methods, cf_unicode_methods, cf_search_methods),
   [CF_RECEIVER_LIST] = TABLES (cf_list_methods, cf_callback_methods),
   [CF_RECEIVER_NUMBER] = TABLES (cf_number_methods),
   [CF_RECEIVER_PATTERN] = TABLES (cf_pattern_methods),

@@ -39,9 +39,9 @@ struct CfBuiltin
 
 #define CF_CONSTANT_NUMBER(amount) .constant = { .type = CF_VALUE_NUMBER, .number = (amount) }
 
-extern const CfBuiltin cf_string_methods[], cf_search_methods[], cf_pattern_methods[];
+extern const CfBuiltin cf_string_methods[], cf_unicode_methods[], cf_search_methods[];
 extern const CfBuiltin cf_list_methods[], cf_callback_methods[], cf_number_methods[];
-extern const CfBuiltin cf_common_methods[];
+extern const CfBuiltin cf_pattern_methods[], cf_common_methods[];
 extern const CfBuiltin cf_core_globals[], cf_number_globals[], cf_math_globals[];
 extern const CfBuiltin cf_date_helpers[], cf_encoding_helpers[], cf_id_helpers[];
 

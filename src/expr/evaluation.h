@@ -31,7 +31,7 @@ typedef struct
   GError *error;
   CfSyntax *site; /* the operator or call at work, which messages quote */
   CfValue *locals;
-  const CfSyntax *root;
+  CfSyntax *root;
   const CfAccumulator *accumulator; /* of the innermost reduce, or NULL */
   gsize steps;
   gboolean skipping;  /* a `?.` met null, and its chain has not ended */

@@ -37,5 +37,6 @@ core_sources += files(
   'builtins/searching.c',
   'builtins/sort.c',
   'builtins/strings.c',
+  'builtins/unicode.c',
 )
 core_deps += dependency('libpcre2-8', version: '>= 10.32', include_type: 'system')

@@ -228,7 +228,6 @@ parse_member (CfParser *self, CfSyntax *object, gboolean dotted, gboolean option
     {
       node = cf_parser_wrap (self, CF_SYNTAX_MEMBER, require_value (self, object));
       node->b = key;
-      object->detailed = cf_string_is (key->value, "groups") || cf_string_is (key->value, "index");
     }
   node->optional = optional;
   return cf_parser_finish (self, node);

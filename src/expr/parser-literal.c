@@ -90,8 +90,8 @@ parse_enclosed (CfParser *self, char closer)
   return node;
 }
 
-CfSyntax *
-cf_parse_key (CfParser *self)
+static CfSyntax *
+parse_key (CfParser *self)
 {
   CfLexer *lexer = &self->lexer;
 
@@ -102,6 +102,16 @@ cf_parse_key (CfParser *self)
   if (!cf_lexer_is_word (lexer))
     cf_lexer_fail_expecting (lexer, _ ("a key"));
   return cf_parser_take_constant (self, cf_lexer_get_word (lexer));
+}
+
+CfSyntax *
+cf_parse_key (CfParser *self)
+{
+  CfSyntax *key = parse_key (self);
+
+  self->reads_match_details |=
+      cf_string_is (key->value, "groups") || cf_string_is (key->value, "index");
+  return key;
 }
 
 static CfSyntax *

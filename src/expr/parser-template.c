@@ -196,6 +196,7 @@ cf_parse_template (CfTree *tree, CfTemplateKind kind, GError **error)
       g_propagate_error (error, parser.lexer.error);
       return FALSE;
     }
+  tree->root->reads_match_details = parser.reads_match_details;
   cf_syntax_mark_final (tree->root);
   return TRUE;
 }

@@ -9,6 +9,7 @@ typedef struct
   CfLexer lexer;
   CfTree *tree;
   guint nesting;
+  gboolean reads_match_details;
   const char *argument_start;
   CfValue locals[CF_MAX_LOCALS]; /* the names of the parameters in scope, by slot */
   guint local_count;

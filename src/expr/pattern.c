@@ -133,8 +133,8 @@ translate (Translation *self, const char *at, const char *end)
     }
 }
 
-static const char *
-find_closing_slash (const char *at)
+const char *
+cf_pattern_find_end (const char *at)
 {
   gboolean in_class = FALSE;
 
@@ -159,7 +159,7 @@ CfPattern *
 cf_pattern_read (const char **position, GError **error)
 {
   const char *start = *position + 1;
-  const char *end = find_closing_slash (start);
+  const char *end = cf_pattern_find_end (start);
 
   if (!end)
     return refuse (error, _ ("it has no closing “/”"));

@@ -20,6 +20,8 @@ struct CfPattern
 /* Reads a literal such as /a+/gi, and moves `position` past it. */
 CfPattern *cf_pattern_read (const char **position, GError **error);
 void cf_pattern_free (CfPattern *self);
+/* The closing slash of a literal that `at` is just inside, or NULL. */
+const char *cf_pattern_find_end (const char *at);
 
 /* Steps through the matches of a pattern or, if that is NULL, of plain text. */
 typedef struct

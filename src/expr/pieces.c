@@ -2,6 +2,7 @@
 
 #include "expr/builtins.h"
 #include "expr/parser.h"
+#include "expr/pattern.h"
 
 typedef struct
 {
@@ -37,14 +38,11 @@ skip_quoted (Scanner *self, const char *at, char quote)
 static const char *
 skip_pattern (Scanner *self, const char *at)
 {
-  for (gboolean in_class = FALSE; *at && (in_class || *at != '/'); at++)
-    if (*at == '\\' && at[1])
-      at++;
-    else if (*at == '[' || *at == ']')
-      in_class = *at == '[';
+  const char *slash = cf_pattern_find_end (at);
+
   self->has_value = TRUE;
-  self->in_code = *at != '\0';
-  return *at ? at + 1 + strspn (at + 1, "dgimsuvy") : at;
+  self->in_code = slash != NULL;
+  return slash ? slash + 1 + strspn (slash + 1, "dgimsuvy") : self->lexer.text_end;
 }
 
 static CfPieceKind

@@ -53,7 +53,9 @@ cf_read_property (CfEvaluation *evaluation, CfSyntax *owner, CfValue object, CfV
     case CF_VALUE_LIST:
       if (to_index (name) < object.length)
         return cf_value_ref (object.items[to_index (name)]);
-      return cf_string_is (name, "length") ? CF_NUMBER (object.length) : CF_UNDEFINED;
+      if (cf_string_is (name, "length"))
+        return CF_NUMBER (object.length);
+      return cf_value_ref (cf_object_lookup (cf_list_get_annex (object, evaluation->root), name));
     case CF_VALUE_STRING:
       return read_from_text (&owner->characters, object, name);
     case CF_VALUE_UNDEFINED:

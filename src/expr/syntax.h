@@ -66,8 +66,8 @@ struct CfSyntax
   guint optional : 1;      /* reached by `?.` */
   guint optional_call : 1; /* called by `?.(` */
   guint parenthesized : 1;
-  guint detailed : 1; /* a match of which only `groups` or `index` is read */
-  guint final : 1;    /* its value goes straight into a hole's result */
+  guint reads_match_details : 1; /* of the root: `groups` or `index` is a key in the template */
+  guint final : 1;               /* its value goes straight into a hole's result */
   const CfBuiltin *builtin;
   const CfBuiltin *methods[CF_N_RECEIVERS];
   CfPattern *pattern;

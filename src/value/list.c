@@ -53,3 +53,23 @@ cf_list_append (CfValue *list, CfValue item)
     move_to_larger_buffer (list);
   append_in_place (list, item);
 }
+
+/* It lies in the buffer just past the list's end, behind a mark that no other value looks like. */
+void
+cf_list_annex (CfValue *list, gpointer owner, CfValue annex)
+{
+  cf_list_append (list, (CfValue){ .type = CF_VALUE_UNDEFINED, .data = owner });
+  cf_list_append (list, annex);
+  list->length -= 2;
+}
+
+CfValue
+cf_list_get_annex (CfValue list, gconstpointer owner)
+{
+  const CfValue *mark = list.items + list.length;
+
+  return list.counted && cf_buffer_of (list)->used == list.length + 2
+                 && mark->type == CF_VALUE_UNDEFINED && mark->data == owner
+             ? mark[1]
+             : CF_UNDEFINED;
+}

@@ -1,4 +1,5 @@
 core_sources += files(
+  'freeing.c',
   'json-parse.c',
   'json-print.c',
   'list.c',
@@ -9,6 +10,7 @@ core_sources += files(
   'time.c',
   'translations.c',
   'unescape.c',
+  'url-passwords.c',
   'value.c',
   'word-set.c',
 )

@@ -4,7 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-#define MAX_SAFE_INTEGER 9007199254740991.0
 #define MAX_EXPONENT (G_MAXINT64 / 100)
 #define TEXT_SIZE 40
 
@@ -58,7 +57,7 @@ round_to_digits (double number, int count)
 static Scaled
 find_shortest (double number)
 {
-  if (number <= MAX_SAFE_INTEGER && number == (double) (guint64) number)
+  if (number <= CF_MAX_SAFE_INTEGER && number == (double) (guint64) number)
     return (Scaled){ (guint64) number, 0 };
 
   for (int places = 1; places <= DBL_DIG && number * powers_of_ten[places] < 1e15; places++)

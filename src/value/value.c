@@ -4,61 +4,22 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Freeing and comparing recurse this far, and put off what lies deeper. */
-#define MAX_RECURSION 32
-
-static void
-put_off (GArray **later, CfValue value)
-{
-  if (*later == NULL)
-    *later = g_array_new (FALSE, FALSE, sizeof (CfValue));
-  g_array_append_val (*later, value);
-}
-
-static CfValue
-take_last (GArray *later)
-{
-  CfValue value = g_array_index (later, CfValue, later->len - 1);
-
-  g_array_set_size (later, later->len - 1);
-  return value;
-}
-
-static void
-free_container (CfValue value, guint level, GArray **later)
-{
-  /* A member is two values in a row. */
-  gsize count = (gsize) cf_buffer_of (value)->used * (value.type == CF_VALUE_OBJECT ? 2 : 1);
-
-  for (gsize i = 0; i < count; i++)
-    {
-      CfValue child = value.items[i];
-
-      if (!child.counted || --cf_buffer_of (child)->references > 0)
-        continue;
-      if (!cf_value_is_container (child))
-        g_free (cf_buffer_of (child));
-      else if (level < MAX_RECURSION)
-        free_container (child, level + 1, later);
-      else
-        put_off (later, child);
-    }
-  g_free (cf_container_of (value));
-}
-
 void
-cf_value_destroy (CfValue value)
+cf_values_push (GArray **stack, CfValue value)
 {
-  if (!cf_value_is_container (value))
-    {
-      g_free (cf_buffer_of (value));
-      return;
-    }
+  if (*stack == NULL)
+    *stack = g_array_new (FALSE, FALSE, sizeof (CfValue));
+  g_array_append_val (*stack, value);
+}
 
-  g_autoptr (GArray) later = NULL;
-  free_container (value, 0, &later);
-  while (later != NULL && later->len > 0)
-    free_container (take_last (later), 0, &later);
+CfValue
+cf_values_pop (GArray **stack)
+{
+  CfValue value = g_array_index (*stack, CfValue, (*stack)->len - 1);
+
+  if (g_array_set_size (*stack, (*stack)->len - 1)->len == 0)
+    g_clear_pointer (stack, g_array_unref);
+  return value;
 }
 
 static gboolean
@@ -84,10 +45,10 @@ equal_so_far (CfValue a, CfValue b, guint level, GArray **later)
     return FALSE;
   if (a.data == b.data)
     return TRUE;
-  if (level == MAX_RECURSION)
+  if (level == CF_MAX_RECURSION)
     {
-      put_off (later, a);
-      put_off (later, b);
+      cf_values_push (later, a);
+      cf_values_push (later, b);
       return TRUE;
     }
 
@@ -110,10 +71,10 @@ cf_value_equal (CfValue a, CfValue b)
 
   while (equal_so_far (a, b, 0, &later))
     {
-      if (later == NULL || later->len == 0)
+      if (later == NULL)
         return TRUE;
-      b = take_last (later);
-      a = take_last (later);
+      b = cf_values_pop (&later);
+      a = cf_values_pop (&later);
     }
   return FALSE;
 }

@@ -123,6 +123,8 @@ CfValue cf_string_printf (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void cf_string_append (CfValue *string, const char *text, gsize length);
 gboolean cf_string_is (CfValue value, const char *text);
 
+#define CF_MAX_SAFE_INTEGER 9007199254740991.0 /* a double holds every whole number up to it */
+
 /* The number that JSON's `digits` spell: a double if that keeps it, else an exact number. */
 CfValue cf_number_new_from_digits (const char *digits, gsize length);
 /* Both take a number or an exact number. Comparing is exact and gives -1, 0 or 1; NaN comes last.
@@ -145,6 +147,9 @@ cf_value_is_container (CfValue value)
 /* Lists. Appending replaces `*list` by a longer one in O(1); other holders see no change. */
 CfValue cf_list_new (guint capacity);
 void cf_list_append (CfValue *list, CfValue item); /* takes `item` */
+/* A value that goes along with the list, unseen by all but its owner. A changed list has none. */
+void cf_list_annex (CfValue *list, gpointer owner, CfValue annex); /* takes `annex` */
+CfValue cf_list_get_annex (CfValue list, gconstpointer owner);
 
 /* Objects keep their keys in order. Setting replaces `*object`; other holders see no change. */
 CfValue cf_object_new (guint capacity);

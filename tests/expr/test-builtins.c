@@ -3,6 +3,9 @@
 static const Case text[] = {
   { "['b', 'É', 'a', 'B', 'e', 'f'].sort((a, b) => a.localeCompare(b))",
     "[\"a\",\"b\",\"B\",\"e\",\"É\",\"f\"]" },
+  { "[['aé', 'aè'], ['éb', 'ec'], ['a', 'a b'], ['a-', 'a1'], ['ab', 'aB'], ['é', 'e\\u0301']]"
+    ".map(([a, b]) => [a.localeCompare(b), b.localeCompare(a)]).join(' ')",
+    "\"1,-1 -1,1 -1,1 -1,1 -1,1 0,0\"" },
   { "['straße'.toUpperCase(), 'é'.normalize('NFD').length]", "[\"STRASSE\",2]" },
   { "['😀'.charCodeAt(0), String.fromCodePoint(128512, 97)]", "[128512,\"😀a\"]" },
   { "'a'.repeat(-1)", "FAILED: 'a'.repeat(-1): the count must be*" },
@@ -14,6 +17,12 @@ static const Case text[] = {
 static const Case patterns[] = {
   { "'on 2025-03'.match(/(?<y>\\d+)-(?<m>\\d+)/).groups", "{\"y\":\"2025\",\"m\":\"03\"}" },
   { "['é1'.match(/\\d/).index, /x/.exec('a')?.groups]", "[1,null]" },
+  { "[...'a1 b2'.matchAll(/(?<l>\\w)\\d/g)].map(m => m.groups.l + m.index)", "[\"a0\",\"b3\"]" },
+  { "['a', 'xa'].map(s => s.match(/(?<l>a)/)).map(({ index, groups: { l } }) => l + index)",
+    "[\"a0\",\"a1\"]" },
+  { "['xa'.match(/a/)].map(m => [m, m.length, m.concat(7), m.concat(7).index, m['index']])",
+    "[[[\"a\"],1,[\"a\",7],null,1]]" },
+  { "[[1]].map(list => [[...list, undefined, { index: 5 }].length, list.index])", "[[3,null]]" },
   { "'a1'.replace(/(?<l>\\w)(\\d)/, '$2$<l>$$$&$3')", "\"1a$a1$3\"" },
   { "[...'a1b2'.matchAll(/([a-z])(\\d)/g)].map(m => m[2])", "[\"1\",\"2\"]" },
   { "[/^\\d$/.test('٣'), /\\w/.test('é'), /^a$/.test('a\\n'), /a.b/.test('a\\rb')]",

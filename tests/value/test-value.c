@@ -1,4 +1,5 @@
 #include "json-text.h"
+#include "value/freeing.h"
 
 #include <math.h>
 #include <string.h>
@@ -211,6 +212,63 @@ test_deep_nesting (void)
   g_assert_cmpuint (strlen (json), ==, MANY * strlen ("{\"k\":[]}") + 1);
 }
 
+static guint
+count_holders (CfValue value)
+{
+  return ((const CfBuffer *) value.data - 1)->references;
+}
+
+static void
+release_rows_of (CfValue cell, guint count)
+{
+  g_auto (CfValue) rows = cf_list_new (count);
+
+  for (guint i = 0; i < count; i++)
+    cf_list_append (&rows, CF_OBJECT ({ CF_LITERAL ("cell"), cf_value_ref (cell) }));
+}
+
+static void
+test_freeing_in_slices (void)
+{
+  g_auto (CfValue) cell = cf_string_new ("shared", -1);
+
+  release_rows_of (cell, MANY);
+  g_assert_cmpuint (count_holders (cell), ==, 1);
+
+  cf_freeing_begin_hurry ();
+  release_rows_of (cell, 1000);
+  g_assert_cmpuint (count_holders (cell), ==, 1);
+  g_assert_false (cf_freeing_continue ());
+
+  release_rows_of (cell, MANY);
+  guint after_one = count_holders (cell);
+  g_assert_cmpuint (after_one, >, MANY / 2);
+  g_assert_true (cf_freeing_continue ());
+  g_assert_cmpuint (count_holders (cell), <, after_one);
+  g_assert_cmpuint (count_holders (cell), >, MANY / 2);
+
+  cf_freeing_end_hurry ();
+  g_assert_cmpuint (count_holders (cell), ==, 1);
+}
+
+static void
+test_annex (void)
+{
+  int owner = 0;
+  int stranger = 0;
+  g_auto (CfValue) list = parse ("[1]");
+
+  cf_list_annex (&list, &owner, cf_string_new ("more", -1));
+  g_auto (CfValue) longer = cf_value_ref (list);
+  cf_list_append (&longer, CF_NUMBER (2));
+
+  assert_prints (list, "[1]");
+  assert_prints (longer, "[1,2]");
+  assert_prints (cf_list_get_annex (list, &owner), "\"more\"");
+  g_assert_cmpint (cf_list_get_annex (list, &stranger).type, ==, CF_VALUE_UNDEFINED);
+  g_assert_cmpint (cf_list_get_annex (longer, &owner).type, ==, CF_VALUE_UNDEFINED);
+}
+
 static void
 test_equality (void)
 {
@@ -287,6 +345,8 @@ main (int argc, char **argv)
   g_test_add_func ("/value/appending-rarely-copies", test_appending_rarely_copies);
   g_test_add_func ("/value/no-cycles", test_no_cycles);
   g_test_add_func ("/value/deep-nesting", test_deep_nesting);
+  g_test_add_func ("/value/freeing-in-slices", test_freeing_in_slices);
+  g_test_add_func ("/value/annex", test_annex);
   g_test_add_func ("/value/equality", test_equality);
   g_test_add_func ("/value/truth", test_truth);
   g_test_add_func ("/value/text", test_text);

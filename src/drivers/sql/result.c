@@ -7,7 +7,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MAX_SAFE_INTEGER 9007199254740991.0
 #define MAX_MILLISECONDS 8.64e15
 
 void
@@ -143,7 +142,7 @@ cf_sql_spell (CfValue container, GString *out)
 gboolean
 cf_sql_get_integer (CfValue number, gint64 *integer)
 {
-  if (number.type == CF_VALUE_NUMBER && fabs (number.number) <= MAX_SAFE_INTEGER)
+  if (number.type == CF_VALUE_NUMBER && fabs (number.number) <= CF_MAX_SAFE_INTEGER)
     {
       *integer = (gint64) number.number;
       return (double) *integer == number.number;

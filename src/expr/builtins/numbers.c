@@ -6,7 +6,6 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_DIGITS 100
-#define MAX_SAFE_INTEGER 9007199254740991.0
 #define TEXT_SIZE 160
 
 enum
@@ -96,7 +95,7 @@ to_string (CfCall *call)
     return cf_value_to_string (call->self);
 
   double number = cf_to_number (call->evaluation, call->self);
-  if (number != trunc (number) || fabs (number) > MAX_SAFE_INTEGER)
+  if (number != trunc (number) || fabs (number) > CF_MAX_SAFE_INTEGER)
     return cf_fail (call->evaluation, _ ("only a whole number below 2**53 can change its base"));
 
   char text[TEXT_SIZE];
@@ -182,7 +181,7 @@ classify (CfCall *call)
     case IS_INTEGER:
       return CF_BOOLEAN (whole);
     default:
-      return CF_BOOLEAN (whole && fabs (number) <= MAX_SAFE_INTEGER);
+      return CF_BOOLEAN (whole && fabs (number) <= CF_MAX_SAFE_INTEGER);
     }
 }
 
@@ -204,9 +203,9 @@ const CfBuiltin cf_number_globals[] = {
   { "NaN", CF_CONSTANT_NUMBER (NAN) },
   { "Number", "v", to_number },
   { "Number.EPSILON", CF_CONSTANT_NUMBER (DBL_EPSILON) },
-  { "Number.MAX_SAFE_INTEGER", CF_CONSTANT_NUMBER (MAX_SAFE_INTEGER) },
+  { "Number.MAX_SAFE_INTEGER", CF_CONSTANT_NUMBER (CF_MAX_SAFE_INTEGER) },
   { "Number.MAX_VALUE", CF_CONSTANT_NUMBER (DBL_MAX) },
-  { "Number.MIN_SAFE_INTEGER", CF_CONSTANT_NUMBER (-MAX_SAFE_INTEGER) },
+  { "Number.MIN_SAFE_INTEGER", CF_CONSTANT_NUMBER (-CF_MAX_SAFE_INTEGER) },
   { "Number.isFinite", "v", classify_strictly, .variant = IS_FINITE },
   { "Number.isInteger", "v", classify_strictly, .variant = IS_INTEGER },
   { "Number.isNaN", "v", classify_strictly, .variant = IS_NAN },

@@ -61,19 +61,25 @@ name_groups (const CfSearch *search)
   return groups;
 }
 
+/* A list that has an index and groups too, as long as it stays in the template. */
+static CfValue
+describe_match (CfCall *call, const CfSearch *search)
+{
+  CfSyntax *root = call->evaluation->root;
+  CfValue match = list_groups (search);
+
+  if (root->reads_match_details)
+    cf_list_annex (&match, root,
+                   CF_OBJECT ({ CF_LITERAL ("index"), get_index (call, search) },
+                              { CF_LITERAL ("groups"), name_groups (search) }));
+  return match;
+}
+
 static CfValue
 exec (CfCall *call)
 {
   g_auto (CfSearch) search = begin_search (call);
-
-  if (!cf_search_next (&search))
-    return CF_NULL;
-  if (!call->node->detailed)
-    return list_groups (&search);
-
-  CfValue details = CF_OBJECT ({ CF_LITERAL ("index"), get_index (call, &search) });
-  cf_object_set (&details, "groups", name_groups (&search));
-  return details;
+  return cf_search_next (&search) ? describe_match (call, &search) : CF_NULL;
 }
 
 static CfValue
@@ -100,7 +106,7 @@ match (CfCall *call)
 
   while (cf_search_next (&search))
     cf_add_item (call->evaluation, &matches,
-                 with_groups ? list_groups (&search) : cf_search_get_group (&search, 0));
+                 with_groups ? describe_match (call, &search) : cf_search_get_group (&search, 0));
   return matches.length > 0 || with_groups ? matches : CF_NULL;
 }
 

@@ -3,9 +3,13 @@
 #include "expr/convert.h"
 #include "expr/operators.h"
 
+/* Items lie all over the heap, so each is fetched this many turns before it is compared. */
+#define LOOKAHEAD 4
+#define CACHE_LINE 64
+
 typedef struct
 {
-  CfValue key;
+  CfValue key; /* borrowed */
   guint index;
 } Entry;
 
@@ -24,17 +28,25 @@ comes_after (CfCall *call, CfValue a, CfValue b)
   return cf_to_number (call->evaluation, verdict) > 0;
 }
 
-/* GLib's sort cannot be left half way. Stopped or not, `entries` still holds each entry once. */
+static inline void
+prefetch (CfValue key)
+{
+  if (!key.counted)
+    return;
+  __builtin_prefetch ((const CfBuffer *) key.data - 1);
+  __builtin_prefetch (key.chars + CACHE_LINE / 2);
+}
+
+/* GLib's sort cannot be left half way. */
 static void
 merge_sort (CfCall *call, Entry *entries, guint count, Entry *spare)
 {
   guint half = count / 2;
 
-  if (half == 0)
+  if (half == 0 || call->evaluation->error)
     return;
   merge_sort (call, entries, half, spare);
-  if (!call->evaluation->error)
-    merge_sort (call, entries + half, count - half, spare);
+  merge_sort (call, entries + half, count - half, spare);
   if (call->evaluation->error)
     return;
 
@@ -42,34 +54,43 @@ merge_sort (CfCall *call, Entry *entries, guint count, Entry *spare)
   const Entry *right = entries + half;
   Entry *out = entries;
   while (left < spare + half && right < entries + count && cf_keep_going (call->evaluation, 1))
-    *out++ = comes_after (call, left->key, right->key) ? *right++ : *left++;
+    {
+      if (spare + half - left > LOOKAHEAD)
+        prefetch (left[LOOKAHEAD].key);
+      if (entries + count - right > LOOKAHEAD)
+        prefetch (right[LOOKAHEAD].key);
+      *out++ = comes_after (call, left->key, right->key) ? *right++ : *left++;
+    }
   memcpy (out, left, (spare + half - left) * sizeof (Entry));
+}
+
+static CfValue
+list_texts (CfEvaluation *evaluation, CfValue list)
+{
+  CfValue texts = cf_list_new (list.length);
+
+  for (const CfValue *item = list.items;
+       texts.length < list.length && cf_keep_going (evaluation, 4); item++)
+    cf_list_append (&texts,
+                    item->type == CF_VALUE_UNDEFINED ? *item : cf_to_string (evaluation, *item));
+  return texts;
 }
 
 CfValue
 cf_sort_list (CfCall *call)
 {
   CfValue list = call->self;
-  g_autofree Entry *entries = g_new (Entry, list.length);
-  g_autofree Entry *spare = g_new (Entry, list.length / 2);
-  CfValue sorted = cf_list_new (list.length);
+  g_auto (CfValue) keys =
+      call->function ? cf_value_ref (list) : list_texts (call->evaluation, list);
+  g_autofree Entry *entries = g_new (Entry, keys.length);
+  g_autofree Entry *spare = g_new (Entry, keys.length / 2);
+  CfValue sorted = cf_list_new (keys.length);
   guint count = 0;
 
-  for (; count < list.length && cf_keep_going (call->evaluation, 4); count++)
-    {
-      CfValue item = list.items[count];
-      gboolean as_is = call->function || item.type == CF_VALUE_UNDEFINED;
-
-      entries[count] =
-          (Entry){ as_is ? cf_value_ref (item) : cf_to_string (call->evaluation, item), count };
-    }
-
+  for (; count < keys.length && cf_keep_going (call->evaluation, 1); count++)
+    entries[count] = (Entry){ keys.items[count], count };
   merge_sort (call, entries, count, spare);
-  for (guint i = 0; i < count; i++)
-    {
-      if (cf_keep_going (call->evaluation, 1))
-        cf_list_append (&sorted, cf_value_ref (list.items[entries[i].index]));
-      cf_value_unref (entries[i].key);
-    }
+  for (guint i = 0; i < count && cf_keep_going (call->evaluation, 1); i++)
+    cf_list_append (&sorted, cf_value_ref (list.items[entries[i].index]));
   return sorted;
 }

@@ -1,11 +1,8 @@
-/* The methods of text that need no regular expression. */
+/* The methods of text that need no regular expression and no Unicode table. */
 #include "expr/builtins.h"
 #include "expr/convert.h"
-#include "expr/operators.h"
 
 #include <glib/gi18n-lib.h>
-
-#define CAPITAL_SIGMA 0x3a3 /* whose small letter depends on what follows */
 
 enum
 {
@@ -170,123 +167,6 @@ trim (CfCall *call)
   return cf_string_new (start, end - start);
 }
 
-typedef char *(*Transform) (const char *text, gssize length, int variant);
-
-/* Whether case and normal form come out the same if the text is cut just before `at`. */
-static gboolean
-may_cut (const char *at)
-{
-  gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
-
-  if ((*at & 0xc0) == 0x80 || g_utf8_get_char (g_utf8_prev_char (at)) == CAPITAL_SIGMA)
-    return FALSE;
-  g_unichar_fully_decompose (g_utf8_get_char (at), TRUE, parts, G_N_ELEMENTS (parts));
-
-  GUnicodeBreakType type = g_unichar_break_type (parts[0]);
-  return !g_unichar_ismark (parts[0]) && type != G_UNICODE_BREAK_HANGUL_V_JAMO
-         && type != G_UNICODE_BREAK_HANGUL_T_JAMO;
-}
-
-/* GLib's functions stop at a NUL and for nothing else, so the text goes through piece by piece. */
-static CfValue
-transform (CfCall *call, CfValue text, Transform change, int variant)
-{
-  GString *out = g_string_sized_new (text.length);
-  const char *end = text.chars + text.length;
-
-  for (const char *from = text.chars; from < end;)
-    {
-      const char *to = from + strnlen (from, MIN (end - from, CF_PIECE_BYTES));
-
-      while (to < end && *to != '\0' && !may_cut (to))
-        to++;
-      if (!cf_keep_going (call->evaluation, 1 + to - from))
-        break;
-
-      g_autofree char *piece = g_strndup (from, to - from);
-      g_autofree char *changed = change (piece, to - from, variant);
-      gboolean at_nul = to < end && *to == '\0';
-      g_string_append_len (out, changed, (gssize) strlen (changed) + at_nul);
-      from = to + at_nul;
-    }
-  return cf_finish_string (call->evaluation, out);
-}
-
-static char *
-change_piece (const char *text, gssize length, int upper)
-{
-  if (g_str_is_ascii (text))
-    return (upper ? g_ascii_strup : g_ascii_strdown) (text, length);
-  return (upper ? g_utf8_strup : g_utf8_strdown) (text, length);
-}
-
-static CfValue
-change_case (CfCall *call)
-{
-  return transform (call, call->self, change_piece, call->builtin->variant);
-}
-
-static char *
-normalize_piece (const char *text, gssize length, int mode)
-{
-  return g_utf8_normalize (text, length, mode);
-}
-
-static CfValue
-normalize (CfCall *call)
-{
-  static const char *const forms[] = { [G_NORMALIZE_NFD] = "NFD",
-                                       [G_NORMALIZE_NFC] = "NFC",
-                                       [G_NORMALIZE_NFKD] = "NFKD",
-                                       [G_NORMALIZE_NFKC] = "NFKC" };
-  CfValue form = call->args[0].type == CF_VALUE_STRING ? call->args[0] : CF_LITERAL ("NFC");
-
-  for (int mode = 0; mode < (int) G_N_ELEMENTS (forms); mode++)
-    if (cf_string_is (form, forms[mode]))
-      return transform (call, call->self, normalize_piece, mode);
-  return cf_fail (call->evaluation, _ ("the form must be NFC, NFD, NFKC or NFKD"));
-}
-
-/* Letters first, then accents, then lower case before upper. The system's collation is not used,
- * as a run must give the same order everywhere. */
-static char *
-make_sort_key (const char *text, gssize length, int level)
-{
-  g_autofree char *parts = g_utf8_normalize (text, length, G_NORMALIZE_NFD);
-  GString *key = g_string_new (NULL);
-
-  for (const char *at = parts; *at; at = g_utf8_next_char (at))
-    {
-      gunichar character = g_utf8_get_char (at);
-      gboolean is_mark = g_unichar_ismark (character);
-
-      if (level == 2)
-        g_string_append_c (key, g_unichar_isupper (character) ? 'b' : 'a');
-      else if (level == 1 || !is_mark)
-        {
-          g_string_append_c (key, is_mark ? 'c' : g_unichar_isalnum (character) ? 'b' : 'a');
-          g_string_append_unichar (key, g_unichar_tolower (character));
-        }
-    }
-  return g_string_free (key, FALSE);
-}
-
-static CfValue
-locale_compare (CfCall *call)
-{
-  int order = 0;
-
-  if (call->count > 1)
-    return cf_fail (call->evaluation, _ ("localeCompare takes no locale or options here"));
-  for (int level = 0; level < 3 && order == 0; level++)
-    {
-      g_auto (CfValue) a = transform (call, call->self, make_sort_key, level);
-      g_auto (CfValue) b = transform (call, call->args[0], make_sort_key, level);
-      order = cf_compare_text (a, b);
-    }
-  return CF_NUMBER (CLAMP (order, -1, 1));
-}
-
 static CfValue
 repeat_text (CfEvaluation *evaluation, CfValue text, double times)
 {
@@ -355,8 +235,6 @@ const CfBuiltin cf_string_methods[] = {
   { "includes", "sI", includes },
   { "indexOf", "sI", index_of },
   { "lastIndexOf", "sN", last_index_of },
-  { "localeCompare", "s", locale_compare },
-  { "normalize", "S", normalize },
   { "padEnd", "iS", pad, .variant = END },
   { "padStart", "iS", pad, .variant = START },
   { "repeat", "i", repeat },
@@ -364,8 +242,6 @@ const CfBuiltin cf_string_methods[] = {
   { "startsWith", "sI", starts_with },
   { "substr", "II", substr },
   { "substring", "II", substring },
-  { "toLowerCase", "", change_case, .variant = FALSE },
-  { "toUpperCase", "", change_case, .variant = TRUE },
   { "trim", "", trim, .variant = START | END },
   { "trimEnd", "", trim, .variant = END },
   { "trimStart", "", trim, .variant = START },
