@@ -49,7 +49,8 @@ test_commands (void)
       "method=POST|url=http://a.test|body={{ $now }}|Content-Type=text/plain|" },
     { "curl -T r.pdf a.test", "method=PUT|url=http://a.test|bodyFile=r.pdf|" },
     { "curl -sk -F a=@b --odd=1 --proxy p a.test | jq",
-      "url=http://a.test|no -k|no -F|no --odd|no --proxy|no what follows the command|" },
+      "method=POST|url=http://a.test|no -k|no -F|no --odd|no --proxy|no what follows the "
+      "command|" },
     { "curl a.test -H \"Authorization: Bearer $TOKEN\"", "url=http://a.test|bearerToken=SECRET|" },
     { "curl -u ann:hunter2 a.test", "url=http://a.test|user=ann|password=SECRET|", "hunter2" },
     { "curl http://ann:p%40ss@a.test/", "url=http://a.test/|user=ann|password=SECRET|", "p@ss" },

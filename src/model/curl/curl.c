@@ -259,10 +259,11 @@ put_method (CfCurl *self, const CfCurlOptions *options)
 {
   const char *const *known = cf_node_type_find_setting (self->request->type, "method")->choices;
   g_autofree char *given = options->method ? g_ascii_strup (options->method, -1) : NULL;
-  const char *method = options->head                                       ? "HEAD"
-                       : options->upload                                   ? "PUT"
-                       : !options->get && (options->data || options->file) ? "POST"
-                                                                           : "GET";
+  const char *method = options->head     ? "HEAD"
+                       : options->upload ? "PUT"
+                       : !options->get && (options->data || options->file || options->multipart)
+                           ? "POST"
+                           : "GET";
 
   if (given && g_strv_contains (known, given))
     method = given;

@@ -10,6 +10,7 @@ typedef enum
   HEAD,
   /* The rest take a value. */
   UNKEPT,
+  MULTIPART,
   URL,
   METHOD,
   HEADER,
@@ -36,7 +37,8 @@ static const Option options[] = {
               "-g --globoff --compressed -# --progress-bar --no-progress-meter --basic " },
   { GET, " -G --get " },
   { HEAD, " -I --head " },
-  { UNKEPT, " -F --form --form-string -x --proxy -U --proxy-user -E --cert --key --cacert --capath "
+  { MULTIPART, " -F --form --form-string " },
+  { UNKEPT, " -x --proxy -U --proxy-user -E --cert --key --cacert --capath "
             "--pass -c --cookie-jar -w --write-out -D --dump-header -K --config -r --range -C "
             "--continue-at --resolve --connect-to --connect-timeout --retry --retry-delay "
             "--retry-max-time --max-redirs --limit-rate --interface --unix-socket --aws-sigv4 "
@@ -134,6 +136,9 @@ apply (CfCurlOptions *self, const Option *option, const char *value)
       return self->get = TRUE;
     case HEAD:
       return self->head = TRUE;
+    case MULTIPART:
+      self->multipart = TRUE;
+      return FALSE;
     case URL:
       return !self->url && set (&self->url, value);
     case METHOD:

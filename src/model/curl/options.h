@@ -18,6 +18,7 @@ typedef struct
   gboolean get; /* the data belongs in the query */
   gboolean head;
   gboolean upload;
+  gboolean multipart; /* its parts cannot be kept, but its method can */
   GPtrArray *dropped; /* the names of what cannot be kept, and never its values */
 } CfCurlOptions;
 
