@@ -178,6 +178,8 @@ int cf_names_compare (gconstpointer a, gconstpointer b); /* for sorting an array
 gboolean cf_text_is_blank (const char *text);            /* NULL, empty or all white space */
 
 /* For the templates that no node type defines. */
+#define CF_SQL_IN_MEMORY ":memory:" /* a database that is no file */
+
 extern const CfSetting cf_variable_setting;  /* a <variable> */
 extern const CfSetting cf_condition_setting; /* the key of a case, if it is a condition */
 

@@ -59,7 +59,8 @@ test_list (Driver *driver)
                 "c Command program=echo arguments[1]=«a <b>» stdin=hello >h\n"
                 "h HttpRequest url=http://me:pw@127.0.0.1:1/{{$json.id}} saveTo={{$json.name}}.zip "
                 "bearerToken={{$secret.TOKEN}} >k\n"
-                "k FileOperation operation=copy path=kept.csv to=copy.csv >s\n"
+                "k FileOperation operation=copy path=kept.csv to=copy.csv >q\n"
+                "q DatabaseQuery database=:memory: sql=«select 1» >s\n"
                 "s SubWorkflow path=inner.catchflow >t\n"
                 "t SubWorkflow path={{$json.next}}");
   driver_press ("F5");

@@ -10,8 +10,6 @@
 #define CF_SQL_RELEASE "RELEASE catchflow"
 #define CF_SQL_ROLLBACK_TO "ROLLBACK TO catchflow"
 
-#define CF_SQL_IN_MEMORY ":memory:"
-
 typedef struct CfSqlPool CfSqlPool;
 typedef struct CfSqlJob CfSqlJob;
 

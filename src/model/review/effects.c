@@ -120,7 +120,7 @@ get_effect (const CfNode *node, const CfSetting *setting, const char *text)
 
   if (setting->kind == CF_SETTING_URL)
     usual = CF_EFFECT_HOST;
-  if (setting->kind == CF_SETTING_DATABASE)
+  if (setting->kind == CF_SETTING_DATABASE && !g_str_equal (text, CF_SQL_IN_MEMORY))
     usual =
         strstr (text, "://") || g_str_has_prefix (text, "{{") ? CF_EFFECT_HOST : CF_EFFECT_WRITE;
   return node->type->refine_effect ? node->type->refine_effect (node, setting, usual) : usual;
