@@ -87,6 +87,9 @@ on_refreshed (BranchList *self)
   for (guint i = 0; i < MIN (exits->len, MAX_ROWS); i++)
     if (cf_node_is_branch (node, exits->pdata[i]))
       add_row (self, exits->pdata[i]);
+  if (exits->len > MAX_ROWS)
+    gtk_box_append (self->rows,
+                    cf_label_new (_ ("Only the first ones are listed here."), "caption dim-label"));
 }
 
 GtkWidget *
