@@ -16,8 +16,6 @@ typedef struct
   gboolean reads_any_output;
 } Compiler;
 
-static const CfSetting variable_setting = { "variable", N_ ("Variable"), CF_SETTING_VALUE };
-
 static guint
 find_slot (CfValue *slots, const char *name)
 {
@@ -82,7 +80,7 @@ compile_row (Compiler *self, const CfSetting *setting, const char *key, const ch
     .value = compile_field (self, setting, text != NULL ? text : ""),
   };
 
-  if (setting->rows == CF_ROWS_VARIABLES || setting == &variable_setting)
+  if (setting->rows == CF_ROWS_VARIABLES || setting == &cf_variable_setting)
     row.variable = find_slot (&self->program->variables, key);
   if (setting->rows == CF_ROWS_CASES && cf_template_is_condition (key))
     row.condition = bind (self, cf_template_parse (key, CF_TEMPLATE_EXPRESSION, NULL));
@@ -267,7 +265,7 @@ declare_override (Compiler *self, const char *override)
   const char *text = strchr (override, '=') + 1;
   g_autofree char *name = g_strndup (override, text - override - 1);
   gboolean has_braces = strstr (text, "{{") != NULL;
-  CfRow row = compile_row (self, &variable_setting, name, has_braces ? "" : text);
+  CfRow row = compile_row (self, &cf_variable_setting, name, has_braces ? "" : text);
 
   if (has_braces)
     cf_value_replace (&row.value.constant, cf_string_new (text, -1));
@@ -293,7 +291,7 @@ declare_variables (Compiler *self, const char *const *overrides)
         overridden |= cf_string_is (g_array_index (declared, CfRow, k).key, variable->name);
       if (overridden)
         continue;
-      CfRow row = compile_row (self, &variable_setting, variable->name, variable->text);
+      CfRow row = compile_row (self, &cf_variable_setting, variable->name, variable->text);
       g_array_append_val (declared, row);
     }
 }

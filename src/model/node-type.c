@@ -5,7 +5,7 @@
 /* A longer value is described in a message, not quoted. */
 #define MAX_QUOTED_BYTES 60
 
-const CfSetting cf_variable_setting = { .kind = CF_SETTING_VALUE };
+const CfSetting cf_variable_setting = { "variable", N_ ("Variable"), CF_SETTING_VALUE };
 const CfSetting cf_condition_setting = { .kind = CF_SETTING_EXPRESSION };
 
 const CfNodeType *

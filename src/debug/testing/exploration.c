@@ -237,10 +237,9 @@ try_failure (Search *self, CfRehearsal *rehearsal, CfRehearsalOptions options, C
 static void
 search (GPtrArray *results, CfRehearsal *rehearsal, GCancellable *cancellable)
 {
-  static const CfSetting expression = { .kind = CF_SETTING_EXPRESSION };
   const CfProgram *program = cf_rehearsal_get_program (rehearsal);
   g_autofree gboolean *found = g_new0 (gboolean, program->n_ops);
-  g_autoptr (CfTemplate) error = cf_setting_parse (&expression, "$error", NULL);
+  g_autoptr (CfTemplate) error = cf_setting_parse (&cf_condition_setting, "$error", NULL);
   Search self = { results, found, error };
   CfRehearsalOptions options = { .watch = watch, .data = &self, .cancellable = cancellable };
 

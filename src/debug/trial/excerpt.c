@@ -68,8 +68,6 @@ note_uses (CfExcerpt *self, const CfSetting *setting, const char *text)
 void
 cf_excerpt_note_node (CfExcerpt *self, const CfNode *node)
 {
-  static const CfSetting condition = { .kind = CF_SETTING_EXPRESSION };
-
   for (const CfSetting *setting = node->type->settings; setting && setting->name; setting++)
     if (setting->rows == CF_ROWS_NONE)
       note_uses (self, setting, cf_node_get_setting (node, setting->name));
@@ -84,7 +82,7 @@ cf_excerpt_note_node (CfExcerpt *self, const CfNode *node)
         continue;
       note_uses (self, setting, row->text);
       if (setting->rows == CF_ROWS_CASES && cf_template_is_condition (row->key))
-        note_uses (self, &condition, row->key);
+        note_uses (self, &cf_condition_setting, row->key);
       if (setting->rows == CF_ROWS_VARIABLES)
         g_hash_table_add (self->variables, g_strdup (row->key));
     }
@@ -94,7 +92,6 @@ cf_excerpt_note_node (CfExcerpt *self, const CfNode *node)
 void
 cf_excerpt_declare (CfExcerpt *self, const CfWorkflow *source)
 {
-  static const CfSetting setting = { .kind = CF_SETTING_VALUE };
   g_autoptr (GPtrArray) variables = cf_workflow_list_variables (source, self->environment);
 
   for (guint i = variables->len; i-- > 0;)
@@ -105,7 +102,7 @@ cf_excerpt_declare (CfExcerpt *self, const CfWorkflow *source)
         continue;
       CfParam copy = { g_strdup (variable->name), NULL, g_strdup (variable->text) };
       g_array_prepend_val (self->workflow->variables, copy);
-      note_uses (self, &setting, variable->text);
+      note_uses (self, &cf_variable_setting, variable->text);
     }
 }
 

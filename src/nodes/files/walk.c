@@ -1,6 +1,7 @@
 #include "nodes/files/walk.h"
 
 #include "model/file/disk.h"
+#include "model/node-type.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -62,12 +63,6 @@ cf_walk_fail (CfWalk *self, const CfEntry *entry, int number)
   return set_error (self, entry, g_io_error_from_errno (number), cf_disk_describe (number));
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(char *const *) a, *(char *const *) b);
-}
-
 static gboolean
 admit_entry (CfWalk *self, const CfEntry *folder)
 {
@@ -99,7 +94,7 @@ visit_all (CfWalk *self, const CfEntry *folder, DIR *stream, CfVisit visit, gpoi
   if (errno != 0)
     return cf_walk_fail (self, folder, errno);
 
-  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_sort (names, cf_names_compare);
   for (guint i = 0; i < names->len; i++)
     {
       CfEntry entry = { folder, dirfd (stream), names->pdata[i], folder->depth + 1 };
