@@ -1,5 +1,5 @@
 #include "app/application.h"
-#include "engine/startup.h"
+#include "engine/host/startup.h"
 #include "value/translations.h"
 
 #include <glib/gi18n-lib.h>

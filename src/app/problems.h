@@ -1,7 +1,7 @@
 /* A workflow's problems as people see them. */
 #pragma once
 
-#include "app/message-list.h"
+#include "app/widgets/message-list.h"
 #include "model/edit/editor.h"
 
 CfTone cf_problem_get_tone (const CfProblem *problem);

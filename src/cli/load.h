@@ -2,8 +2,8 @@
 #pragma once
 
 #include "debug/session.h"
+#include "engine/host/secrets.h"
 #include "engine/program.h"
-#include "engine/secrets.h"
 
 gboolean cf_print_errors (const CfWorkflow *workflow); /* returns whether it has any */
 /* `workflow` is the caller's to free, even after a failure. */

@@ -1,7 +1,7 @@
 #include "config.h"
 
 #include "cli/command.h"
-#include "engine/startup.h"
+#include "engine/host/startup.h"
 #include "value/translations.h"
 
 static const CfCommand *const commands[] = {

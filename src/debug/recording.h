@@ -2,7 +2,7 @@
  * It holds no $secret by itself, but a task's output may echo one. */
 #pragma once
 
-#include "engine/secrets.h"
+#include "engine/host/secrets.h"
 #include "engine/world.h"
 
 typedef enum

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "debug/recording.h"
-#include "engine/host.h"
+#include "engine/host/host.h"
 
 #define CF_PRESENT G_MAXUINT64
 #define CF_MAX_JOURNAL_MEGABYTES 512

@@ -1,6 +1,6 @@
 #include "drivers/driver.h"
 
-#include "engine/module.h"
+#include "engine/host/module.h"
 
 typedef void (*Perform) (CfTask *task);
 

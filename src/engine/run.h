@@ -4,7 +4,7 @@
 
 #include "engine/status.h"
 #include "engine/world.h"
-#include "value/redactor.h"
+#include "value/redact/redactor.h"
 
 typedef struct CfRun CfRun;
 

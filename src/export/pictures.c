@@ -1,5 +1,5 @@
 /* The targets that draw. What needs Pango and Cairo is a module, made from paint/. */
-#include "engine/module.h"
+#include "engine/host/module.h"
 #include "export/sheet.h"
 
 #include <gio/gio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "expr/characters.h"
-#include "expr/lexer.h"
+#include "expr/parse/lexer.h"
 
 #define CF_MAX_SYNTAX_DEPTH 256
 #define CF_MAX_LOCALS 64

@@ -4,7 +4,7 @@
 #include "expr/convert.h"
 #include "expr/evaluator.h"
 #include "expr/insertion.h"
-#include "expr/parser.h"
+#include "expr/parse/parser.h"
 
 struct CfTemplate
 {

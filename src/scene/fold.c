@@ -130,13 +130,13 @@ static gboolean
 is_worse (const CfNodePicture *visit, const CfNodePicture *other)
 {
   static const int ranks[] = {
-    [CF_MARK_DONE] = 0,    [CF_MARK_HANDLED] = 1, [CF_MARK_INTERRUPTED] = 2,
-    [CF_MARK_RUNNING] = 3, [CF_MARK_FAILED] = 4,
+    [CF_NODE_DONE] = 0,    [CF_NODE_HANDLED] = 1, [CF_NODE_INTERRUPTED] = 2,
+    [CF_NODE_RUNNING] = 3, [CF_NODE_FAILED] = 4,
   };
 
-  if (visit->mark == other->mark)
+  if (visit->state == other->state)
     return visit->message && !other->message;
-  return ranks[visit->mark] > ranks[other->mark];
+  return ranks[visit->state] > ranks[other->state];
 }
 
 CfNodePicture *
@@ -163,7 +163,7 @@ cf_box_sum_up_visits (const CfBox *box, const CfPicture *picture)
   CfNodePicture *sum = g_malloc (sizeof *sum + size);
 
   *sum = *own;
-  sum->mark = worst->mark;
+  sum->state = worst->state;
   sum->failures = worst->failures;
   sum->message = message ? memcpy (sum + 1, message, size) : NULL;
   return sum;

@@ -19,6 +19,6 @@ GPtrArray *cf_nesting_add_hidden (const CfNesting *self, const GPtrArray *nodes)
 /* Where a click collapses or expands it. */
 CfPoint cf_box_get_toggle (const CfBox *box);
 
-/* A collapsed card's own visit, with the mark of the worst that happened inside; or NULL. It
+/* A collapsed card's own visit, with the state of the worst that happened inside; or NULL. It
  * borrows from `picture`, and is one block for g_free(). */
 CfNodePicture *cf_box_sum_up_visits (const CfBox *box, const CfPicture *picture);

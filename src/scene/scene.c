@@ -285,7 +285,7 @@ cf_scene_set_picture (CfScene *self, CfPicture *picture)
           visit = cf_box_sum_up_visits (place->box, picture);
           g_hash_table_insert (self->sums, node, visit);
         }
-      if (visit->message && (visit->mark == CF_MARK_FAILED || visit->mark == CF_MARK_HANDLED))
+      if (visit->message && (visit->state == CF_NODE_FAILED || visit->state == CF_NODE_HANDLED))
         add_message (self, node, visit->message);
     }
 }

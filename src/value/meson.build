@@ -5,13 +5,13 @@ core_sources += files(
   'list.c',
   'number.c',
   'object.c',
-  'redactor.c',
   'string.c',
   'time.c',
   'translations.c',
-  'unescape.c',
-  'url-passwords.c',
   'value.c',
-  'word-set.c',
+  'redact/redactor.c',
+  'redact/unescape.c',
+  'redact/url-passwords.c',
+  'redact/word-set.c',
 )
 core_deps += dependency('yajl', version: '>= 2.1', include_type: 'system')

@@ -74,7 +74,7 @@ test_collapsing (Driver *driver)
   driver_run (driver);
   const CfNodePicture *visit =
       cf_scene_get_visit (cf_canvas_get_scene (canvas), driver_get_node (driver, "try"));
-  g_assert_cmpint (visit->mark, ==, CF_MARK_HANDLED);
+  g_assert_cmpint (visit->state, ==, CF_NODE_HANDLED);
   g_assert_true (g_str_has_prefix (visit->message, "read: "));
   g_assert_cmpuint (visit->paths[CF_PATH_CATCH_HANDLED], ==, 1);
   desktop_photograph_both ("collapsed-run");

@@ -64,11 +64,11 @@ test_editing_branches (Driver *driver)
 }
 
 static gboolean
-is_marked (Driver *driver, const char *id, CfMark mark)
+is_marked (Driver *driver, const char *id, CfNodeState state)
 {
   const CfNodePicture *visit = cf_scene_get_visit (cf_canvas_get_scene (driver->window->canvas),
                                                    driver_get_node (driver, id));
-  return visit && visit->mark == mark;
+  return visit && visit->state == state;
 }
 
 static void
@@ -90,13 +90,13 @@ test_running_branches (Driver *driver)
   diagram_select (driver, "p");
   desktop_photograph_both ("parallel");
   driver_press ("F5");
-  AWAIT (is_marked (driver, "ask", CF_MARK_RUNNING) && is_marked (driver, "nap", CF_MARK_RUNNING)
-         && is_marked (driver, "doze", CF_MARK_RUNNING));
+  AWAIT (is_marked (driver, "ask", CF_NODE_RUNNING) && is_marked (driver, "nap", CF_NODE_RUNNING)
+         && is_marked (driver, "doze", CF_NODE_RUNNING));
   desktop_photograph_both ("parallel-running");
 
   driver_click (driver->window, "Stop");
   desktop_expect (RUN_BAR, "^Cancelled");
-  g_assert_true (is_marked (driver, "ask", CF_MARK_INTERRUPTED));
+  g_assert_true (is_marked (driver, "ask", CF_NODE_INTERRUPTED));
 }
 
 static void

@@ -157,7 +157,7 @@ test_try_again (Driver *driver)
   diagram_assert_selection (driver, "fetch");
   const CfNodePicture *fetch =
       g_hash_table_lookup (cf_runner_get_picture (driver->window->run.runner)->nodes, "fetch");
-  g_assert_cmpint (fetch->mark, ==, CF_MARK_FAILED);
+  g_assert_cmpint (fetch->state, ==, CF_NODE_FAILED);
 
   diagram_select (driver, "say");
   driver_press ("Delete ctrl+r");
@@ -310,7 +310,7 @@ test_counts (Driver *driver)
   driver_find (driver->window, GTK_TYPE_LABEL, "5 / 6");
   const CfNodePicture *say =
       g_hash_table_lookup (cf_runner_get_picture (driver->window->run.runner)->nodes, "say");
-  g_assert_cmpint (say->mark, ==, CF_MARK_DONE);
+  g_assert_cmpint (say->state, ==, CF_NODE_DONE);
 }
 
 static void

@@ -1,7 +1,7 @@
 /* Neither the end of the program nor another program loses work. */
 #include "app/diagram.h"
 #include "app/window/private.h"
-#include "engine/startup.h"
+#include "engine/host/startup.h"
 #include "support/sketch.h"
 
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 /* Completion and previews, without a window. */
 #include "debug/views/proposals.h"
-#include "expr/pieces.h"
+#include "expr/parse/pieces.h"
 #include "support/sketch.h"
 
 static CfWorkflow *

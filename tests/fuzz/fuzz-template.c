@@ -1,6 +1,6 @@
 /* Parses and evaluates a template. The first byte chooses its kind, counting from "A". */
 #include "expr/fault.h"
-#include "expr/pieces.h"
+#include "expr/parse/pieces.h"
 #include "expr/world.h"
 #include "fuzz/target.h"
 #include "value/json.h"

@@ -1,6 +1,6 @@
 /* Ten thousand runs in one process leave no memory, descriptor, thread or child behind. */
-#include "engine/host.h"
-#include "engine/startup.h"
+#include "engine/host/host.h"
+#include "engine/host/startup.h"
 #include "support/folder.h"
 #include "support/run.h"
 #include "support/web-server.h"

@@ -1,6 +1,6 @@
 #include "support/keyring.h"
 
-#include "engine/keyring.h"
+#include "engine/host/keyring.h"
 #include "model/node-type.h"
 
 #define MAX_POLLS 3000

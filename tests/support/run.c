@@ -1,8 +1,8 @@
 #include "support/run.h"
 
-#include "engine/host.h"
+#include "engine/host/host.h"
+#include "engine/host/startup.h"
 #include "engine/report.h"
-#include "engine/startup.h"
 #include "support/sketch.h"
 
 #define CANCEL_DELAY (100 * G_TIME_SPAN_MILLISECOND)

@@ -1,7 +1,7 @@
 #include "support/simulation.h"
 
+#include "engine/host/timers.h"
 #include "engine/snapshot.h"
-#include "engine/timers.h"
 #include "value/json.h"
 
 #define TASK_TIME 10

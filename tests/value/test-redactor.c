@@ -1,5 +1,5 @@
 #include "json-text.h"
-#include "value/redactor.h"
+#include "value/redact/redactor.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "app/assist/assist.h"
 
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "model/edit/edits.h"
 

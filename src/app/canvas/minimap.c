@@ -81,7 +81,7 @@ draw_block (CfMinimap *self, cairo_t *cr, CfRect rect, CfColor color, float alph
 
 /* A disc for a failure, and a ring for one that was handled. */
 static void
-draw_failure (CfMinimap *self, cairo_t *cr, CfRect card, CfMark mark)
+draw_failure (CfMinimap *self, cairo_t *cr, CfRect card, CfNodeState state)
 {
   CfPoint at = cf_rect_center (to_map (self, card, 1));
 
@@ -89,7 +89,7 @@ draw_failure (CfMinimap *self, cairo_t *cr, CfRect card, CfMark mark)
   fill (self, cr, CF_COLOR_CARD, 1);
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS, 0, 2 * G_PI);
   fill (self, cr, CF_COLOR_ERROR, 1);
-  if (mark != CF_MARK_HANDLED)
+  if (state != CF_NODE_HANDLED)
     return;
   cairo_arc (cr, at.x, at.y, FAILURE_RADIUS - 2, 0, 2 * G_PI);
   fill (self, cr, CF_COLOR_CARD, 1);
@@ -98,7 +98,7 @@ draw_failure (CfMinimap *self, cairo_t *cr, CfRect card, CfMark mark)
 static void
 draw_diagram (CfMinimap *self, cairo_t *cr, const CfScene *scene)
 {
-  static const CfMark failures[] = { CF_MARK_HANDLED, CF_MARK_FAILED };
+  static const CfNodeState failures[] = { CF_NODE_HANDLED, CF_NODE_FAILED };
   const CfNesting *nesting = cf_scene_get_nesting (scene);
   const GPtrArray *nodes = nesting->workflow->nodes;
 
@@ -118,8 +118,8 @@ draw_diagram (CfMinimap *self, cairo_t *cr, const CfScene *scene)
     for (guint i = 0; i < nodes->len; i++)
       {
         const CfNodePicture *visit = cf_scene_get_visit (scene, nodes->pdata[i]);
-        if (visit && visit->mark == failures[pass])
-          draw_failure (self, cr, nesting->places[i].card, visit->mark);
+        if (visit && visit->state == failures[pass])
+          draw_failure (self, cr, nesting->places[i].card, visit->state);
       }
 }
 

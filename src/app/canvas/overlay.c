@@ -23,7 +23,7 @@ ring_card (CfCanvas *self, CfDrawing *drawing, const CfNode *node, CfInk ink, fl
   CfRect card = cf_nesting_get_place (cf_scene_get_nesting (self->scene), node)->card;
   g_autoptr (GPtrArray) layers = cf_canvas_list_decor (self);
   /* It stands clear of an outline that says how the node fared. */
-  double gap = (visit && visit->mark != CF_MARK_DONE) || cf_decor_outlines (layers, node) ? 5 : 0;
+  double gap = (visit && visit->state != CF_NODE_DONE) || cf_decor_outlines (layers, node) ? 5 : 0;
 
   draw_ring (self, drawing, cf_rect_grow (card, gap), CF_CARD_RADIUS + gap, ink, glow);
   cf_draw_trim (drawing, self->scene, node);

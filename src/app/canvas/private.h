@@ -3,7 +3,8 @@
 
 #include "app/canvas/canvas.h"
 #include "app/canvas/tiles.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "model/edit/wiring.h"
 #include "scene/edit/landing.h"
 #include "scene/fold.h"

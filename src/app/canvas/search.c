@@ -1,6 +1,6 @@
 /* The search for a node to add, in a popover at the place where it will go. */
 #include "app/canvas/private.h"
-#include "app/palette.h"
+#include "app/widgets/palette.h"
 
 #define LIST_WIDTH 250
 #define LIST_HEIGHT 260

@@ -2,7 +2,7 @@
 #include "app/window/private.h"
 
 #include "app/application.h"
-#include "app/text.h"
+#include "app/widgets/text.h"
 
 static CfStepper *
 get_stepper (CfWindow *window)

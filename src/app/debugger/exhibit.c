@@ -2,7 +2,7 @@
  * It has an editor of its own, so the document and its undo history are never touched. */
 #include "app/window/private.h"
 
-#include "app/text.h"
+#include "app/widgets/text.h"
 #include "model/file/file.h"
 #include "scene/layout/layout.h"
 

@@ -1,7 +1,7 @@
 #include "app/debugger/output-dialog.h"
 
 #include "app/inspector/text-input.h"
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "value/json.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,8 +1,8 @@
 /* What the pages of the Details panel share. Only the page in sight is kept up to date. */
 #pragma once
 
-#include "app/lists.h"
-#include "app/value-tree.h"
+#include "app/widgets/lists.h"
+#include "app/widgets/value-tree.h"
 #include "debug/runner.h"
 #include "engine/insight.h"
 

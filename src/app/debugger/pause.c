@@ -1,7 +1,7 @@
 /* Saying where a parked run stands, and why. */
 #include "app/window/private.h"
 
-#include "app/text.h"
+#include "app/widgets/text.h"
 
 #define PAST_HEADROOM 56 /* for the pill that says so */
 

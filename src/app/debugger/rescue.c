@@ -3,7 +3,7 @@
 
 #include "app/debugger/output-dialog.h"
 #include "app/problems.h"
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "model/file/file.h"
 #include "value/json.h"
 

@@ -1,6 +1,6 @@
 #include "app/debugger/table-view.h"
 
-#include "app/lists.h"
+#include "app/widgets/lists.h"
 
 /* GTK makes a widget for each cell of some 200 rows, whether its column is in sight or not. */
 #define COLUMNS_AT_ONCE 10

@@ -1,7 +1,7 @@
 /* Looking back: a step at a time, or by dragging. None of it touches the run. */
 #include "app/window/private.h"
 
-#include "app/text.h"
+#include "app/widgets/common.h"
 #include "engine/report.h"
 
 static gboolean

@@ -2,9 +2,9 @@
 #include "app/application.h"
 #include "app/debugger/panels.h"
 #include "app/debugger/table-view.h"
-#include "app/lists.h"
 #include "app/secrets/keeper.h"
-#include "app/value-tree.h"
+#include "app/widgets/lists.h"
+#include "app/widgets/value-tree.h"
 #include "app/window/private.h"
 #include "debug/trial/trial.h"
 

@@ -1,6 +1,7 @@
 /* The files that were last opened or saved, and files that are dragged in. */
 #include "app/desk/desk.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "app/window/private.h"
 
 #define KEY "recent-files"

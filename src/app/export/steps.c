@@ -1,6 +1,7 @@
 /* A folder's commands are taken from its README, so that the two never disagree. */
 #include "app/export/parts.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 
 #define FENCE "```"
 
@@ -72,7 +73,7 @@ cf_export_steps_fill (GtkBox *box, const CfExportJob *job)
 {
   const GArray *files = job->export->files;
 
-  cf_box_clear (box);
+  cf_gtk_box_clear (box);
   gtk_box_append (box, cf_label_new (job->export->next_steps, NULL));
   if (!job->target->extension)
     add_with_path (box, _ ("Go to the folder"), "cd", job->output);

@@ -1,5 +1,6 @@
 #include "app/export/parts.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 
 typedef enum
 {

@@ -1,6 +1,6 @@
 /* “Make This Fail” and “Use This Output”. Marks belong to the window, and none is saved. */
 #include "app/debugger/output-dialog.h"
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "value/json.h"
 

@@ -2,7 +2,8 @@
  * commands, and a list of what it found. Activating a row reveals its node. */
 #pragma once
 
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 
 #define CF_TYPE_RESULTS (cf_results_get_type ())
 G_DECLARE_FINAL_TYPE (CfResults, cf_results, CF, RESULTS, GtkBox)

@@ -51,7 +51,7 @@ summarize (CfWindow *window, const CfFailureRoute *route)
 static void
 list_sentences (GtkBox *list, const CfFailureRoute *route)
 {
-  cf_box_clear (list);
+  cf_gtk_box_clear (list);
   for (guint i = 0; i < route->stages->len; i++)
     {
       const CfStage *stage = route->stages->pdata[i];

@@ -3,7 +3,7 @@
 #include "app/application.h"
 #include "app/history/parts.h"
 #include "app/history/row.h"
-#include "app/lists.h"
+#include "app/widgets/lists.h"
 #include "debug/history/run-file.h"
 #include "nodes/registry.h"
 

@@ -3,7 +3,7 @@
 
 #include "app/errand.h"
 #include "app/history/history.h"
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "debug/history/history.h"
 

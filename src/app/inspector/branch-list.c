@@ -82,7 +82,7 @@ on_refreshed (BranchList *self)
   /* Or GTK would move the focus to some other field, and typing would change that. */
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->rows)))
     gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self->rows)), NULL);
-  cf_box_clear (self->rows);
+  cf_gtk_box_clear (self->rows);
   cf_label_show (self->problem, NULL);
   for (guint i = 0; i < MIN (exits->len, MAX_ROWS); i++)
     if (cf_node_is_branch (node, exits->pdata[i]))

@@ -2,7 +2,7 @@
 
 #include "app/inspector/values-pane.h"
 #include "expr/fault.h"
-#include "expr/pieces.h"
+#include "expr/parse/pieces.h"
 
 struct _CfCodeView
 {

@@ -1,7 +1,8 @@
 #include "app/inspector/code-view.h"
 #include "app/inspector/values-pane.h"
-#include "app/lists.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/lists.h"
+#include "app/widgets/text.h"
 #include "debug/views/proposals.h"
 
 #define ROWS 7

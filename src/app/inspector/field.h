@@ -4,7 +4,8 @@
  * Signals: "edited", for the user's changes only; "entered", for the Enter key. */
 #pragma once
 
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "model/node-type.h"
 
 #define CF_TYPE_FORM_FIELD (cf_form_field_get_type ())

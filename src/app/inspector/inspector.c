@@ -5,7 +5,7 @@
 #include "app/inspector/parts.h"
 #include "app/inspector/values-pane.h"
 #include "app/inspector/visit.h"
-#include "app/palette.h"
+#include "app/widgets/palette.h"
 
 struct _CfInspector
 {

@@ -156,7 +156,7 @@ show_outputs (Extras *extras, const CfNode *node)
 {
   g_free (extras->outputs_id);
   extras->outputs_id = g_strdup (node->id);
-  cf_box_clear (extras->outputs);
+  cf_gtk_box_clear (extras->outputs);
   gtk_box_append (extras->outputs, cf_label_new (_ ("Output"), "heading"));
   add_output (extras->outputs, node->id, NULL, node->type->output_help);
   for (const CfOutputField *field = node->type->outputs; field && field->name; field++)

@@ -1,6 +1,7 @@
 #include "app/inspector/code-view.h"
 #include "app/inspector/values-pane.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 #include "app/application.h"
 #include "app/assist/assist.h"
 #include "app/inspector/text-input.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
 
 /* Widgets for many more would stall the window. The rest are kept, and shown on request. */
 #define ROWS_AT_ONCE 30

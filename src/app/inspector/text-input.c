@@ -2,7 +2,7 @@
 
 #include "app/application.h"
 #include "app/inspector/code-view.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
 
 /* Longer text gets many lines whatever the setting: an entry would cut it at 64 KiB. */
 #define MAX_ENTRY_BYTES 1000

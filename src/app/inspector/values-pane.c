@@ -1,7 +1,7 @@
 #include "app/inspector/values-pane.h"
 
 #include "app/secrets/keeper.h"
-#include "app/value-tree.h"
+#include "app/widgets/value-tree.h"
 
 #define MAX_HEIGHT 210
 

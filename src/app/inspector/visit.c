@@ -1,6 +1,7 @@
 #include "app/inspector/visit.h"
 
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "value/json.h"
 
 #define INDENT 2

@@ -1,5 +1,5 @@
 /* The question before the first run of a workflow from elsewhere. */
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "model/review/review.h"
 

@@ -2,8 +2,8 @@
 #include "app/application.h"
 #include "app/assist/assist.h"
 #include "app/desk/desk.h"
-#include "app/question.h"
 #include "app/secrets/keeper.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "model/review/review.h"
 

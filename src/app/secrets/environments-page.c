@@ -4,7 +4,8 @@
 #include "app/application.h"
 #include "app/inspector/rows.h"
 #include "app/inspector/slot.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "model/environments.h"
 
 struct _CfEnvironmentsPage
@@ -87,7 +88,7 @@ show_environments (CfEnvironmentsPage *self)
 {
   const GPtrArray *environments = cf_editor_get_workflow (self->editor)->environments;
 
-  cf_box_clear (self->cards);
+  cf_gtk_box_clear (self->cards);
   for (guint i = 0; i < environments->len; i++)
     add_card (self, environments->pdata[i]);
   gtk_widget_set_visible (GTK_WIDGET (self->cards), environments->len > 0);

@@ -1,6 +1,6 @@
 #include "app/secrets/keeper.h"
 
-#include "engine/keyring.h"
+#include "engine/host/keyring.h"
 #include "model/edit/edits.h"
 #include "model/environments.h"
 #include "model/secret-names.h"

@@ -5,7 +5,7 @@
  * "settled", when it is no longer busy. */
 #pragma once
 
-#include "engine/secrets.h"
+#include "engine/host/secrets.h"
 #include "model/edit/editor.h"
 
 #define CF_TYPE_SECRET_KEEPER (cf_secret_keeper_get_type ())

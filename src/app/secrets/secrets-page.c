@@ -2,8 +2,8 @@
 #include "app/secrets/pages.h"
 
 #include "app/application.h"
-#include "app/question.h"
 #include "app/secrets/keeper.h"
+#include "app/widgets/question.h"
 #include "model/secret-names.h"
 
 struct _CfSecretsPage

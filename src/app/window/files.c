@@ -2,7 +2,7 @@
 #include "app/desk/desk.h"
 #include "app/examples.h"
 #include "app/history/history.h"
-#include "app/question.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "debug/history/run-file.h"
 #include "model/file/file.h"

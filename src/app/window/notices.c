@@ -1,6 +1,6 @@
 /* Toasts and alerts. */
-#include "app/question.h"
-#include "app/text.h"
+#include "app/widgets/question.h"
+#include "app/widgets/text.h"
 #include "app/window/private.h"
 
 #define TOAST_TRIM 110 /* its margins and its button */

@@ -13,10 +13,10 @@
 #include "app/debugger/controls.h"
 #include "app/faults/faults.h"
 #include "app/inspector/inspector.h"
-#include "app/message-list.h"
-#include "app/palette.h"
-#include "app/run-bar.h"
 #include "app/safety/safety.h"
+#include "app/widgets/message-list.h"
+#include "app/widgets/palette.h"
+#include "app/window/run-bar.h"
 #include "app/window/window.h"
 #include "debug/runner.h"
 

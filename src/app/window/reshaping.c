@@ -1,7 +1,7 @@
 /* The commands that reshape the flow, with their menus and keys. */
 #include "app/application.h"
-#include "app/question.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 #include "model/edit/reshape.h"
 #include "scene/edit/landing.h"

@@ -1,7 +1,7 @@
 /* Running the workflow, and handing what the run reports to the widgets that show it. */
 #include "app/problems.h"
-#include "app/question.h"
 #include "app/secrets/keeper.h"
+#include "app/widgets/question.h"
 #include "app/window/private.h"
 
 #define STOP_PAUSE_MS 1000 /* longer than any double click */

@@ -1,7 +1,8 @@
 /* The environment selector, and the commands that must wait for the keyring. */
 #include "app/secrets/keeper.h"
 #include "app/secrets/pages.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "app/window/private.h"
 #include "model/environments.h"
 #include "model/secret-names.h"

@@ -2,7 +2,6 @@
 #include "app/application.h"
 #include "app/desk/desk.h"
 #include "app/examples.h"
-#include "app/text.h"
 #include "app/window/private.h"
 
 /* Their keys would work on the blank workflow that the page covers. Returns their names. */

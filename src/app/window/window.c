@@ -5,7 +5,8 @@
 #include "app/export/dialog.h"
 #include "app/history/history.h"
 #include "app/problems.h"
-#include "app/text.h"
+#include "app/widgets/common.h"
+#include "app/widgets/text.h"
 #include "app/window/private.h"
 #include "nodes/registry.h"
 

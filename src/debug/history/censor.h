@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/recording.h"
-#include "value/redactor.h"
+#include "value/redact/redactor.h"
 
 /* Adds the XML of each amendment and sub-workflow from that entry on to the keys of an object. */
 void cf_censor_gather (const CfRecording *recording, guint first, CfValue *definitions);

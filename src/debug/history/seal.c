@@ -3,7 +3,7 @@
 #include "debug/history/seal.h"
 
 #include "value/json.h"
-#include "value/redactor.h"
+#include "value/redact/redactor.h"
 
 #define MAX_STEPS 3
 

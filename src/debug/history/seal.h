@@ -1,7 +1,7 @@
 /* Takes $secret values out of text, and leaves notes from which the same secrets restore it. */
 #pragma once
 
-#include "engine/secrets.h"
+#include "engine/host/secrets.h"
 #include "value/value.h"
 
 typedef struct CfSealer CfSealer;

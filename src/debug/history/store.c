@@ -2,7 +2,7 @@
 
 #include "debug/history/history.h"
 #include "debug/history/sqlite.h"
-#include "engine/module.h"
+#include "engine/host/module.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -22,7 +22,7 @@ const CfTestItem *cf_marks_get (const CfMarks *self, const char *id);
 guint cf_marks_count (const CfMarks *self);
 GStrv cf_marks_list (const CfMarks *self); /* the ids, sorted */
 
-/* A `substitute` (engine/host.h) whose data is a CfMarks that nobody changes meanwhile. */
+/* A `substitute` (engine/host/host.h) whose data is a CfMarks that nobody changes meanwhile. */
 gboolean cf_marks_substitute (const CfRequest *request, CfOutcome *outcome, gpointer marks);
 
 /* The error types worth offering for a task, its usual one first. The strings are static. */

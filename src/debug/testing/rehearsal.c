@@ -2,9 +2,9 @@
 
 #include "debug/recorder.h"
 #include "debug/testing/answer.h"
+#include "engine/host/timers.h"
 #include "engine/insight.h"
 #include "engine/report.h"
-#include "engine/timers.h"
 #include "value/json.h"
 
 #define TICKS_PER_BATCH 1024

@@ -2,7 +2,7 @@
  * It holds no value, and no pointer into its source. */
 #pragma once
 
-#include "engine/secrets.h"
+#include "engine/host/secrets.h"
 #include "model/workflow.h"
 
 #include <gio/gio.h>

@@ -4,7 +4,7 @@
  * Only the root holds values. Once it is dropped, rows keep their text and tell nothing more. */
 #pragma once
 
-#include "value/redactor.h"
+#include "value/redact/redactor.h"
 
 #include <gio/gio.h>
 

@@ -23,12 +23,12 @@ dup_field (const CfRun *run, CfValue error, const char *key)
   return cf_value_is_nullish (hidden) ? NULL : cf_value_dup_text (hidden);
 }
 
-static CfMark
-choose_mark (const CfTally *tally)
+static CfNodeState
+choose_state (const CfTally *tally)
 {
   if (tally->failures > MIN (tally->retried, tally->handled))
-    return tally->failures > tally->handled ? CF_MARK_FAILED : CF_MARK_HANDLED;
-  return tally->interrupted ? CF_MARK_INTERRUPTED : CF_MARK_DONE;
+    return tally->failures > tally->handled ? CF_NODE_FAILED : CF_NODE_HANDLED;
+  return tally->interrupted ? CF_NODE_INTERRUPTED : CF_NODE_DONE;
 }
 
 static GStrv
@@ -52,7 +52,7 @@ add_node (CfPicture *self, const CfRun *run, const CfOp *op)
   *node = (CfNodePicture){
     .id = cf_value_dup_text (op->id),
     .name = cf_value_dup_text (op->name),
-    .mark = choose_mark (tally),
+    .state = choose_state (tally),
     .visits = tally->visits,
     .failures = tally->failures,
     .error_is_past = tally->error_is_past,
@@ -80,7 +80,7 @@ mark_running (CfPicture *self, const CfRun *run)
       g_autofree char *id = cf_value_dup_text (((const CfOp *) busy->pdata[i])->id);
       CfNodePicture *node = g_hash_table_lookup (self->nodes, id);
       if (node != NULL && busy->pdata[i] != just_failed)
-        node->mark = CF_MARK_RUNNING;
+        node->state = CF_NODE_RUNNING;
     }
 }
 
@@ -139,8 +139,8 @@ cf_picture_interrupt (CfPicture *self)
 
   g_hash_table_iter_init (&iter, self->nodes);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &node))
-    if (node->mark == CF_MARK_RUNNING)
-      node->mark = CF_MARK_INTERRUPTED;
+    if (node->state == CF_NODE_RUNNING)
+      node->state = CF_NODE_INTERRUPTED;
 }
 
 static void
@@ -213,7 +213,7 @@ cf_picture_describe_recovery (const CfNodePicture *node)
 {
   gulong count = node->failures;
 
-  if (node->mark != CF_MARK_DONE || count == 0)
+  if (node->state != CF_NODE_DONE || count == 0)
     return NULL;
   return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Succeeded after %lu failure",
                                        "Succeeded after %lu failures", count),

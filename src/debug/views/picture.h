@@ -6,18 +6,18 @@
 
 typedef enum
 {
-  CF_MARK_DONE, /* any failures were made good by a Retry */
-  CF_MARK_RUNNING,
-  CF_MARK_HANDLED,     /* it failed, and a Catch or an Exception exit dealt with each failure */
-  CF_MARK_FAILED,      /* it failed, and nothing has dealt with that */
-  CF_MARK_INTERRUPTED, /* a cancel ended it */
-} CfMark;
+  CF_NODE_DONE, /* any failures were made good by a Retry */
+  CF_NODE_RUNNING,
+  CF_NODE_HANDLED,     /* it failed, and a Catch or an Exception exit dealt with each failure */
+  CF_NODE_FAILED,      /* it failed, and nothing has dealt with that */
+  CF_NODE_INTERRUPTED, /* a cancel ended it */
+} CfNodeState;
 
 typedef struct
 {
   char *id;
   char *name;
-  CfMark mark;
+  CfNodeState state;
   guint64 visits;
   guint64 failures;
   char *message;           /* of its latest error, or NULL */

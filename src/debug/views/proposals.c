@@ -2,7 +2,7 @@
 
 #include "debug/views/preview.h"
 #include "expr/builtins.h"
-#include "expr/pieces.h"
+#include "expr/parse/pieces.h"
 #include "value/json.h"
 
 #define LONGEST_NAME 120

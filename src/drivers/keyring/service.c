@@ -1,5 +1,5 @@
-/* The keyring's side of engine/keyring.h: the Secret Service, through libsecret. */
-#include "engine/keyring.h"
+/* The keyring's side of engine/host/keyring.h: the Secret Service, through libsecret. */
+#include "engine/host/keyring.h"
 
 #include <glib/gi18n-lib.h>
 #include <gmodule.h>

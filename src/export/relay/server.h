@@ -1,7 +1,7 @@
 /* `catchflow host`: takes turns and performs tasks for a worker, in JSON lines. */
 #pragma once
 
-#include "engine/host.h"
+#include "engine/host/host.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "engine/host.h"
+#include "engine/host/host.h"
 
 typedef struct CfTurns CfTurns;
 

@@ -2,7 +2,7 @@
 
 #include "model/check/credentials.h"
 #include "model/diff/facts.h"
-#include "value/redactor.h"
+#include "value/redact/redactor.h"
 
 /* In characters: how much of a value is quoted, and how much of that may precede the change. */
 #define EXCERPT_LENGTH 72

@@ -10,14 +10,14 @@ enum
 };
 
 static CfColor
-get_mark_color (CfMark mark)
+get_mark_color (CfNodeState state)
 {
   static const CfColor colors[] = {
-    [CF_MARK_DONE] = CF_COLOR_SUCCESS,        [CF_MARK_RUNNING] = CF_COLOR_ACCENT,
-    [CF_MARK_HANDLED] = CF_COLOR_ERROR,       [CF_MARK_FAILED] = CF_COLOR_ERROR,
-    [CF_MARK_INTERRUPTED] = CF_COLOR_WARNING,
+    [CF_NODE_DONE] = CF_COLOR_SUCCESS,        [CF_NODE_RUNNING] = CF_COLOR_ACCENT,
+    [CF_NODE_HANDLED] = CF_COLOR_ERROR,       [CF_NODE_FAILED] = CF_COLOR_ERROR,
+    [CF_NODE_INTERRUPTED] = CF_COLOR_WARNING,
   };
-  return colors[mark];
+  return colors[state];
 }
 
 void
@@ -103,31 +103,31 @@ draw_stack (CfDrawing *drawing, CfRect card, CfColor tint, float alpha)
 static char *
 describe_mark (const CfNodePicture *visit)
 {
-  guint64 count = visit->mark == CF_MARK_DONE ? visit->visits : visit->failures;
+  guint64 count = visit->state == CF_NODE_DONE ? visit->visits : visit->failures;
   const char *const words[] = {
-    [CF_MARK_DONE] = NULL,
-    [CF_MARK_RUNNING] = _ ("Running…"),
-    [CF_MARK_HANDLED] = _ ("Failed, handled"),
-    [CF_MARK_FAILED] = _ ("Failed"),
-    [CF_MARK_INTERRUPTED] = _ ("Interrupted"),
+    [CF_NODE_DONE] = NULL,
+    [CF_NODE_RUNNING] = _ ("Running…"),
+    [CF_NODE_HANDLED] = _ ("Failed, handled"),
+    [CF_NODE_FAILED] = _ ("Failed"),
+    [CF_NODE_INTERRUPTED] = _ ("Interrupted"),
   };
 
-  if (visit->mark == CF_MARK_DONE && visit->failures > 0)
+  if (visit->state == CF_NODE_DONE && visit->failures > 0)
     return cf_picture_describe_recovery (visit);
-  if (count <= 1 || visit->mark == CF_MARK_RUNNING || visit->mark == CF_MARK_INTERRUPTED)
-    return g_strdup (words[visit->mark]);
-  if (visit->mark == CF_MARK_DONE)
+  if (count <= 1 || visit->state == CF_NODE_RUNNING || visit->state == CF_NODE_INTERRUPTED)
+    return g_strdup (words[visit->state]);
+  if (visit->state == CF_NODE_DONE)
     return g_strdup_printf ("×%" G_GUINT64_FORMAT, count);
-  return g_strdup_printf ("%s ×%" G_GUINT64_FORMAT, words[visit->mark], count);
+  return g_strdup_printf ("%s ×%" G_GUINT64_FORMAT, words[visit->state], count);
 }
 
 static void
 draw_mark (CfDrawing *drawing, CfRect card, const CfNode *node, const CfNodePicture *visit)
 {
   g_autofree char *text = describe_mark (visit);
-  CfInk ink = { get_mark_color (visit->mark), 1 };
+  CfInk ink = { get_mark_color (visit->state), 1 };
   gboolean hollow =
-      visit->mark == CF_MARK_HANDLED || (visit->mark == CF_MARK_DONE && visit->failures > 0);
+      visit->state == CF_NODE_HANDLED || (visit->state == CF_NODE_DONE && visit->failures > 0);
   CfPoint at = { cf_rect_right (card) - INSET - CF_BADGE_RADIUS, card.y };
   CfRoute tick = { { { at.x - 4, at.y }, { at.x - 1.2, at.y + 3 }, { at.x + 4, at.y - 3 } },
                    .length = 3 };
@@ -177,15 +177,15 @@ draw_body (CfDrawing *drawing, CfRect card, const CfNodePicture *visit, gboolean
     CF_DRAW (drawing, RECT, { card.x, card.y + 2, card.width, card.height },
              .radius = CF_CARD_RADIUS, .fill = { CF_COLOR_SHADOW, 0.07F });
 
-  if (visit && visit->mark == CF_MARK_DONE)
+  if (visit && visit->state == CF_NODE_DONE)
     body.ink = CF_INK (WIRE);
   else if (visit)
     {
-      body.ink.color = get_mark_color (visit->mark);
+      body.ink.color = get_mark_color (visit->state);
       body.width *= 2;
-      if (visit->mark == CF_MARK_FAILED)
+      if (visit->state == CF_NODE_FAILED)
         body.fill = CF_INK (ERROR_PAPER);
-      if (visit->mark != CF_MARK_HANDLED)
+      if (visit->state != CF_NODE_HANDLED)
         CF_DRAW (drawing, RECT, cf_rect_grow (card, 5), .radius = CF_CARD_RADIUS + 5,
                  .fill = { body.ink.color, 0.18F });
     }
@@ -220,7 +220,7 @@ cf_draw_card_as (CfDrawing *drawing, const CfScene *scene, const CfItem *item, g
   if (drawing->detail == CF_DETAIL_BLOCKS)
     {
       CF_DRAW (drawing, RECT, item->rect,
-               .fill = { visit ? get_mark_color (visit->mark) : cf_color_for_type (node->type),
+               .fill = { visit ? get_mark_color (visit->state) : cf_color_for_type (node->type),
                          faded ? 0.25F : 0.8F });
       return;
     }
@@ -246,7 +246,7 @@ void
 cf_draw_message (CfDrawing *drawing, const CfScene *scene, const CfItem *item)
 {
   const CfNodePicture *visit = cf_scene_get_visit (scene, item->node);
-  gboolean handled = visit->mark == CF_MARK_HANDLED;
+  gboolean handled = visit->state == CF_NODE_HANDLED;
   CfInk paper = handled ? CF_INK (ERROR_PAPER) : CF_INK (ERROR);
   CfRect rect = item->rect;
   gboolean above = rect.y < cf_nesting_get_place (cf_scene_get_nesting (scene), item->node)->card.y;

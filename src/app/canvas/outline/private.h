@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/canvas/private.h"
-#include "app/row-list.h"
+#include "app/widgets/row-list.h"
 
 /* order.c */
 GPtrArray *cf_outline_view_order_nodes (const CfNesting *nesting, const CfStructure *structure);

@@ -23,19 +23,19 @@ append_visit (GString *text, const CfNodePicture *visit)
     const char *words;
     CfTone tone;
   } marks[] = {
-    [CF_MARK_DONE] = { N_ ("ran"), CF_TONE_SUCCESS },
-    [CF_MARK_RUNNING] = { N_ ("running"), CF_TONE_PLAIN },
-    [CF_MARK_HANDLED] = { N_ ("failed and was handled"), CF_TONE_WARNING },
-    [CF_MARK_FAILED] = { N_ ("failed"), CF_TONE_ERROR },
-    [CF_MARK_INTERRUPTED] = { N_ ("interrupted"), CF_TONE_WARNING },
+    [CF_NODE_DONE] = { N_ ("ran"), CF_TONE_SUCCESS },
+    [CF_NODE_RUNNING] = { N_ ("running"), CF_TONE_PLAIN },
+    [CF_NODE_HANDLED] = { N_ ("failed and was handled"), CF_TONE_WARNING },
+    [CF_NODE_FAILED] = { N_ ("failed"), CF_TONE_ERROR },
+    [CF_NODE_INTERRUPTED] = { N_ ("interrupted"), CF_TONE_WARNING },
   };
   g_autofree char *paths = cf_picture_describe_paths (visit);
   g_autofree char *recovery = cf_picture_describe_recovery (visit);
 
-  append (text, recovery ? recovery : _ (marks[visit->mark].words));
+  append (text, recovery ? recovery : _ (marks[visit->state].words));
   append (text, paths && *paths ? paths : NULL);
   append (text, visit->message);
-  return marks[visit->mark].tone;
+  return marks[visit->state].tone;
 }
 
 static CfTone
