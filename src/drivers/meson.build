@@ -14,7 +14,12 @@ subdir('sql')
 sqlite_dep = dependency('sqlite3', version: '>= 3.37', include_type: 'system')
 drivers += {
   'sqlite': {
-    'sources': files('sqlite/rounding.c', 'sqlite/sqlite.c', 'sqlite/values.c'),
+    'sources': files(
+      'sqlite/pragmas.c',
+      'sqlite/rounding.c',
+      'sqlite/sqlite.c',
+      'sqlite/values.c',
+    ),
     'dependencies': sqlite_dep,
   },
   'postgres': {

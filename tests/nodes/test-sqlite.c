@@ -6,6 +6,9 @@
 #define ON(file, sql) " DatabaseQuery database=" file " sql=«" sql "»"
 #define ENDLESS "with recursive r (n) as (select 1 union all select n + 1 from r) "
 #define LOST "{'variables': {'error': {'nodeId': 'a', 'message': '/whole transaction back/'}}}"
+#define CHILD(action)                                                                              \
+  QUERY ("insert into t values (1); create table u (n references t on delete " action "); "        \
+         "insert into u values (1)")
 
 /* clang-format off */
 static const SqlCase cases[] = {
@@ -41,6 +44,27 @@ static const SqlCase cases[] = {
     "{'error': null}", "1,2" },
   { "or-fail", "a" QUERY ("insert or fail into t values (1), (2), (1)"),
     "{'error': {'sqlState': '23505'}}", "" },
+  { "restrict", "a" CHILD ("restrict") " >b\nb" QUERY ("delete from t"),
+    "{'error': {'sqlState': '23503'}}", "1" },
+  { "schema-changes-no-rows",
+    "a" CHILD ("cascade") " >b\nb" QUERY ("drop table t; create virtual table f using fts5 (a); "
+                                          "with one as (select 1) insert into f select * from one"),
+    "{'result': {'changed': 1}}" },
+  { "foreign-keys-among-others",
+    "a" CHILD ("cascade") " >b\nb" QUERY ("pragma foreign_keys = off; delete from t"),
+    "{'error': {'message': '/task of its own/'}}", "1" },
+  { "foreign-keys-as-they-are", "a" QUERY ("PRAGMA Foreign_Keys = ON; insert into t values (1)"),
+    "{'error': null}", "1" },
+  { "foreign-keys-alone",
+    "a" CHILD ("cascade") " >b\nb" QUERY ("pragma foreign_keys = off") " >c\n"
+    "c" QUERY ("delete from t; select * from u") " >d\nd" QUERY ("pragma foreign_keys = on") " >e\n"
+    TRANSACTION (e, ">f") KEEP_ERROR "f" QUERY ("pragma foreign_keys = off"),
+    "{'variables': {'error': {'nodeId': 'f', 'message': '/task of its own/'}}}", "" },
+  { "no-journal", "a" QUERY ("pragma main.journal_mode = OFF"),
+    "{'error': {'message': '/could not be undone/'}}" },
+  { "no-waiting-in-sqlite",
+    "a" QUERY ("pragma busy_timeout = 60000") " >b\nb" QUERY ("pragma busy_timeout"),
+    "{'result': {'rows': [{'timeout': 0}]}}" },
   { "or-rollback",
     TRANSACTION (a, ">b") KEEP_ERROR "b" ADD (1) " >c\n"
     "c" QUERY ("insert or rollback into t values (1)") " exception>d\n"

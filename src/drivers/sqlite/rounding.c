@@ -17,7 +17,9 @@ has_rounded (sqlite3 *handle, CfValue decimal)
   gboolean rounded = FALSE;
   sqlite3_value *cell;
 
-  for (int i = 0; sqlite3_preupdate_new (handle, i, &cell) == SQLITE_OK; i++)
+  for (int i = 0; i < sqlite3_preupdate_count (handle)
+                  && sqlite3_preupdate_new (handle, i, &cell) == SQLITE_OK;
+       i++)
     {
       int type = sqlite3_value_type (cell);
       if (type == SQLITE_TEXT && sqlite3_value_bytes (cell) == (int) decimal.length

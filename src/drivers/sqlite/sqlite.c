@@ -1,4 +1,5 @@
 /* The SQLite driver. It works on the engine's thread, and never waits there for a lock. */
+#include "drivers/sqlite/pragmas.h"
 #include "drivers/sqlite/rounding.h"
 #include "drivers/sqlite/values.h"
 
@@ -69,7 +70,7 @@ close_link (gpointer data)
 }
 
 static const char *
-find_state (int code)
+find_state (int code, const char *message)
 {
   switch (code)
     {
@@ -83,6 +84,8 @@ find_state (int code)
       return "23505";
     case SQLITE_CONSTRAINT_CHECK:
       return "23514";
+    case SQLITE_CONSTRAINT_TRIGGER: /* which is also how a foreign key RESTRICTs */
+      return g_str_has_prefix (message, "FOREIGN KEY") ? "23503" : "23000";
     default:
       return (code & 0xff) == SQLITE_CONSTRAINT ? "23000" : NULL;
     }
@@ -108,18 +111,18 @@ static gboolean
 fail (Link *self)
 {
   int code = sqlite3_extended_errcode (self->handle);
+  const char *message = sqlite3_errmsg (self->handle);
 
   if (self->job->cause == NULL)
     self->code = code & 0xff;
   if (self->code == SQLITE_CANTOPEN || self->code == SQLITE_NOTADB)
-    return cf_sql_job_fail (
-        self->job, CF_RETRY_CANNOT_HELP, NULL, _ ("“%s” could not be opened (%s)"),
-        self->job->connection->database->address, sqlite3_errmsg (self->handle));
+    return cf_sql_job_fail (self->job, CF_RETRY_CANNOT_HELP, NULL,
+                            _ ("“%s” could not be opened (%s)"),
+                            self->job->connection->database->address, message);
   if (self->code == SQLITE_FULL || self->code == SQLITE_IOERR || self->code == SQLITE_READONLY
       || self->code == SQLITE_CORRUPT)
     return fail_on_disk (self, code);
-  return cf_sql_job_fail (self->job, CF_RETRY_MAY_HELP, find_state (code), "%s",
-                          sqlite3_errmsg (self->handle));
+  return cf_sql_job_fail (self->job, CF_RETRY_MAY_HELP, find_state (code, message), "%s", message);
 }
 
 /* An interrupted write takes its whole transaction with it, so a short one is left to finish. */
@@ -129,6 +132,17 @@ poll_for_stop (void *data)
   Link *self = data;
 
   return self->is_users && self->polls++ > 0 && cf_task_should_stop (self->job->task);
+}
+
+static int
+authorize (void *data, int action, const char *name, const char *value, const char *schema,
+           const char *trigger)
+{
+  Link *self = data;
+
+  return action == SQLITE_PRAGMA && value != NULL
+             ? cf_sqlite_vet_pragma (self->job, self->handle, name, value)
+             : SQLITE_OK;
 }
 
 static gboolean
@@ -149,6 +163,7 @@ open_file (Link *self)
       && sqlite3_exec (self->handle, SET_UP, NULL, NULL, NULL) == SQLITE_OK)
     {
       sqlite3_progress_handler (self->handle, OPERATIONS_PER_POLL, poll_for_stop, self);
+      sqlite3_set_authorizer (self->handle, authorize, self);
       return TRUE;
     }
   fail (self);
@@ -195,12 +210,20 @@ command (Link *self, const char *sql)
   return done;
 }
 
+/* After any other statement, SQLite's count is of an earlier one, or of its own inner work. */
+static gboolean
+changes_rows (sqlite3_stmt *prepared, CfValue statement)
+{
+  return !sqlite3_stmt_readonly (prepared)
+         && cf_sql_statement_begins_with (
+             statement, CF_NAMES ("insert", "update", "delete", "replace", "with"));
+}
+
 static gboolean
 execute (Link *self, CfValue statement)
 {
   CfSqlJob *job = self->job;
   sqlite3_stmt *prepared = prepare (self, statement.items[0]);
-  gint64 changes_before = sqlite3_total_changes64 (self->handle);
   CfRounding rounding;
   int code;
 
@@ -219,7 +242,7 @@ execute (Link *self, CfValue statement)
     fail (self);
   sqlite3_reset (prepared);
   sqlite3_clear_bindings (prepared);
-  if (sqlite3_total_changes64 (self->handle) != changes_before)
+  if (changes_rows (prepared, statement))
     job->result.changed += sqlite3_changes64 (self->handle);
   if (cf_rounding_finish (&rounding, self->handle) && code == SQLITE_DONE)
     return cf_sql_job_fail (job, CF_RETRY_CANNOT_HELP, NULL,
