@@ -10,6 +10,9 @@
   " DatabaseQuery database=«{{ $var.db }}?application_name=other»" LOGIN                           \
   " sql=«select pg_terminate_backend(pid, 5000) from pg_stat_activity "                           \
   "where application_name = 'catchflow'»"
+#define WITH_SETTING(setting) " database=«{{ $var.db }}?options=-c" setting "»" LOGIN
+#define GERMAN WITH_SETTING ("datestyle%3DGerman")
+#define SERIALIZABLE WITH_SETTING ("default_transaction_isolation%3Dserializable")
 #define SLOW_COMMIT                                                                                \
   QUERY ("create function slow() returns trigger language plpgsql as "                             \
          "$$ begin perform pg_sleep(60); return null; end $$; create constraint trigger slow "     \
@@ -29,6 +32,16 @@ static const SqlCase cases[] = {
     "'nan': 'NaN', 'day': '2025-03-15', 'instant': '2025-03-15T09:45:22.123456Z', "
     "'wall': '2025-03-15T09:45:22.500', 'never': 'infinity', 'grid': [[1, null], [3, 4]], "
     "'words': ['a,b', 'NULL', '', '\\\\'], 'found': true, 'doc': [1], 'aa': 'aa'}]}}" },
+  { "array-bounds", "a" QUERY ("select '[0:1][-1:-1]={' || '{1},{2}' || '}' as text, "
+                               "array_fill(7, array[2], array[0]) as list"),
+    "{'result': {'rows': [{'text': '/^.0:1/', 'list': [7, 7]}]}}" },
+  { "no-columns", "a" QUERY ("select from generate_series(1, 2)"), "{'result': {'rows': [{}, {}]}}" },
+  { "reset",
+    "a DatabaseQuery sql=«discard all»" GERMAN " >b\n"
+    "b DatabaseQuery sql=«select date '2025-03-15' as day»" GERMAN " >c\n"
+    "c DatabaseQuery sql=«reset all; select date '2025-03-15' as day, {{ $prev.rows[0].day }} as was»"
+    GERMAN,
+    "{'result': {'rows': [{'day': '2025-03-15', 'was': '2025-03-15'}]}}" },
   { "nul", "a" QUERY ("select {{ 'a\\0b' }}"), "{'error': {'sqlState': '22021'}}" },
   { "schema", "a" INSERT ("public.t", "{ n: '1' }"), "{'error': null}", "1" },
   { "copy", "a" QUERY ("copy t from stdin") " exception>b\nb" ADD (1), "{'handled': {'a': 1}}", "1" },
@@ -161,6 +174,80 @@ test_full_pool (void)
   /* clang-format on */
 }
 
+/* The sub-workflow changes a row that the transaction has seen. Only the Try can start anew. */
+static void
+test_not_serializable (void)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+
+  if (database == NULL)
+    return;
+  folder_write_sketch (database->folder, "child.catchflow",
+                       "start Start >a\na DatabaseQuery database=«{{ $json.db }}»" LOGIN
+                       " sql=«update t set n = 2 where n = 1»");
+  /* clang-format off */
+  database_check (database, (SqlCase){ NULL,
+    "a" ADD (1) " >b\n" TRANSACTION (b, ">c") " >r\nr Retry\n"
+    "c DatabaseQuery sql=«select * from t»" SERIALIZABLE " >d\n"
+    "d SubWorkflow path=child.catchflow input=«{ db: {{ $var.db }} }» >e\n"
+    "e DatabaseQuery sql=«update t set n = n + 10»" SERIALIZABLE " retry.attempts=2 retry.delay=9s\n"
+    "@timeout=8s",
+    "{'error': null}", "12" });
+  /* clang-format on */
+}
+
+/* A sub-workflow that fails is tried again only if it has had no effect. */
+static void
+check_effect (const char *set_up, const char *sql, const char *report)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+  g_autofree char *child =
+      g_strdup_printf ("start Start >a\na DatabaseQuery database=«{{ $json.db }}»" LOGIN
+                       " sql=«%s» >b\nb Log message=ran >c\nc ImportText path=none",
+                       sql);
+
+  if (database == NULL)
+    return;
+  g_free (postgres_server_query (database->server, set_up));
+  folder_write_sketch (database->folder, "child.catchflow", child);
+  database_check (
+      database,
+      (SqlCase){ NULL, "a SubWorkflow path=child.catchflow input=«{ db: {{ $var.db }} }»" RETRY,
+                 report });
+}
+
+static void
+test_effects (void)
+{
+  check_effect ("", "select 1", "{'log': ['/ran/', '/ran/']}");
+  check_effect ("create extension postgres_fdw; do $$ begin execute format('create server s "
+                "foreign data wrapper postgres_fdw options (host %L, port %L, dbname %L)', "
+                "'127.0.0.1', inet_server_port(), current_database()); end $$; "
+                "create user mapping for public server s options (user '" POSTGRES_SERVER_USER
+                "', password '" POSTGRES_SERVER_PASSWORD "'); "
+                "create table near (n int); "
+                "create foreign table far (n int) server s options (table_name 'near')",
+                "insert into far values (1)", "{'log': ['/ran/']}");
+  check_effect ("", "notify news", "{'log': ['/ran/']}");
+  check_effect ("", "select pg_notify('news', 'a')", "{'log': ['/ran/']}");
+}
+
+/* What the first host said must not hide what the second did. */
+static void
+test_every_host_is_heard (void)
+{
+  g_autoptr (Database) database = database_new_postgres ();
+
+  if (database == NULL)
+    return;
+
+  g_autofree char *sketch = g_strdup_printf (
+      "a" AT ("postgresql://robot@test:%u,test:%u/postgres?hostaddr=127.0.0.1,127.0.0.1") LOGIN,
+      server_pick_port (), database->server->port);
+  database_check (
+      database, (SqlCase){ NULL, sketch, "{'error': {'message': '/not be verified.*refused/'}}" });
+}
+
 static GSocketListener *
 listen_silently (guint16 port)
 {
@@ -222,6 +309,9 @@ main (int argc, char **argv)
   g_test_add_func ("/postgres/killed-in-statement", test_killed_in_statement);
   g_test_add_func ("/postgres/killed-in-commit", test_killed_in_commit);
   g_test_add_func ("/postgres/next-host", test_next_host);
+  g_test_add_func ("/postgres/every-host-is-heard", test_every_host_is_heard);
+  g_test_add_func ("/postgres/not-serializable", test_not_serializable);
+  g_test_add_func ("/postgres/effects", test_effects);
   g_test_add_func ("/postgres/tls", test_tls);
   g_test_add_func ("/postgres/full-pool", test_full_pool);
   g_test_add_func ("/postgres/probe", test_probe);

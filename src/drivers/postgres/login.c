@@ -2,11 +2,6 @@
 
 #define SYSTEM_AUTHORITIES "/etc/ssl/certs/ca-certificates.crt"
 
-/* Results are read as text, so its forms must not depend on the server's settings. */
-#define SET_UP                                                                                     \
-  "SET client_encoding = UTF8; SET datestyle = ISO; SET extra_float_digits = 3; "                  \
-  "SET standard_conforming_strings = on"
-
 static const char *
 get_option (const PQconninfoOption *options, const char *keyword, const char *variable)
 {
@@ -202,7 +197,7 @@ cf_postgres_connect (const char *login, GCancellable *cancellable, PGconn **hand
   PQsetNoticeProcessor (*handle, ignore_notice, NULL);
   PQsetErrorVerbosity (*handle, PQERRORS_VERBOSE);
   return PQstatus (*handle) != CONNECTION_BAD && await_login (*handle, cancellable)
-         && cf_postgres_count_rows (*handle, SET_UP, cancellable) >= 0;
+         && cf_postgres_count_rows (*handle, CF_POSTGRES_SET_UP, cancellable) >= 0;
 }
 
 static void
@@ -214,16 +209,29 @@ connect_to_server (GTask *work, gpointer source, gpointer data, GCancellable *ca
                                    && PQsetnonblocking (self->handle, 1) == 0);
 }
 
+/* libpq gives a line for each address that it tried, and indents its hints. */
+static char *
+list_complaints (const char *message)
+{
+  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
+  GString *list = g_string_new (NULL);
+
+  for (char **line = lines; *line != NULL; line++)
+    if (**line != '\0' && **line != '\t')
+      g_string_append_printf (list, "%s%s", list->len > 0 ? "; " : "", *line);
+  return g_string_free (list, FALSE);
+}
+
 /* A failed login has no result to ask: its state shows only in the verbose message. */
 static void
 explain (CfSqlJob *job, PGconn *handle)
 {
-  g_autofree char *message = g_utf8_make_valid (PQerrorMessage (handle), -1);
-  g_auto (GStrv) parts = g_regex_split_simple (":  ([0-9A-Z]{5}): (.*)", message, 0, 0);
+  g_autofree char *whole = g_utf8_make_valid (PQerrorMessage (handle), -1);
+  g_autofree char *message = list_complaints (whole);
+  g_auto (GStrv) parts = g_regex_split_simple (":  ([0-9A-Z]{5}): (.*)", whole, 0, 0);
   gboolean is_refusal = g_strv_length (parts) >= 3;
   const char *state = is_refusal ? parts[1] : "08001";
 
-  message[strcspn (message, "\n")] = '\0';
   if (g_str_has_prefix (state, "28") || PQconnectionNeedsPassword (handle))
     {
       job->failure.type = "UnauthorizedException";

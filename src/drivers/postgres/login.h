@@ -5,6 +5,11 @@
 
 #include <libpq-fe.h>
 
+/* Results are read as text, so its forms must not depend on the server's settings. */
+#define CF_POSTGRES_SET_UP                                                                         \
+  "SET client_encoding = UTF8; SET datestyle = ISO; SET extra_float_digits = 3; "                  \
+  "SET standard_conforming_strings = on"
+
 /* Everything that libpq needs, as its own "key='value'" text; or NULL after failing the job. */
 char *cf_postgres_describe_login (CfSqlJob *job);
 

@@ -103,11 +103,12 @@ after_keep (CfPostgresLink *self)
   end (self);
 }
 
+/* Rows of a foreign table change with no write on this server. */
 static void
 read_if_written (CfPostgresLink *self, const PGresult *result)
 {
   if (PQntuples (result) == 1)
-    self->job->wrote = *PQgetvalue (result, 0, 0) == 't';
+    self->job->wrote |= *PQgetvalue (result, 0, 0) == 't' || self->job->result.changed > 0;
 }
 
 /* Keeps the level above those that have begun. A commit may run deferred checks for long. */
@@ -137,9 +138,8 @@ read_result (CfPostgresLink *self, const PGresult *result)
 }
 
 static void
-after_statement (CfPostgresLink *self)
+leave_statement (CfPostgresLink *self)
 {
-  g_array_set_size (self->types, 0);
   if (!self->is_bare)
     {
       self->statement += self->job->cause == NULL;
@@ -151,6 +151,19 @@ after_statement (CfPostgresLink *self)
   else if (self->job->cause != NULL)
     self->job->failure.advice = CF_RETRY_MAY_HARM;
   end (self);
+}
+
+static void
+after_statement (CfPostgresLink *self)
+{
+  CfValue statement = self->job->statements.items[self->statement];
+
+  g_array_set_size (self->types, 0);
+  if (self->job->cause == NULL && !self->stopping
+      && cf_sql_statement_begins_with (statement, CF_NAMES ("reset", "discard")))
+    command (self, CF_POSTGRES_SET_UP, leave_statement);
+  else
+    leave_statement (self);
 }
 
 static void
@@ -185,6 +198,14 @@ after_preparation (CfPostgresLink *self)
                             after_description);
 }
 
+/* A notification is an effect, though until the commit it counts as no write. */
+static gboolean
+notifies (CfValue statement, const char *sql)
+{
+  return cf_sql_statement_begins_with (statement, CF_NAMES ("notify"))
+         || strcasestr (sql, "pg_notify") != NULL;
+}
+
 static void
 execute (CfPostgresLink *self)
 {
@@ -193,6 +214,7 @@ execute (CfPostgresLink *self)
   g_auto (CfPostgresParameters) parameters = { 0 };
 
   self->is_interruptible = TRUE;
+  self->job->wrote |= notifies (statement, sql);
   cf_sql_result_forget_rows (&self->job->result);
   if (!cf_postgres_parameters_init (&parameters, self->job, statement, self->types))
     after_statement (self);

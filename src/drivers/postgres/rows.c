@@ -127,9 +127,13 @@ read_cell (const PGresult *result, int row, int column)
 
   if (PQgetisnull (result, row, column))
     return CF_NULL;
-  if (text[0] == '{' && find_element_type (type) != CF_OID_UNKNOWN)
-    return read_array (find_element_type (type), &text, 1);
-  return read_scalar (type, text);
+  if ((text[0] != '{' && text[0] != '[') || find_element_type (type) == CF_OID_UNKNOWN)
+    return read_scalar (type, text);
+
+  /* Bounds come first if one does not start at 1: [0:1]={7,7} */
+  const char *elements = strchr (text, '{');
+  return elements != NULL ? read_array (find_element_type (type), &elements, 1)
+                          : read_scalar (type, text);
 }
 
 gboolean
@@ -144,6 +148,12 @@ cf_postgres_read_rows (CfSqlJob *job, const PGresult *result)
       for (int i = 0; i < count; i++)
         cf_list_append (&names, cf_sql_name_new (PQfname (result, i)));
       cf_sql_result_set_columns (&job->result, names);
+    }
+  for (int row = 0; count == 0 && row < PQntuples (result); row++)
+    {
+      if (!cf_sql_job_admit_cell (job, 0))
+        return FALSE;
+      cf_list_append (&job->result.rows, cf_object_new (0));
     }
   for (int row = 0; row < PQntuples (result); row++)
     for (int i = 0; i < count; i++)
