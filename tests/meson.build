@@ -15,6 +15,7 @@ test_env = environment({
   'G_SLICE': 'always-malloc',
   'DBUS_SESSION_BUS_ADDRESS': '', # no test may reach the keyring of whoever runs it
   'LC_ALL': 'C.UTF-8',
+  'MONGOC_DISABLE_SHM': '1', # or a test that is killed leaves a file in /dev/shm
 })
 
 foreach name, spec : tests

@@ -330,6 +330,17 @@ test_tls (void)
   server_trust (NULL);
 }
 
+static void
+fail_next (const char *command, guint times, const char *how)
+{
+  g_autofree char *request =
+      g_strdup_printf ("{'configureFailPoint': 'failCommand', 'mode': {'times': %u}, "
+                       "'data': {'failCommands': ['%s'], %s}}",
+                       times, command, how);
+
+  cf_value_unref (mongo_server_command (server, "admin", request));
+}
+
 /* The server sends 101 documents at first, and the rest on request. */
 static void
 test_batches (void)
@@ -339,11 +350,56 @@ test_batches (void)
   expect (BATCHES "insert document=«{{ $range(300).map(n => ({ _id: n })) }}» >f\n"
                   "f" BATCHES "find >s\ns StopWorkflow result=«{{ $prev.documents.length }}»",
           "{'result': 300}");
-  cf_value_unref (
-      mongo_server_command (server, "admin",
-                            "{'configureFailPoint': 'failCommand', 'mode': {'times': 1}, "
-                            "'data': {'failCommands': ['getMore'], 'errorCode': 43}}"));
+  fail_next ("getMore", 1, "'errorCode': 43");
   expect (BATCHES "find", "{'error': {'type': 'DatabaseException'}}");
+}
+
+static void
+test_passing_failures (void)
+{
+#define PASSING TASK "collection=passing operation="
+  expect (PASSING "insert document=«{{ $range(102).map(n => ({ n })) }}»", "{'error': null}");
+  fail_next ("getMore", 1, "'errorCode': 43");
+  expect (PASSING "find" RETRY, "{'error': null}");
+  fail_next ("getMore", 1, "'errorCode': 134");
+  expect (PASSING "find" RETRY, "{'error': null}");
+}
+
+static void
+test_write_concern (void)
+{
+  fail_next ("insert", 1, "'writeConcernError': {'code': 64, 'errmsg': 'too few copies'}");
+  expect (TASK "collection=concern operation=insert document={}" RETRY,
+          "{'error': {'message': '/too few copies.*outcome is unknown/'}}");
+  assert_stored ("concern", "[{}]");
+}
+
+/* The library would only warn, and go on without TLS. */
+static void
+test_unknown_option (void)
+{
+  const char *refused = "{'error': {'message': '/Nothing was sent.*option/'}}";
+
+  expect (COUNT_AT ("{{ $var.uri }}?tsl=true"), refused);
+  expect (COUNT_AT ("{{ $var.uri }}?tls=true&tls=false"), refused);
+  expect (COUNT_AT ("{{ $var.uri }}?retryWrites=true&w=majority&appName=a&authSource=shop"),
+          "{'error': null}");
+}
+
+static void
+test_no_shared_memory (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  g_autofree char *sketch = sketch_with_server (
+      TASK
+      "collection=none operation=count >c\n"
+      "c Command program=sh arguments[1]=-c arguments[2]=«! grep shm/mongoc /proc/$PPID/maps»");
+
+  folder_write_sketch (folder, "a.xml", sketch);
+  g_autoptr (GSubprocess) child =
+      catchflow_start_in_shell (folder, "unset MONGOC_DISABLE_SHM; exec \"$@\"", "run a.xml");
+  g_auto (CfValue) ended = catchflow_finish (child, NULL);
+  assert_matches (ended, "{'exit': 0}");
 }
 
 static void
@@ -366,6 +422,10 @@ main (int argc, char **argv)
   g_test_add_data_func ("/mongodb/login", test_login, run_test);
   g_test_add_data_func ("/mongodb/tls", test_tls, run_test);
   g_test_add_data_func ("/mongodb/batches", test_batches, run_test);
+  g_test_add_data_func ("/mongodb/passing-failures", test_passing_failures, run_test);
+  g_test_add_data_func ("/mongodb/write-concern", test_write_concern, run_test);
+  g_test_add_data_func ("/mongodb/unknown-option", test_unknown_option, run_test);
+  g_test_add_data_func ("/mongodb/no-shared-memory", test_no_shared_memory, run_test);
   g_test_add_data_func ("/mongodb/probe", test_probe, run_test);
   g_test_add_data_func ("/mongodb/reuse", test_reuse, run_test);
   g_test_add_data_func ("/mongodb/unsent", test_unsent, run_test);

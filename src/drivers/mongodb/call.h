@@ -50,6 +50,9 @@ typedef struct
 CfMongoCall *cf_mongo_call_new (CfTask *task, gboolean probe, GError **error);
 void cf_mongo_call_free (CfMongoCall *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfMongoCall, cf_mongo_call_free)
+/* The library's log handler: only there does it tell of an option that it passes over. */
+void cf_mongo_note_warning (mongoc_log_level_t level, const char *domain, const char *message,
+                            void *data);
 
 /* exchange.c: the first blocks, and the second does not wait for the server. */
 void cf_mongo_call_run (CfMongoCall *self);

@@ -128,7 +128,7 @@ leave_workers_behind (int status, void *unused)
 static gpointer
 prepare_library (gpointer unused)
 {
-  mongoc_log_set_handler (NULL, NULL);
+  mongoc_log_set_handler (cf_mongo_note_warning, NULL);
   mongoc_init ();
   on_exit (leave_workers_behind, NULL);
   return NULL;

@@ -45,13 +45,12 @@ is_untrusted (const bson_error_t *error)
          && strstr (error->message, "certificate verify failed") != NULL;
 }
 
-/* The network, a shutdown or an election. */
+/* The network, a shutdown, an election, or a cursor that the server has dropped. */
 static gboolean
 may_pass (const bson_error_t *error)
 {
-  static const guint32 codes[] = {
-    6, 7, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436
-  };
+  static const guint32 codes[] = { 6,   7,    43,    89,    91,    134,   189,
+                                   262, 9001, 10107, 11600, 11602, 13435, 13436 };
 
   for (guint i = 0; i < G_N_ELEMENTS (codes); i++)
     if (error->domain == MONGOC_ERROR_SERVER && error->code == codes[i])

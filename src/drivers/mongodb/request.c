@@ -1,17 +1,31 @@
 /* Reads a task's settings into a call, and refuses what is unsafe to send. */
 #include "drivers/mongodb/call.h"
 
+static _Thread_local gboolean was_warned;
+
+void
+cf_mongo_note_warning (mongoc_log_level_t level, const char *domain, const char *message,
+                       void *data)
+{
+  was_warned |= level <= MONGOC_LOG_LEVEL_WARNING;
+}
+
 static gboolean
 read_address (CfMongoCall *self, CfTask *task, GError **error)
 {
   g_autofree char *address = cf_task_dup_text (task, "uri");
   g_autofree char *password = cf_task_dup_text (task, "password");
 
+  was_warned = FALSE;
   /* The library's own message may quote a part of a password. */
   self->uri = mongoc_uri_new_with_error (address, NULL);
   if (self->uri == NULL)
     return cf_mongodb_refuse (error, _ ("the address or one of its options is not valid; it should "
                                         "look like mongodb://user@host/database"));
+  if (was_warned)
+    return cf_mongodb_refuse (error,
+                              _ ("an option in the address is unknown, outdated or repeated; "
+                                 "correct it or take it out"));
   if (mongoc_uri_get_database (self->uri) == NULL)
     return cf_mongodb_refuse (error, _ ("the address names no database; add /NAME after the host"));
   if (!mongoc_write_concern_is_acknowledged (mongoc_uri_get_write_concern (self->uri)))
@@ -24,8 +38,8 @@ read_address (CfMongoCall *self, CfTask *task, GError **error)
       mongoc_uri_set_password (self->uri, password);
     }
 
-  /* The task's timeout rules, not the library's five minutes. */
-  if (!mongoc_uri_has_option (self->uri, MONGOC_URI_SOCKETTIMEOUTMS))
+  /* The task's timeout rules, not the library's five minutes, which 0 also stands for. */
+  if (mongoc_uri_get_option_as_int32 (self->uri, MONGOC_URI_SOCKETTIMEOUTMS, 0) == 0)
     mongoc_uri_set_option_as_int32 (self->uri, MONGOC_URI_SOCKETTIMEOUTMS, G_MAXINT32);
   self->identity =
       g_strdup_printf ("%zu %s%s", strlen (address), address, password ? password : "");

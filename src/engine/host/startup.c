@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 void
@@ -16,6 +17,10 @@ cf_prepare_process (void)
   /* A reader that has gone, or a limit on the size of files, is only an error of that write. */
   (void) signal (SIGPIPE, SIG_IGN);
   (void) signal (SIGXFSZ, SIG_IGN);
+
+  /* libmongoc would keep counters in a file in /dev/shm, which a killed run leaves behind. By the
+   * time it is loaded there are threads, and the environment cannot be changed safely. */
+  setenv ("MONGOC_DISABLE_SHM", "1", 0);
 
   /* The number of a closed stream would go to the next file or connection, and log lines with it.
    * What fills the gap is open the wrong way round, so using it still fails. */
