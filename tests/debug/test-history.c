@@ -243,6 +243,23 @@ test_late_secret (void)
   assert_report (session, "{'result': [true, true]}");
 }
 
+/* What is erased stays in the files for as long as somebody reads an earlier state. */
+static void
+test_lingering_reader (void)
+{
+  g_autoptr (CfStore) reader = cf_store_open (NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (cf_store_execute (reader, "BEGIN; SELECT * FROM runs", NULL));
+  folder_write_sketch (folder, "b", "start Start >a\na " ECHO "«{{ $secret.KEY }}»");
+  record ("start Start >a\na SubWorkflow path=«{{ 'b' }}»", "", "{'exit': 0, 'err': '/erased/'}");
+
+  g_autoptr (GPtrArray) runs = cf_history_list ((CfHistoryFilter){ 0 }, NULL);
+  g_assert_false (cf_history_delete (((CfPastRun *) runs->pdata[0])->execution_id, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_BUSY);
+  assert_catchflow (folder, "history --json", "{'json': {'runs': []}}");
+}
+
 /* To the file x. Returns its id. */
 static char *
 export_newest (void)
@@ -428,6 +445,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/history/values", test_values, run_afresh);
   g_test_add_data_func ("/history/spellings", test_spellings, run_afresh);
   g_test_add_data_func ("/history/late-secret", test_late_secret, run_afresh);
+  g_test_add_data_func ("/history/lingering-reader", test_lingering_reader, run_afresh);
   g_test_add_data_func ("/history/export", test_export, run_afresh);
   g_test_add_data_func ("/history/export-without-tests", test_export_without_tests, run_afresh);
   g_test_add_data_func ("/history/version-1", test_version_1, run_afresh);

@@ -224,11 +224,10 @@ cf_history_delete (const char *execution_id, GError **error)
   if (lock < 0)
     return FALSE;
 
-  gboolean is_gone =
-      cf_store_query (store, "DELETE FROM runs WHERE id = ?1; PRAGMA wal_checkpoint (TRUNCATE)",
-                      CF_PARAMETERS (new_text (execution_id)), NULL, error);
+  gboolean is_gone = cf_store_query (store, "DELETE FROM runs WHERE id = ?1",
+                                     CF_PARAMETERS (new_text (execution_id)), NULL, error);
   if (is_gone)
     cf_store_remove_lock (store, execution_id);
   close (lock);
-  return is_gone;
+  return is_gone && cf_store_scrub (store, error);
 }

@@ -223,6 +223,15 @@ prune_if_due (CfKeeper *self, GError **error)
   return cf_store_prune (self->store, self->id_text, error);
 }
 
+static void
+warn (CfKeeper *self, const char *message)
+{
+  CfWorld *world = cf_host_get_world (cf_session_get_host (self->session));
+
+  world->log (world, "warning", _ ("History"), message,
+              cf_run_get_moment (cf_session_get_run (self->session)));
+}
+
 /* All that is new, in one transaction. */
 static gboolean
 write_news (CfKeeper *self, gboolean durably, GError **error)
@@ -245,8 +254,10 @@ write_news (CfKeeper *self, gboolean durably, GError **error)
       return FALSE;
     }
   self->has_head = TRUE;
-  if (reseals)
-    cf_store_execute (self->store, "PRAGMA wal_checkpoint (TRUNCATE)", NULL);
+
+  g_autoptr (GError) remains = NULL;
+  if (reseals && !cf_store_scrub (self->store, &remains))
+    warn (self, remains->message);
   return TRUE;
 }
 
@@ -264,14 +275,11 @@ begin (CfKeeper *self, GError **error)
 static void
 give_up (CfKeeper *self, const GError *error)
 {
-  CfWorld *world = cf_host_get_world (cf_session_get_host (self->session));
-
   if (self->lock >= 0)
     cf_store_mark_broken (self->store, self->lock);
   self->fault = g_strdup_printf (
       _ ("The run goes on, but is no longer recorded and cannot be resumed. %s"), error->message);
-  world->log (world, "warning", _ ("History"), self->fault,
-              cf_run_get_moment (cf_session_get_run (self->session)));
+  warn (self, self->fault);
 }
 
 static void

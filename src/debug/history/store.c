@@ -208,6 +208,25 @@ cf_store_prune (CfStore *self, const char *spared_id, GError **error)
   return TRUE;
 }
 
+/* A checkpoint that is held up says so in its row, and is no error to SQLite. */
+gboolean
+cf_store_scrub (CfStore *self, GError **error)
+{
+  g_auto (CfValue) rows = CF_UNDEFINED;
+
+  if (!cf_store_query (self, "PRAGMA wal_checkpoint (TRUNCATE)", NULL, 0, &rows, error))
+    return FALSE;
+  if (rows.length == 0 || cf_row_get_number (rows.items[0], "busy") == 0)
+    return TRUE;
+
+  g_autofree char *path = g_filename_display_name (self->path);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_BUSY,
+               _ ("What was erased from the history “%s” may stay in its files until the other "
+                  "programs that use it are closed."),
+               path);
+  return FALSE;
+}
+
 static char *
 name_lock (const char *id)
 {

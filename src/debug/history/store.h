@@ -22,6 +22,8 @@ char *cf_row_dup_text (CfValue row, const char *column); /* or NULL */
 gint64 cf_store_get_limit (void); /* in bytes */
 /* Deletes the oldest finished runs, but never that one, until the store is within its limit. */
 gboolean cf_store_prune (CfStore *self, const char *spared_id, GError **error);
+/* Takes what was deleted or replaced out of the files. G_IO_ERROR_BUSY if a reader prevents it. */
+gboolean cf_store_scrub (CfStore *self, GError **error);
 
 /* A run's lock is held for as long as the descriptor is open, which no child inherits.
  * -1, with G_IO_ERROR_BUSY if another holds it. */
