@@ -168,6 +168,35 @@ test_errors (void)
   assert_fails (API "/hang» @timeout=500ms", 1, "{'type': 'TimeoutException'}");
 }
 
+#define RAW(length, text) API "/raw/" #length "» query[text]=«{{ '" text "' }}»"
+#define OK "HTTP/1.1 200 OK\\r\\n"
+#define HINTS "HTTP/1.1 103 Early Hints\\r\\ncontent-type: application/json\\r\\n\\r\\n"
+
+static void
+test_heads (void)
+{
+  assert_result (RAW (0, HINTS OK "\\r\\nhi") " saveTo=kept", "{}");
+  assert_fails (RAW (0, OK "a: b\\r\\n") " saveTo=kept" RETRY, 3, "{'message': '/cut short/'}");
+  assert_fails (RAW (0, HINTS OK "a: b") " method=POST" RETRY, 1, "{'message': '/cut short/'}");
+  assert_file ("kept", "hi", 2);
+
+  assert_result (RAW (0, HINTS OK "\\nhi"), "'hi'");
+  assert_fails (RAW (0, HINTS) " method=POST" RETRY, 1,
+                "{'message': '/outcome is unknown/', 'statusCode': null}");
+}
+
+static void
+test_long_heads (void)
+{
+  assert_fails (RAW (110000, OK "a: *\\r\\n\\r\\n") RETRY, 1, "{'message': '/header.*too long/'}");
+  assert_fails (API "/echo» method=POST headers[a]=«{{ 'a'.repeat(1100000) }}»" RETRY, 0,
+                "{'message': '/longer than 512 KiB/'}");
+  assert_fails (API "/echo» method=POST query[a]=«{{ 'a'.repeat(1100000) }}»", 0,
+                "{'message': '/longer than 512 KiB/'}");
+  assert_fails (API "/echo» password=«{{ 'a'.repeat(8100000) }}»", 0,
+                "{'message': '/longer than 512 KiB/'}");
+}
+
 static void
 test_retries (void)
 {
@@ -263,6 +292,27 @@ test_tls (void)
 }
 
 static void
+test_retiring_server (void)
+{
+  server_trust (web->server);
+  assert_result ("url=«{{ $var.secure }}/retiring» method=POST", "{'ok': true}");
+  assert_requests (1);
+}
+
+/* Any name under localhost is loopback to libcurl, but only localhost itself skips the proxy. */
+static void
+test_secure_proxy (void)
+{
+  g_autofree char *settings = g_strdup_printf ("url=http://far.localhost:%u/echo", web->port);
+
+  server_trust (web->server);
+  g_setenv ("no_proxy", "none", TRUE);
+  g_setenv ("http_proxy", web->secure_url, TRUE);
+  assert_result (settings, "{'url': '/^http://far.localhost/'}");
+  g_unsetenv ("http_proxy");
+}
+
+static void
 test_save (void)
 {
   g_autofree char *folder = get_path ("saved");
@@ -352,11 +402,15 @@ main (int argc, char **argv)
   g_test_add_func ("/http/headers", test_headers);
   g_test_add_func ("/http/responses", test_responses);
   g_test_add_func ("/http/errors", test_errors);
+  g_test_add_func ("/http/heads", test_heads);
+  g_test_add_func ("/http/long-heads", test_long_heads);
   g_test_add_func ("/http/retries", test_retries);
   g_test_add_func ("/http/retry-after", test_retry_after);
   g_test_add_func ("/http/reuse", test_reuse);
   g_test_add_func ("/http/redirects", test_redirects);
   g_test_add_func ("/http/tls", test_tls);
+  g_test_add_func ("/http/retiring-server", test_retiring_server);
+  g_test_add_func ("/http/secure-proxy", test_secure_proxy);
   g_test_add_func ("/http/save", test_save);
   g_test_add_func ("/http/save-through-link", test_save_through_link);
   g_test_add_func ("/http/save-keeps-owner", test_save_keeps_owner);

@@ -165,7 +165,7 @@ test_refusals (void)
 {
   assert_outcome (PLAIN " to=«a@example.org, refused@example.org, b@example.org»",
                   "{'type': 'MailException', 'errorCode': 'MAIL_FAILED', "
-                  "'message': '/<refused@example.org> .550 no such user/'}",
+                  "'message': '/<refused@example.org> .550 no such user see the manual/'}",
                   "[]");
   assert_outcome (PLAIN " to=spam@example.org", "{'message': '/554 looks like spam/'}", "[]");
 }

@@ -93,6 +93,11 @@ test_refusals (void)
                 "{'type': 'SlackException', 'message': '/40000 characters/'}");
   assert_posts (HOOK ("good") " message=«{{ 'é'.repeat(40000) }}»", NULL, 1, "[{}]");
   assert_fails (HOOK ("invalid_token") HI, 1, "{'type': 'UnauthorizedException'}");
+  assert_fails (HOOK ("no_active_hooks") HI, 1, "{'type': 'UnauthorizedException'}");
+  assert_fails (HOOK ("no_service_id") HI, 1, "{'type': 'UnauthorizedException'}");
+  assert_fails (HOOK ("no_team") HI, 1, "{'message': '/Check the webhook/'}");
+  assert_fails (HOOK ("team_disabled") HI, 1, "{'type': 'UnauthorizedException'}");
+  assert_fails (TOKEN ("org_login_required") HI RETRY, 3, "{'type': 'SlackException'}");
   assert_fails (HOOK ("channel_is_archived") HI, 1,
                 "{'type': 'SlackException', 'statusCode': 410}");
   assert_fails (HOOK ("rollup_error") HI RETRY, 1, "{'statusCode': 500}");

@@ -1,7 +1,7 @@
 // Serves each http://, https:// and smtp:// address among its arguments, and notes what arrives.
 import fs from 'node:fs';
 import http from 'node:http';
-import https from 'node:https';
+import http2 from 'node:http2';
 import net from 'node:net';
 import zlib from 'node:zlib';
 
@@ -38,7 +38,7 @@ function judgeChat({ response, line }, word, message) {
 }
 
 const webhookStatuses = { ok: 200, ratelimited: 429, invalid_token: 403, action_prohibited: 403,
-  no_service: 404, channel_not_found: 404, channel_is_archived: 410, rollup_error: 500 };
+  no_service: 404, no_active_hooks: 404, channel_not_found: 404, channel_is_archived: 410, rollup_error: 500 };
 
 // A path is /ROUTE/N.
 const routes = {
@@ -62,6 +62,11 @@ const routes = {
     response.writeHead(n, headers.flat());
     response.end(query.get('text') ?? Buffer.from(query.get('hex') ?? '', 'hex'));
   },
+  // The bytes of `text` and nothing else, with N letters in place of a *.
+  raw: ({ request, n, query }) => request.socket.end(query.get('text').replace('*', 'a'.repeat(n))),
+  // Turns an HTTP/2 request away unread, as a server does that is retiring the connection.
+  retiring: ({ request, response }) =>
+    request.stream ? request.stream.close(http2.constants.NGHTTP2_REFUSED_STREAM) : sendStatus(response, 200),
   // N headers in all.
   headers: ({ request, n }) =>
     request.socket.end(`HTTP/1.1 200 OK\r\n${'a: b\r\n'.repeat(n - 1)}content-length: 0\r\n\r\n`),
@@ -112,7 +117,7 @@ const routes = {
 };
 
 async function serveHttp(request, response) {
-  const [, route, argument] = request.url.split(/[/?]/);
+  const [, route, argument] = request.url.replace(/^http:\/\/[^/]*/, '').split(/[/?]/); // a proxy gets the origin too
   if (route === 'take') return send(response, 200, seen[argument].splice(0));
 
   const chunks = await request.toArray().catch(() => []);
@@ -146,7 +151,7 @@ function serveSmtp(socket) {
     if (verb === 'AUTH') return say('334 ');
     if (verb === 'MAIL') seen.requests.push(line);
     if (verb === 'MAIL') mail = { to: [], data: '' };
-    if (verb === 'RCPT' && address.startsWith('refused@')) return say('550 no such user');
+    if (verb === 'RCPT' && address.startsWith('refused@')) return say('550-no such user\r\n550 see the manual');
     if (verb === 'RCPT' && address.startsWith('busy@')) return say('451 try later');
     if (verb === 'RCPT') mail.to.push(address);
     if (verb === 'DATA') inData = true;
@@ -164,7 +169,7 @@ function serveSmtp(socket) {
 
 const makers = {
   'http:': () => http.createServer(serveHttp),
-  'https:': () => https.createServer({ key: fs.readFileSync('key.pem'), cert: fs.readFileSync('cert.pem') }, serveHttp),
+  'https:': () => http2.createSecureServer({ allowHTTP1: true, key: fs.readFileSync('key.pem'), cert: fs.readFileSync('cert.pem') }, serveHttp),
   'smtp:': () => net.createServer(serveSmtp),
 };
 

@@ -68,6 +68,7 @@ receive_header (char *line, size_t size, size_t length, void *data)
       g_free (self->reason);
       self->reason = g_utf8_make_valid (line + before_reason, (gssize) (length - before_reason));
     }
+  self->has_head |= (*line == '\r' || *line == '\n') && cf_exchange_get_status (self) != 0;
   if (++self->header_lines <= MAX_HEADERS + FRAMING_LINES)
     return length;
   cf_network_refuse (&self->fault, _ ("the response has more than %d headers"), MAX_HEADERS);
@@ -109,8 +110,13 @@ end_transfer (CfTransfer *transfer, CURLcode result)
 {
   CfExchange *self = (CfExchange *) transfer;
 
-  if (result == CURLE_OK && self->unpacker != NULL && !cf_unpacker_is_whole (self->unpacker))
+  /* To libcurl, a connection that closes among the headers is a response with no body. */
+  if (result == CURLE_OK
+      && (!self->has_head || (self->unpacker != NULL && !cf_unpacker_is_whole (self->unpacker))))
     result = CURLE_PARTIAL_FILE;
+  /* That is its word for a header over 100 KiB. */
+  if (result == CURLE_OUT_OF_MEMORY && self->sent && !self->has_head && self->fault == NULL)
+    cf_network_refuse (&self->fault, _ ("a header of the response is too long"));
   self->done (transfer, result);
 }
 
@@ -173,7 +179,7 @@ cf_exchange_explain (CfExchange *self, CURLcode result)
 void
 cf_exchange_send (CfExchange *self)
 {
-  self->sent = FALSE;
+  self->sent = self->has_head = FALSE;
   self->header_lines = 0;
   g_clear_pointer (&self->reason, g_free);
   g_clear_pointer (&self->unpacker, cf_unpacker_free);
@@ -197,6 +203,9 @@ cf_exchange_init (CfExchange *self, CfTask *task, void (*done) (CfTransfer *, CU
   self->bytes = g_string_new (NULL);
   self->transfer = (CfTransfer){ handle, cf_task_get_cancellable (task), end_transfer,
                                  cf_task_get_shared (task, &shared_pool) };
+  /* An HTTP/2 server turns requests away unread whenever it retires a busy connection, and libcurl
+   * does not tell those from one that was lost. A POST could then not be sent again. */
+  curl_easy_setopt (handle, CURLOPT_HTTP_VERSION, (long) CURL_HTTP_VERSION_1_1);
   curl_easy_setopt (handle, CURLOPT_PREREQFUNCTION, allow_sending);
   curl_easy_setopt (handle, CURLOPT_PREREQDATA, self);
   curl_easy_setopt (handle, CURLOPT_HEADERFUNCTION, receive_header);

@@ -18,6 +18,7 @@ typedef struct
   GError *fault;        /* a reason of our own to give up */
   char *reason;         /* the words after the status, such as "Not Found" */
   guint header_lines;
+  gboolean has_head;  /* the empty line after the final response's headers has come */
   gboolean sent;      /* the present request has begun to leave */
   gboolean performed; /* a POST or PATCH was answered by a redirect to its result */
   char detail[CURL_ERROR_SIZE];

@@ -36,7 +36,10 @@ cf_network_new_handle (const char *protocols, char *detail)
   curl_easy_setopt (handle, CURLOPT_QUICK_EXIT, 1L);
   curl_easy_setopt (handle, CURLOPT_NOSIGNAL, 1L);
   if (authorities != NULL && *authorities != '\0')
-    curl_easy_setopt (handle, CURLOPT_CAINFO, authorities);
+    {
+      curl_easy_setopt (handle, CURLOPT_CAINFO, authorities);
+      curl_easy_setopt (handle, CURLOPT_PROXY_CAINFO, authorities);
+    }
   return handle;
 }
 

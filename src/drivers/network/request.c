@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #define MAX_REDIRECTS 20
+#define MAX_HEAD_KIB 512
 
 /* Any other header could hold a credential, so only these follow a redirect to another origin. */
 static const char *const harmless_headers[] = { "Accept", "Accept-Encoding", "Accept-Language",
@@ -145,6 +146,24 @@ read_body (CfRequest *self, CfTask *task, GError **error)
   return suggest_type (self, "text/plain; charset=utf-8", error);
 }
 
+/* Further on, libcurl says that it is out of memory, and then leaves a login out in silence. */
+static gboolean
+check_head_size (CfRequest *self, const char *address, const char *query, GError **error)
+{
+  const char *parts[] = { address, query, self->user, self->password };
+  gsize size = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    size += parts[i] != NULL ? strlen (parts[i]) : 0;
+  for (guint i = 0; i < self->headers->len; i++)
+    size += strlen (self->headers->pdata[i]);
+  return size <= (gsize) MAX_HEAD_KIB << 10
+         || cf_network_refuse (error,
+                               _ ("its address, login and headers are longer than %d KiB. Send "
+                                  "large data in the body"),
+                               MAX_HEAD_KIB);
+}
+
 gboolean
 cf_request_init (CfRequest *self, CfTask *task, GError **error)
 {
@@ -164,7 +183,7 @@ cf_request_init (CfRequest *self, CfTask *task, GError **error)
   self->label =
       g_strconcat (self->method, " ", strpbrk (address, "@?#") ? self->url->origin : address, NULL);
   return read_headers (self, cf_task_get (task, "headers"), error) && read_login (self, task, error)
-         && read_body (self, task, error);
+         && check_head_size (self, address, query, error) && read_body (self, task, error);
 }
 
 gboolean

@@ -10,7 +10,7 @@ cf_response_get_status (CURL *handle)
   long status = 0;
 
   curl_easy_getinfo (handle, CURLINFO_RESPONSE_CODE, &status);
-  return status;
+  return status >= 200 ? status : 0;
 }
 
 const char *
@@ -98,14 +98,16 @@ cf_response_decode (CURL *handle, const GString *bytes, CfValue *body, GError **
   g_autofree char *converted = NULL;
   const char *text = bytes->str;
   gsize length = bytes->len;
-  char *declared = NULL;
+  struct curl_header *declared = NULL;
 
   *body = CF_NULL;
   if (length == 0)
     return TRUE;
 
-  curl_easy_getinfo (handle, CURLINFO_CONTENT_TYPE, &declared);
-  type = g_ascii_strdown (declared ? declared : "", -1);
+  /* The last counts. CURLINFO_CONTENT_TYPE could give that of an interim response. */
+  if (curl_easy_header (handle, "Content-Type", 0, CURLH_HEADER, -1, &declared) == CURLHE_OK)
+    curl_easy_header (handle, "Content-Type", declared->amount - 1, CURLH_HEADER, -1, &declared);
+  type = g_ascii_strdown (declared ? declared->value : "", -1);
   charset = dup_charset (type);
   if (charset != NULL)
     text = converted = g_convert (text, (gssize) length, "UTF-8", charset, NULL, &length, NULL);

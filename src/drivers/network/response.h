@@ -4,7 +4,7 @@
 #include "drivers/network/network.h"
 
 char *cf_response_dup_encoding (CURL *handle);       /* its Content-Encoding, which may be empty */
-long cf_response_get_status (CURL *handle);          /* 0 if none came */
+long cf_response_get_status (CURL *handle);          /* 0 if no final one came */
 const char *cf_response_get_redirect (CURL *handle); /* where to go on, or NULL */
 gint64 cf_response_get_retry_after (CURL *handle);   /* milliseconds, or 0 */
 

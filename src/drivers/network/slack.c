@@ -39,6 +39,10 @@ static const Refusal refusals[] = {
     N_ ("Give the app the chat:write scope.") },
   { "invalid_token", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
   { "no_service", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
+  { "no_service_id", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
+  { "no_active_hooks", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
+  { "no_team", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
+  { "team_disabled", UNAUTHORIZED, CF_RETRY_CANNOT_HELP, check_webhook },
   { "channel_not_found", NULL, CF_RETRY_CANNOT_HELP, N_ ("Check the channel’s name or ID.") },
   { "not_in_channel", NULL, CF_RETRY_CANNOT_HELP, N_ ("Invite the app to the channel.") },
   { "no_text", NULL, CF_RETRY_CANNOT_HELP, N_ ("The message is empty.") },
@@ -47,6 +51,7 @@ static const Refusal refusals[] = {
   { "service_unavailable", NULL, CF_RETRY_MAY_HELP },
   { "request_timeout", NULL, CF_RETRY_MAY_HELP },
   { "team_added_to_org", NULL, CF_RETRY_MAY_HELP },
+  { "org_login_required", NULL, CF_RETRY_MAY_HELP },
   { "internal_error", NULL, CF_RETRY_MAY_HARM },
   { "fatal_error", NULL, CF_RETRY_MAY_HARM },
 };

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #define RECIPIENT_COMMAND "RCPT TO:"
+#define MAX_REFUSAL_BYTES 1000
 /* How soon a cancel is seen during the name lookup, when there is no socket to shut. */
 #define LOOKUP_POLL_MILLISECONDS 50
 
@@ -75,12 +76,17 @@ note_reply (CfSmtpOutcome *outcome, const char *line)
 
   outcome->logged_in |= code == 235;
   outcome->data_sent |= code == 354;
-  if (code >= 400 && code < 600)
-    {
-      g_free (outcome->refusal);
-      outcome->refusal = g_strdup (line);
-      outcome->refusal_code = (int) code;
-    }
+  if (code < 400 || code >= 600
+      || (outcome->refusal != NULL && strlen (outcome->refusal) > MAX_REFUSAL_BYTES))
+    return;
+
+  /* A reply comes line by line, each with the code, and the cause is seldom in the last. */
+  g_autofree char *begun = g_steal_pointer (&outcome->refusal);
+  const char *words = line + strspn (line, G_CSET_DIGITS);
+  words += *words == '-' || *words == ' ';
+  outcome->refusal_code = (int) code;
+  outcome->refusal = g_strchomp (begun != NULL ? g_strconcat (begun, " ", words, NULL)
+                                               : g_strdup_printf ("%d %s", (int) code, words));
 }
 
 static int
@@ -111,6 +117,8 @@ cf_smtp_converse (CURL *handle, GCancellable *cancellable, CfSmtpOutcome *outcom
   CURLMsg *end;
 
   curl_easy_setopt (handle, CURLOPT_FORBID_REUSE, 1L);
+  /* The task's timeout decides. libcurl would give up on a reply after two minutes. */
+  curl_easy_setopt (handle, CURLOPT_SERVER_RESPONSE_TIMEOUT, (long) G_MAXINT / 1000);
   curl_easy_setopt (handle, CURLOPT_SOCKOPTFUNCTION, adopt_socket);
   curl_easy_setopt (handle, CURLOPT_SOCKOPTDATA, &self);
   curl_easy_setopt (handle, CURLOPT_CLOSESOCKETFUNCTION, close_socket);
