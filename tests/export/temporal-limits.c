@@ -1,5 +1,5 @@
-/* Runs that meet Temporal's limits, lose a task, or never wait. Each is the body of a Try with a
- * Finally. */
+/* Runs that meet Temporal's limits, lose a task, change worker, or never wait. Each is the body of
+ * a Try with a Finally. */
 #include "temporal-rig.h"
 
 #define FINALLY                                                                                    \
@@ -8,6 +8,8 @@
   "}}/status/200?release»\n"
 #define NOISE "ImportText path=../../noise.txt"
 #define POST "HttpRequest method=POST url=«{{ $var.api }}/status/200»"
+#define TEN(text) text text text text text text text text text text
+#define LONG_ID "a" TEN (TEN (TEN ("a")))
 #define ENDLESS                                                                                    \
   "a Loop items=$range(100000) body>b\nb Loop items=$range(100000) body>n\nn IfCondition "         \
   "condition=$index"
@@ -28,6 +30,12 @@ static const struct
     FINALLY "a Log message=a >silent\nsilent HttpRequest method=POST @timeout=1h url=«{{ $var.api "
             "}}/hang?silent»",
     NULL, "{'status': 'failed', 'failedTaskId': 'silent', 'error': {'errorCode': 'INTERRUPTED'}}" },
+  { "lost",
+    FINALLY "a Log message=a >lost\nlost HttpRequest method=POST @timeout=25s retry.attempts=2 "
+            "url=«{{ $var.api }}/status/200?lost»",
+    NULL, "{'status': 'failed', 'exceptionMessage': '/may have taken effect/'}" },
+  { "long-id", FINALLY "a Log message=a >" LONG_ID "\n" LONG_ID " " POST, NULL,
+    "{'status': 'succeeded'}" },
   { "snapshot",
     FINALLY "a Loop items=$range(100) body>read\nread " NOISE " >add\n"
             "add VariableAssignment append[all]=«{{ $prev }}»",
@@ -115,6 +123,31 @@ test_limits (void)
   g_assert_cmpuint (count (requests, "POST /status/200?release"), ==, G_N_ELEMENTS (cases));
   g_assert_cmpuint (count (requests, "POST /status/200?mislaid"), ==, 1);
   g_assert_cmpuint (count (requests, "POST /hang?silent"), ==, 1);
+  g_assert_cmpuint (count (requests, "POST /status/200?lost"), ==, 1);
+}
+
+static void
+test_other_folder (void)
+{
+  if (!rig_set_up ())
+    return;
+
+  assert_ends (rig_spawn ("mkdir lib far"), "{'exit': 0}");
+  folder_write_sketch (rig.folder, "lib/reader.catchflow",
+                       "start Start >near\nnear ImportText path=place.txt >far_read\n"
+                       "far_read ImportText path=place.txt >end\n"
+                       "end StopWorkflow result=«{{ $output.near + $prev }}»");
+  rig_queue ("near",
+             "start Start >call\ncall SubWorkflow path=lib/reader.catchflow >far_call\n"
+             "far_call SubWorkflow path=lib/reader.catchflow >end\n"
+             "end StopWorkflow result=«{{ $output.call }} {{ $prev }}»",
+             NULL, NULL);
+  assert_ends (rig_spawn ("cp -r near far/away"), "{'exit': 0}");
+  folder_write (rig.folder, "near/workflow/lib/place.txt", "N");
+  folder_write (rig.folder, "far/away/workflow/lib/place.txt", "F");
+
+  g_auto (CfValue) reports = rig_await_queue (rig_run_queue ());
+  assert_matches (reports, "{'near': {'result': 'NF NF'}}");
 }
 
 static void
@@ -141,4 +174,5 @@ add_limit_tests (void)
 {
   g_test_add_func ("/temporal/limits/runs", test_limits);
   g_test_add_func ("/temporal/limits/input", test_large_input);
+  g_test_add_func ("/temporal/limits/other-folder", test_other_folder);
 }

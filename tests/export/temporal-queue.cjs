@@ -8,7 +8,7 @@ const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 
 const load = require('node:module').createRequire(path.resolve('out/package.json'));
-const { Context } = load('@temporalio/activity');
+const { ApplicationFailure, Context } = load('@temporalio/activity');
 const { Client, Connection } = load('@temporalio/client');
 const { NativeConnection, Worker } = load('@temporalio/worker');
 const { HEARTBEAT_MILLISECONDS, openActivities } = load('./lib/activities');
@@ -22,11 +22,26 @@ const QUEUE = `queue-${process.pid}`;
 const served = new Map();
 const serve = name => (...given) => served.get(Context.current().info.workflowExecution.workflowId)[name](...given);
 
-// Two mishaps, by the node's id: its first delivery never arrives, or its heartbeats do not.
+// What Temporal has left of a task whose worker died: one that waits to be delivered again.
+async function lose(context, given) {
+  await serve('default')(...given);
+  for (let second = 0; second <= 20; second++) await sleep(1000).then(() => context.heartbeat());
+  throw ApplicationFailure.create({ nextRetryDelay: '1h' });
+}
+
+// The worker of another machine, which keeps the export at a path of its own.
+async function performElsewhere(given) {
+  const { activities, close } = openActivities(readDefinition(path.resolve('far/away')));
+  return activities.default(...given).finally(close);
+}
+
+// Mishaps, by the node's id: its first delivery never arrives, or its heartbeats do not.
 function perform(...given) {
   const context = Context.current();
   const { activityType, attempt } = context.info;
   if (activityType === 'mislaid' && attempt === 1) return context.cancelled;
+  if (activityType === 'lost') return lose(context, given);
+  if (activityType.startsWith('far_')) return performElsewhere(given);
   if (activityType === 'silent') context.heartbeat = () => undefined;
   return serve('default')(...given);
 }

@@ -158,6 +158,62 @@ test_environment (void)
       "{'json': {'apiKey': 'k', 'tls': false, 'metadata': {'my-team': 'ops'}}}");
 }
 
+#define AUTHORITY "TEMPORAL_TLS_SERVER_CA_CERT_PATH=gate.pem "
+#define NAME "TEMPORAL_TLS_SERVER_NAME=gate.localhost "
+#define IDENTITY                                                                                   \
+  "TEMPORAL_TLS_CLIENT_CERT_PATH=gate.pem TEMPORAL_TLS_CLIENT_KEY_DATA=\"$(cat gate.key)\" "
+#define API_KEY "TEMPORAL_API_KEY=sesame "
+
+static GSubprocess *
+spawn_at (guint16 port, const char *command)
+{
+  g_autofree char *line =
+      g_strdup_printf ("export TEMPORAL_ADDRESS=127.0.0.1:%u; %s", port, command);
+
+  return rig_spawn (line);
+}
+
+/* The export is another one, so only the worker that goes through the gate can serve it. */
+static void
+test_tls (void)
+{
+  if (!rig_set_up ())
+    return;
+
+  g_autoptr (Server) gate = server_new ();
+  guint16 port = server_pick_port ();
+  g_autofree char *number = g_strdup_printf ("%u", port);
+
+  folder_write_sketch (rig.folder, "safe.catchflow",
+                       "start Start >a\na ImportText path=safe.catchflow");
+  assert_catchflow (rig.folder, "export safe.catchflow --to temporal --output safe", "{'exit': 0}");
+  assert_ends (
+      rig_spawn ("cp -r out/lib safe && ln -s ../out/node_modules safe && "
+                 "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
+                 "-subj /CN=gate -keyout gate.key -out gate.pem -addext basicConstraints=CA:FALSE "
+                 "-addext subjectAltName=DNS:gate.localhost"),
+      "{'exit': 0}");
+  server_start (gate,
+                CF_NAMES ("node",
+                          g_test_get_filename (G_TEST_DIST, "tests/export/temporal-gate.mjs", NULL),
+                          rig.folder->path, number));
+  server_await_port (gate, port);
+
+  assert_ends (spawn_at (port,
+                         "export " AUTHORITY NAME IDENTITY API_KEY "; "
+                         "setpriv --pdeathsig KILL node safe/lib/worker.js >worker.log 2>&1 & "
+                         "timeout 120 node safe/lib/start.js"),
+               "{'exit': 0, 'json': {'status': 'succeeded'}}");
+  assert_ends (spawn_at (port, AUTHORITY NAME IDENTITY "node safe/lib/start.js"),
+               "{'exit': 2, 'err': '/no such key/'}");
+  assert_ends (spawn_at (port, NAME IDENTITY API_KEY "node safe/lib/worker.js"),
+               "{'exit': 2, 'err': '/(?i)certificate/'}");
+  assert_ends (spawn_at (port, AUTHORITY IDENTITY API_KEY "node safe/lib/worker.js"),
+               "{'exit': 2, 'err': '/(?i)certificate/'}");
+  assert_ends (spawn_at (port, NAME IDENTITY API_KEY "node safe/lib/start.js"),
+               "{'exit': 2, 'err': '/(?i)certificate/'}");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -166,6 +222,7 @@ main (int argc, char **argv)
   g_test_add_func ("/temporal/history-holds-no-secret", test_history_holds_no_secret);
   g_test_add_func ("/temporal/cancel", test_cancel);
   g_test_add_func ("/temporal/environment", test_environment);
+  g_test_add_func ("/temporal/tls", test_tls);
   add_parity_tests ();
   add_limit_tests ();
   g_test_add_func ("/temporal/long-run", test_long_run);

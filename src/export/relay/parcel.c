@@ -75,6 +75,17 @@ cf_parcel_open (CfValue parcel, CfValue *value, GError **error)
 }
 
 CfValue
+cf_parcel_pack_path (const char *path)
+{
+  g_autofree char *here = g_get_current_dir ();
+  gsize length = strlen (here);
+  gboolean is_inside = g_str_has_prefix (path, here) && path[length] == G_DIR_SEPARATOR;
+  g_autofree char *shown = g_filename_display_name (is_inside ? path + length + 1 : path);
+
+  return cf_string_new (shown, -1);
+}
+
+CfValue
 cf_parcel_pack_request (const CfRequest *request)
 {
   const CfNodeType *type = request->op->type;
@@ -84,11 +95,11 @@ cf_parcel_pack_request (const CfRequest *request)
     if (request->settings.items[i].type != CF_VALUE_UNDEFINED)
       cf_object_set (&settings, type->settings[i].name, cf_value_ref (request->settings.items[i]));
 
-  g_autofree char *folder = g_filename_display_name (request->program->folder);
-  g_auto (CfValue) fields = CF_OBJECT (
-      { CF_LITERAL ("type"), cf_string_new_static (type->name) },
-      { CF_LITERAL ("settings"), settings },
-      { CF_LITERAL ("folder"), request->depth > 0 ? cf_string_new (folder, -1) : CF_NULL });
+  g_auto (CfValue) fields =
+      CF_OBJECT ({ CF_LITERAL ("type"), cf_string_new_static (type->name) },
+                 { CF_LITERAL ("settings"), settings },
+                 { CF_LITERAL ("folder"),
+                   request->depth > 0 ? cf_parcel_pack_path (request->program->folder) : CF_NULL });
   return cf_parcel_pack (fields);
 }
 

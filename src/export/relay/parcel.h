@@ -10,6 +10,10 @@
 CfValue cf_parcel_pack (CfValue value);
 gboolean cf_parcel_open (CfValue parcel, CfValue *value, GError **error); /* undefined stays so */
 
+/* Each host runs in the export's folder, wherever its machine keeps that. So a path inside it
+ * travels as a relative one. */
+CfValue cf_parcel_pack_path (const char *path);
+
 CfValue cf_parcel_pack_request (const CfRequest *request);
 CfValue cf_parcel_pack_outcome (CfOutcome outcome);
 CfValue cf_parcel_pack_too_large (CfValue message, CfRetryAdvice advice); /* takes the message */

@@ -103,7 +103,13 @@ static void
 end_errand (CfTicket id, CfOutcome outcome, gpointer data)
 {
   Server *self = data;
+  const Errand *errand = g_hash_table_lookup (self->errands, &id);
 
+  if (errand->op.type->callee_setting != NULL && outcome.kind == CF_OUTCOME_PART)
+    {
+      g_autofree char *path = cf_value_dup_text (cf_object_get (outcome.value, "path"));
+      cf_object_set (&outcome.value, "path", cf_parcel_pack_path (path));
+    }
   reply (self, id, "reply", cf_parcel_pack_outcome (outcome));
   cf_value_unref (outcome.value);
   g_hash_table_remove (self->errands, &id);
@@ -123,13 +129,12 @@ start_errand (Server *self, CfTicket id, CfValue parcel)
       return;
     }
 
-  CfValue folder = cf_object_get (request, "folder");
+  g_autofree char *folder = cf_value_dup_text (cf_object_get (request, "folder"));
   Errand *errand = g_new0 (Errand, 1);
   errand->id = id;
   errand->op.type = type;
-  errand->program.folder = folder.type == CF_VALUE_STRING
-                               ? cf_value_dup_text (folder)
-                               : g_path_get_dirname (self->workflow->path);
+  errand->program.folder = *folder != '\0' ? g_canonicalize_filename (folder, NULL)
+                                           : g_path_get_dirname (self->workflow->path);
   errand->settings = cf_list_new (0);
   for (guint i = 0; i < cf_node_type_count_settings (type); i++)
     cf_list_append (

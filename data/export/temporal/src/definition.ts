@@ -5,6 +5,8 @@ import { join } from 'node:path';
 export interface Definition {
   /** The workflow's id with a hash of its definition, so that an edit cannot break runs in flight. */
   name: string;
+  /** Where this machine keeps the export. */
+  folder: string;
   file: string;
   environment: string | null;
   needsKey: boolean;
@@ -12,5 +14,5 @@ export interface Definition {
 
 export function readDefinition(folder = join(__dirname, '..')): Definition {
   const definition = JSON.parse(readFileSync(join(folder, 'definition.json'), 'utf8')) as Definition;
-  return { ...definition, file: join(folder, definition.file) };
+  return { ...definition, folder };
 }

@@ -50,9 +50,9 @@ export class Host {
   }
 
   private start(): ChildProcessByStdio<Writable, Readable, null> {
-    const { environment, file } = this.definition;
+    const { environment, file, folder } = this.definition;
     const options = environment === null ? [] : [`--env=${environment}`];
-    const child = spawn('catchflow', ['host', ...options, file], { stdio: ['pipe', 'pipe', 'inherit'] });
+    const child = spawn('catchflow', ['host', ...options, file], { cwd: folder, stdio: ['pipe', 'pipe', 'inherit'] });
     const lose = (reason: string) => {
       if (this.child !== child) return;
       this.child = undefined;

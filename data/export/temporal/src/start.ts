@@ -17,7 +17,8 @@ async function main(): Promise<void> {
   const input = values.input === undefined ? undefined : readInput(values.input);
   const definition = readDefinition();
   const converter = dataConverter(definition);
-  const connection = await Connection.connect(connectionOptions());
+  // Connecting first would hide why it fails, such as a certificate, behind a timeout.
+  const connection = Connection.lazy(connectionOptions());
   try {
     const client = new Client({ connection, namespace, dataConverter: converter });
     const run = await startRun(client, definition.name, values.var ?? [], input);

@@ -4,7 +4,7 @@ import * as temporal from '@temporalio/workflow';
 import { ADVANCE, failure, MAX_PAYLOAD, NOT_STARTED, weigh } from './messages';
 import type { Arguments, Command, Event, Origin, Parcel, Place, Question, Reply, Shortcut, StartTask, Timer, Turn } from './messages';
 
-const HEARTBEAT_TIMEOUT = '20s';
+const HEARTBEAT_TIMEOUT = 20_000;
 const MAX_DELIVERIES = 5;
 const NO_TIMEOUT = '3650d';
 const TURN_MILLISECONDS = 500;
@@ -14,6 +14,8 @@ const MAX_TASKS_AT_ONCE = 200;
 const MAX_EVENTS = 51_200;
 const MAX_HISTORY = 50_000_000;
 const MAX_BATCH = 3_900_000;
+// It refuses a name of over 1,000 bytes, and some servers are set to take only this many.
+const MAX_NAME = 255;
 
 // Parts of a full history: when to move to a new one, when to try again if the run's data was too
 // large for that, how far tasks may fill it, when the run fails, and how far its Finally lanes may go.
@@ -260,15 +262,17 @@ class Relay {
 
 // Retries and timeouts are the engine's. Temporal's only deliver again a task that no worker began.
 async function perform({ node, request }: StartTask, allowance: number, place: Place | null): Promise<Parcel | Shortcut> {
+  const scheduled = Date.now();
   try {
-    return await temporal.scheduleActivity<Parcel | Shortcut>(node, [request, allowance, place], {
+    return await temporal.scheduleActivity<Parcel | Shortcut>(node.slice(0, MAX_NAME), [request, allowance, place], {
       startToCloseTimeout: NO_TIMEOUT,
       heartbeatTimeout: HEARTBEAT_TIMEOUT,
       cancellationType: temporal.ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
       retry: { maximumAttempts: MAX_DELIVERIES, backoffCoefficient: 1 },
     });
   } catch (error) {
-    if (temporal.isCancellation(error)) return NOT_STARTED;
+    // Temporal says the same of a task that lost its worker and was waiting for the next.
+    if (temporal.isCancellation(error) && Date.now() - scheduled < HEARTBEAT_TIMEOUT) return NOT_STARTED;
     const cause = error instanceof temporal.ActivityFailure ? error.cause?.message : undefined;
     const message = `The worker was lost during “${node}”, which may or may not have taken effect (${cause ?? 'no cause'}).`;
     return failure('InterruptedException', 'INTERRUPTED', message, true);
