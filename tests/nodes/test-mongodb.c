@@ -47,6 +47,17 @@ assert_stored (const char *collection, const char *wanted)
 }
 
 static void
+fail_next (const char *command, guint times, const char *how)
+{
+  g_autofree char *request =
+      g_strdup_printf ("{'configureFailPoint': 'failCommand', 'mode': {'times': %u}, "
+                       "'data': {'failCommands': ['%s'], %s}}",
+                       times, command, how);
+
+  cf_value_unref (mongo_server_command (server, "admin", request));
+}
+
+static void
 test_operations (void)
 {
 #define ORDERS TASK "collection=orders operation="
@@ -240,12 +251,13 @@ test_unsent (void)
 }
 
 static void
-await_stalled_insert (void)
+await_operation (const char *filter)
 {
+  g_autofree char *command = g_strdup_printf ("{'currentOp': 1, %s}", filter);
+
   for (;; g_usleep (20 * G_TIME_SPAN_MILLISECOND))
     {
-      g_auto (CfValue) reply =
-          mongo_server_command (server, "admin", "{'currentOp': 1, 'command.insert': 'stalled'}");
+      g_auto (CfValue) reply = mongo_server_command (server, "admin", command);
 
       if (cf_object_get (reply, "inprog").length > 0)
         return;
@@ -262,7 +274,7 @@ start_stalled_insert (Folder *folder)
   folder_write_sketch (folder, "a.xml", sketch);
   mongo_server_stall (server, "insert", FOREVER);
   GSubprocess *child = catchflow_start (folder, "run --json a.xml");
-  await_stalled_insert ();
+  await_operation ("'command.insert': 'stalled'");
   return child;
 }
 
@@ -276,6 +288,26 @@ test_killed (void)
   g_auto (CfValue) ended = catchflow_finish (child, NULL);
   assert_matches (ended, "{'exit': 1, 'err': '/^(?!.*mongoc).*tidied/', 'json': {'error': "
                          "{'type': 'DatabaseException', 'message': '/outcome is unknown/'}}}");
+}
+
+/* The stall picks the workflow's login by its appName, and so spares the test's own. */
+static void
+test_shutdown_in_login (void)
+{
+  g_autoptr (Folder) folder = folder_new ();
+  g_autofree char *sketch = sketch_with_server (
+      " MongoDB uri=«{{ $var.uri }}?appName=late» password=" MONGO_SERVER_PASSWORD
+      " collection=login operation=insert document={} retry.attempts=2000 retry.delay=50ms "
+      "retry.factor=1");
+
+  folder_write_sketch (folder, "a.xml", sketch);
+  fail_next ("saslContinue", 1, "'appName': 'late', 'blockConnection': true, 'blockTimeMS': 60000");
+  g_autoptr (GSubprocess) child = catchflow_start (folder, "run --json a.xml");
+  await_operation ("'appName': 'late', 'command.saslContinue': {'$exists': true}");
+  mongo_server_restart_gently (server);
+
+  g_auto (CfValue) ended = catchflow_finish (child, NULL);
+  assert_matches (ended, "{'exit': 0, 'json': {'result': {'changed': 1}}}");
 }
 
 /* The workflow waits for a file, with an idle connection, while the server restarts. */
@@ -330,17 +362,6 @@ test_tls (void)
   server_trust (NULL);
 }
 
-static void
-fail_next (const char *command, guint times, const char *how)
-{
-  g_autofree char *request =
-      g_strdup_printf ("{'configureFailPoint': 'failCommand', 'mode': {'times': %u}, "
-                       "'data': {'failCommands': ['%s'], %s}}",
-                       times, command, how);
-
-  cf_value_unref (mongo_server_command (server, "admin", request));
-}
-
 /* The server sends 101 documents at first, and the rest on request. */
 static void
 test_batches (void)
@@ -363,6 +384,8 @@ test_passing_failures (void)
   expect (PASSING "find" RETRY, "{'error': null}");
   fail_next ("getMore", 1, "'errorCode': 134");
   expect (PASSING "find" RETRY, "{'error': null}");
+  fail_next ("saslContinue", 1, "'closeConnection': true");
+  expect (PASSING "insert document={}" RETRY, "{'error': null}");
 }
 
 static void
@@ -384,6 +407,10 @@ test_unknown_option (void)
   expect (COUNT_AT ("{{ $var.uri }}?tls=true&tls=false"), refused);
   expect (COUNT_AT ("{{ $var.uri }}?retryWrites=true&w=majority&appName=a&authSource=shop"),
           "{'error': null}");
+  expect (COUNT_AT ("{{ $var.uri }}?maxConnecting=2&serverMonitoringMode=poll&timeoutMS=9000"
+                    "&uuidRepresentation=standard"),
+          "{'error': null}");
+  expect (COUNT_AT ("{{ $var.uri }}?tsl=true&maxConnecting=2"), refused);
 }
 
 static void
@@ -431,6 +458,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/mongodb/unsent", test_unsent, run_test);
   g_test_add_data_func ("/mongodb/timeout", test_timeout, run_test);
   g_test_add_data_func ("/mongodb/killed", test_killed, run_test);
+  g_test_add_data_func ("/mongodb/shutdown-in-login", test_shutdown_in_login, run_test);
   g_test_add_data_func ("/mongodb/replaced", test_replaced, run_test);
   g_test_add_data_func ("/mongodb/cancel", test_cancel, run_test);
   g_test_add_data_func ("/mongodb/limits", test_limits, run_test);

@@ -91,12 +91,24 @@ mongo_server_free (MongoServer *self)
   g_free (self);
 }
 
+static void
+restart (MongoServer *self, int signal)
+{
+  kill (self->server->pid, signal);
+  waitpid (self->server->pid, NULL, 0);
+  launch (self);
+}
+
 void
 mongo_server_restart (MongoServer *self)
 {
-  kill (self->server->pid, SIGKILL);
-  waitpid (self->server->pid, NULL, 0);
-  launch (self);
+  restart (self, SIGKILL);
+}
+
+void
+mongo_server_restart_gently (MongoServer *self)
+{
+  restart (self, SIGTERM);
 }
 
 CfValue

@@ -20,6 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MongoServer, mongo_server_free)
 
 /* Kills it, unless it is dead already, and starts it again on the same port. */
 void mongo_server_restart (MongoServer *self);
+/* The same, but it shuts down in good order. */
+void mongo_server_restart_gently (MongoServer *self);
 
 /* Runs a command without the product's own driver. Both ways it is Extended JSON, in which ' may
  * stand for ". */

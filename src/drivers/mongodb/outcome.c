@@ -27,14 +27,27 @@ count_changes (const CfMongoCall *self)
 }
 
 static gboolean
+is_cut_short (const char *message)
+{
+  static const char *const signs[] = { "socket error", "socket delivery", "interrupted",
+                                       "shutdown",     "shut down",       "shutting down" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (signs); i++)
+    if (strcasestr (message, signs[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 is_unauthorized (const bson_error_t *error)
 {
   if (error->domain == MONGOC_ERROR_SERVER)
     return error->code == UNAUTHORIZED || error->code == AUTHENTICATION_FAILED;
 
-  /* The library gives the same code to a connection that breaks during the login. */
+  /* The library gives the same code to whatever ends a login, and keeps only the message. So that
+   * must tell of a broken connection, a shutdown or an election. */
   return error->domain == MONGOC_ERROR_CLIENT && error->code == MONGOC_ERROR_CLIENT_AUTHENTICATE
-         && strstr (error->message, "socket error") == NULL;
+         && !is_cut_short (error->message);
 }
 
 /* The library has no code for this. */

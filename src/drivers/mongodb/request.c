@@ -3,11 +3,24 @@
 
 static _Thread_local gboolean was_warned;
 
+/* Other drivers' addresses often have these, and no call is the less safe without them. */
+static gboolean
+names_harmless_option (const char *warning)
+{
+  static const char *const names[] = { "\"maxconnecting\"", "\"servermonitoringmode\"",
+                                       "\"timeoutms\"", "\"uuidrepresentation\"" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    if (strcasestr (warning, names[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 void
 cf_mongo_note_warning (mongoc_log_level_t level, const char *domain, const char *message,
                        void *data)
 {
-  was_warned |= level <= MONGOC_LOG_LEVEL_WARNING;
+  was_warned |= level <= MONGOC_LOG_LEVEL_WARNING && !names_harmless_option (message);
 }
 
 static gboolean
