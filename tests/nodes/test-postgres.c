@@ -35,6 +35,35 @@ static const SqlCase cases[] = {
   { "array-bounds", "a" QUERY ("select '[0:1][-1:-1]={' || '{1},{2}' || '}' as text, "
                                "array_fill(7, array[2], array[0]) as list"),
     "{'result': {'rows': [{'text': '/^.0:1/', 'list': [7, 7]}]}}" },
+  { "lists-in-domains",
+    "a" QUERY ("create domain doc as jsonb; create domain memo as doc; create domain raw as json; "
+               "create domain note as text; create domain ids as int[]; create domain id as int; "
+               "create extension citext; create type mood as enum ('ok'); create table d (doc doc, "
+               "memo memo, raw raw, note note, word citext, ids ids, each id[], moods mood[])") " >b\n"
+    "b" INSERT ("d", "{ doc: [], memo: [1], raw: [[]], note: ['a'], word: ['b'], ids: [1, 2], "
+                     "each: [3], moods: ['ok'] }") " >c\n"
+    "c" QUERY ("select doc, memo, raw, note, word, ids, each::int[], moods::text[], "
+               "{{ [] }}::doc::text as cast, {{ ['1 day'] }}::interval[]::text as spans from d"),
+    "{'result': {'rows': [{'doc': [], 'memo': [1], 'raw': [[]], 'note': '/^\\\\[.a.]$/', "
+    "'word': '/^\\\\[.b.]$/', 'ids': [1, 2], 'each': [3], 'moods': ['ok'], 'cast': '[]', "
+    "'spans': '/^{.1 day.}$/'}]}}" },
+  { "empty-list-in-domain",
+    "a" QUERY ("create domain doc as jsonb; select {{ [] }}::doc::text as doc"),
+    "{'result': {'rows': [{'doc': '[]'}]}}" },
+  { "scalars-in-domains",
+    "a" QUERY ("create domain id as bigint; create domain flag as bool; create domain blob as bytea; "
+               "create domain at as timestamptz; create domain doc as jsonb; "
+               "create table d (id id, flag flag, blob blob, at at, doc doc); insert into d values "
+               "({{ 7 }}, {{ true }}, {{ { $binary: { base64: 'AP8=', subType: '00' } } }}, "
+               "{{ { $date: '2025-03-15T09:45:22Z' } }}, {{ { a: [] } }}) returning *"),
+    "{'result': {'rows': [{'id': 7, 'flag': true, 'blob': {'$binary': {'base64': 'AP8='}}, "
+    "'at': '2025-03-15T09:45:22.000Z', 'doc': {'a': []}}]}}" },
+  { "listen",
+    "a" QUERY ("listen news") " >b\n" TRANSACTION (b, ">c after>d") "\n"
+    "c" QUERY ("do $$ begin listen more; end $$; "
+               "select pg_notify('news', n::text) from generate_series(1, 1000) n") "\n"
+    "d" QUERY ("select pg_listening_channels()"),
+    "{'result': {'rows': []}}" },
   { "no-columns", "a" QUERY ("select from generate_series(1, 2)"), "{'result': {'rows': [{}, {}]}}" },
   { "reset",
     "a DatabaseQuery sql=«discard all»" GERMAN " >b\n"

@@ -129,6 +129,9 @@ attend (int socket, GIOCondition condition, gpointer data)
       usable = is_over || take_result (self, result);
       PQclear (result);
     }
+  /* A procedure that commits can listen until the next job ends. */
+  for (PGnotify *unread; (unread = PQnotifies (self->handle)) != NULL;)
+    PQfreemem (unread);
 
   if (!usable || PQstatus (self->handle) != CONNECTION_OK
       || (is_over && self->failed && self->job->cause == NULL))

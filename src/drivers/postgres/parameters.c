@@ -98,6 +98,45 @@ takes_json (Oid type)
          || type == CF_OID_VARCHAR || type == CF_OID_BPCHAR;
 }
 
+static gboolean
+takes_array (Oid type)
+{
+  return type == CF_OID_ANYARRAY || cf_postgres_find_element_type (type) != CF_OID_UNKNOWN;
+}
+
+char *
+cf_postgres_ask_for_arrays (CfValue statement, const GArray *wanted)
+{
+  g_autoptr (GString) types = g_string_new (NULL);
+
+  for (guint i = 0; i < wanted->len && i + 1 < statement.length; i++)
+    {
+      Oid type = g_array_index (wanted, Oid, i);
+
+      if (statement.items[i + 1].type == CF_VALUE_LIST && !takes_json (type) && !takes_array (type))
+        g_string_append_printf (types, "%s%u", types->len > 0 ? "," : "", type);
+    }
+  if (types->len == 0)
+    return NULL;
+  /* A domain is in the category of the type under it. */
+  return g_strdup_printf (
+      "SELECT oid FROM pg_catalog.pg_type WHERE typcategory = 'A' AND oid = ANY ('{%s}')",
+      types->str);
+}
+
+void
+cf_postgres_mark_arrays (GArray *wanted, const PGresult *result)
+{
+  for (int row = 0; row < PQntuples (result); row++)
+    {
+      Oid array = (Oid) g_ascii_strtoull (PQgetvalue (result, row, 0), NULL, 10);
+
+      for (guint i = 0; i < wanted->len; i++)
+        if (g_array_index (wanted, Oid, i) == array)
+          g_array_index (wanted, Oid, i) = CF_OID_ANYARRAY;
+    }
+}
+
 gboolean
 cf_postgres_parameters_init (CfPostgresParameters *self, CfSqlJob *job, CfValue statement,
                              const GArray *wanted)
@@ -118,7 +157,7 @@ cf_postgres_parameters_init (CfPostgresParameters *self, CfSqlJob *job, CfValue 
 
       GString *text = g_string_new (NULL);
       if (value.type == CF_VALUE_LIST && (guint) i < wanted->len
-          && !takes_json (g_array_index (wanted, Oid, i)))
+          && takes_array (g_array_index (wanted, Oid, i)))
         append_array (job, text, value, 1);
       else
         self->types[i] = append_value (job, text, value);

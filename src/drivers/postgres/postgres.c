@@ -10,6 +10,9 @@
 #define MAX_CONNECTIONS 10
 
 #define ASK_IF_WRITTEN "SELECT txid_current_if_assigned() IS NOT NULL;"
+/* No task reads notifications. They would pile up here, and in the server's queue while the
+ * connection is idle. */
+#define STOP_LISTENING "UNLISTEN *;"
 
 static void begin (CfPostgresLink *self);
 static void execute (CfPostgresLink *self);
@@ -118,7 +121,7 @@ keep (CfPostgresLink *self)
   self->is_interruptible = self->job->connection->begun == 0;
   cf_postgres_link_await (self,
                           PQsendQuery (self->handle, self->is_interruptible
-                                                         ? ASK_IF_WRITTEN "COMMIT"
+                                                         ? ASK_IF_WRITTEN STOP_LISTENING "COMMIT"
                                                          : ASK_IF_WRITTEN CF_SQL_RELEASE),
                           read_if_written, after_keep);
 }
@@ -177,7 +180,13 @@ read_description (CfPostgresLink *self, const PGresult *result)
 }
 
 static void
-after_description (CfPostgresLink *self)
+read_arrays (CfPostgresLink *self, const PGresult *result)
+{
+  cf_postgres_mark_arrays (self->types, result);
+}
+
+static void
+after_inquiry (CfPostgresLink *self)
 {
   if (self->failed || self->stopping)
     {
@@ -189,10 +198,22 @@ after_description (CfPostgresLink *self)
 }
 
 static void
+after_description (CfPostgresLink *self)
+{
+  g_autofree char *sql =
+      cf_postgres_ask_for_arrays (self->job->statements.items[self->statement], self->types);
+
+  if (self->failed || self->stopping || sql == NULL)
+    after_inquiry (self);
+  else
+    cf_postgres_link_await (self, PQsendQuery (self->handle, sql), read_arrays, after_inquiry);
+}
+
+static void
 after_preparation (CfPostgresLink *self)
 {
   if (self->failed || self->stopping)
-    after_description (self);
+    after_inquiry (self);
   else
     cf_postgres_link_await (self, PQsendDescribePrepared (self->handle, ""), read_description,
                             after_description);

@@ -2,8 +2,8 @@
 
 #include "value/json.h"
 
-static Oid
-find_element_type (Oid type)
+Oid
+cf_postgres_find_element_type (Oid type)
 {
   static const Oid arrays[][2] = {
     { 199, CF_OID_JSON },     { 1000, CF_OID_BOOL },      { 1001, CF_OID_BYTEA },
@@ -127,13 +127,15 @@ read_cell (const PGresult *result, int row, int column)
 
   if (PQgetisnull (result, row, column))
     return CF_NULL;
-  if ((text[0] != '{' && text[0] != '[') || find_element_type (type) == CF_OID_UNKNOWN)
+
+  Oid element =
+      text[0] == '{' || text[0] == '[' ? cf_postgres_find_element_type (type) : CF_OID_UNKNOWN;
+  if (element == CF_OID_UNKNOWN)
     return read_scalar (type, text);
 
   /* Bounds come first if one does not start at 1: [0:1]={7,7} */
   const char *elements = strchr (text, '{');
-  return elements != NULL ? read_array (find_element_type (type), &elements, 1)
-                          : read_scalar (type, text);
+  return elements != NULL ? read_array (element, &elements, 1) : read_scalar (type, text);
 }
 
 gboolean

@@ -20,6 +20,10 @@ typedef struct
 
 /* Whether a list among them could be an array or JSON, which only the server can tell. */
 gboolean cf_postgres_needs_description (CfValue statement);
+/* SQL that finds the arrays among the types that were described for lists, or NULL if all are
+ * well known. The second function takes its result, and makes those types CF_OID_ANYARRAY. */
+char *cf_postgres_ask_for_arrays (CfValue statement, const GArray *wanted);
+void cf_postgres_mark_arrays (GArray *wanted, const PGresult *result);
 /* `wanted` has the types that the server described, or is empty. Fails the job if it returns FALSE.
  */
 gboolean cf_postgres_parameters_init (CfPostgresParameters *self, CfSqlJob *job, CfValue statement,
@@ -27,6 +31,8 @@ gboolean cf_postgres_parameters_init (CfPostgresParameters *self, CfSqlJob *job,
 void cf_postgres_parameters_clear (CfPostgresParameters *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CfPostgresParameters, cf_postgres_parameters_clear)
 
+/* CF_OID_UNKNOWN unless it is one of the arrays that are read as lists. */
+Oid cf_postgres_find_element_type (Oid type);
 /* Adds the rows to the job's result, or fails it. */
 gboolean cf_postgres_read_rows (CfSqlJob *job, const PGresult *result);
 
@@ -51,6 +57,7 @@ enum
   CF_OID_TIMESTAMP = 1114,
   CF_OID_TIMESTAMPTZ = 1184,
   CF_OID_NUMERIC = 1700,
+  CF_OID_ANYARRAY = 2277,
   CF_OID_UUID = 2950,
   CF_OID_JSONB = 3802,
 };
