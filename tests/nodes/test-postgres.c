@@ -64,6 +64,11 @@ static const SqlCase cases[] = {
                "select pg_notify('news', n::text) from generate_series(1, 1000) n") "\n"
     "d" QUERY ("select pg_listening_channels()"),
     "{'result': {'rows': []}}" },
+  { "conflict-that-passes",
+    "a" QUERY ("create sequence tries") " >b\n" TRANSACTION (b, ">c") " behavior=rethrow\n"
+    "c" QUERY ("do $$ begin if nextval('tries') = 1 then raise serialization_failure; end if; "
+               "end $$; insert into t values (1)") RETRY,
+    "{'error': null}", "1" },
   { "no-columns", "a" QUERY ("select from generate_series(1, 2)"), "{'result': {'rows': [{}, {}]}}" },
   { "reset",
     "a DatabaseQuery sql=«discard all»" GERMAN " >b\n"

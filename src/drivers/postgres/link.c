@@ -63,13 +63,6 @@ note_error (CfPostgresLink *self, const PGresult *result)
   self->failed = TRUE;
   if (state == NULL || message == NULL)
     return;
-  /* The transaction keeps the view of the data that caused this. */
-  if (g_str_equal (state, "40001") && self->job->connection->begun > 0)
-    {
-      cf_sql_job_fail (self->job, CF_RETRY_CANNOT_HELP, state,
-                       _ ("%s, so its Try must be run again from the start"), message);
-      return;
-    }
   if (detail == NULL || !g_strv_contains (CF_NAMES ("23503", "23505"), state))
     {
       cf_sql_job_fail (self->job, CF_RETRY_MAY_HELP, state, "%s", message);

@@ -9,6 +9,7 @@
 
 #define MAX_CONNECTIONS 10
 
+#define UNDO_LEVEL CF_SQL_ROLLBACK_TO ";" CF_SQL_RELEASE ";"
 #define ASK_IF_WRITTEN "SELECT txid_current_if_assigned() IS NOT NULL;"
 /* No task reads notifications. They would pile up here, and in the server's queue while the
  * connection is idle. */
@@ -66,6 +67,20 @@ after_undo (CfPostgresLink *self)
   execute (self);
 }
 
+/* At the stricter levels, the transaction keeps the view of the data that caused a conflict. */
+static void
+read_isolation (CfPostgresLink *self, const PGresult *result)
+{
+  CfSqlJob *job = self->job;
+
+  if (PQntuples (result) != 1 || g_str_has_prefix (PQgetvalue (result, 0, 0), "read "))
+    return;
+
+  g_autofree char *cause = job->cause;
+  job->cause = g_strdup_printf (_ ("%s, so its Try must be run again from the start"), cause);
+  job->failure.advice = CF_RETRY_CANNOT_HELP;
+}
+
 /* Undoes the level above those that have begun. */
 static void
 undo (CfPostgresLink *self)
@@ -77,8 +92,15 @@ undo (CfPostgresLink *self)
     }
   else if (self->job->connection->begun == 0)
     command (self, "ROLLBACK", after_undo);
+  else if (!has_state (self->job, "40001"))
+    command (self, UNDO_LEVEL, after_undo);
   else
-    command (self, CF_SQL_ROLLBACK_TO ";" CF_SQL_RELEASE, after_undo);
+    {
+      self->is_interruptible = FALSE;
+      cf_postgres_link_await (self,
+                              PQsendQuery (self->handle, UNDO_LEVEL "SHOW transaction_isolation"),
+                              read_isolation, after_undo);
+    }
 }
 
 static void
