@@ -59,8 +59,11 @@ run (char **arguments)
     {
       const CfPastRun *past = runs->pdata[i];
       has_caught_up = FALSE;
-      int ended = past->can_resume ? resume (past->execution_id) : CF_EXIT_SUCCEEDED;
-      status = MAX (status, ended);
+      int ended = resume (past->execution_id);
+
+      /* One that can never be resumed has said why, and must not fail this command for ever. */
+      if (past->can_resume)
+        status = MAX (status, ended);
     }
   return status;
 }

@@ -282,6 +282,8 @@ test_marked (void)
   assert_catchflow (folder, "history --json",
                     "{'json': {'runs': [{'marked': true, 'resumable': false}]}}");
   assert_answer (folder, "resume --repeat", id, "{'exit': 2, 'err': '/mocked or made to fail/'}");
+  assert_catchflow (folder, "resume --workflow a",
+                    "{'exit': 0, 'err': '/cannot be resumed.*mocked/'}");
 }
 
 static void
@@ -297,6 +299,7 @@ test_broken_journal (void)
   assert_catchflow (folder, "history --json",
                     "{'json': {'runs': [{'whole': false, 'resumable': false}]}}");
   assert_answer (folder, "resume", id, "{'exit': 2, 'err': '/could do a task twice/'}");
+  assert_catchflow (folder, "resume --workflow a", "{'exit': 0, 'err': '/could do a task twice/'}");
   assert_catchflow (folder, "run a --record", "{'exit': 0, 'err': '/no longer recorded/'}");
   assert_catchflow (folder, "history --json --limit 1",
                     "{'json': {'runs': [{'status': 'succeeded', 'whole': false}]}}");
