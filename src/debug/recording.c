@@ -95,6 +95,19 @@ cf_recording_load_workflow (const CfRecording *self, GError **error)
   return cf_workflow_parse (self->xml, -1, self->path, self->registry, error);
 }
 
+char *
+cf_recording_dup_latest_xml (const CfRecording *self)
+{
+  for (guint i = self->entries->len; i-- > 0;)
+    {
+      const CfEntry *entry = &g_array_index (self->entries, CfEntry, i);
+
+      if (entry->kind == CF_ENTRY_EVENT && entry->event.kind == CF_EVENT_AMEND)
+        return cf_value_dup_text (entry->event.outcome.value);
+    }
+  return g_strdup (self->xml);
+}
+
 CfProgram *
 cf_recording_compile (const CfRecording *self, GError **error)
 {

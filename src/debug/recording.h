@@ -52,4 +52,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfRecording, cf_recording_free)
 
 /* The workflow as it was when the run began. */
 CfWorkflow *cf_recording_load_workflow (const CfRecording *self, GError **error);
+/* With the settings that it has now, if the run has been given others. */
+char *cf_recording_dup_latest_xml (const CfRecording *self);
 CfProgram *cf_recording_compile (const CfRecording *self, GError **error);

@@ -208,20 +208,38 @@ cf_run_list_begun (const CfRun *self)
   return list_busy (self, TRUE);
 }
 
-static void
-put_note (const CfRun *self, CfValue *object, CfValue key, const CfField *field)
+/* Undefined if the field has not been evaluated. */
+static CfValue
+read_note (const CfRun *self, const CfField *field)
 {
-  CfValue note = self->shown->notes[field->note];
+  CfValue note = field->setting != NULL ? self->shown->notes[field->note] : CF_UNDEFINED;
 
   if (note.type == CF_VALUE_UNDEFINED)
-    return;
-  if (field->setting->kind == CF_SETTING_DURATION)
+    return note;
+  if (field->setting->kind != CF_SETTING_DURATION)
+    return cf_redactor_hide (self->redactor, note);
+
+  g_autofree char *duration = cf_duration_print ((gint64) note.number);
+  return cf_string_new (duration, -1);
+}
+
+static CfValue
+read_rows (const CfRun *self, const CfArgument *argument, gboolean is_list)
+{
+  g_auto (CfValue) rows = is_list ? cf_list_new (0) : cf_object_new (0);
+
+  for (guint i = 0; i < argument->n_rows; i++)
     {
-      g_autofree char *duration = cf_duration_print ((gint64) note.number);
-      cf_object_put (object, cf_value_ref (key), cf_string_new (duration, -1));
+      CfValue note = read_note (self, &argument->rows[i].value);
+
+      if (note.type == CF_VALUE_UNDEFINED)
+        continue;
+      if (is_list)
+        cf_list_append (&rows, note);
+      else
+        cf_object_put (&rows, cf_value_ref (argument->rows[i].key), note);
     }
-  else
-    cf_object_put (object, cf_value_ref (key), cf_redactor_hide (self->redactor, note));
+  return rows.length > 0 ? cf_value_steal (&rows) : CF_UNDEFINED;
 }
 
 static CfValue
@@ -231,21 +249,14 @@ list_settings (const CfRun *self, const CfOp *op)
 
   for (guint i = 0; i < cf_node_type_count_settings (op->type); i++)
     {
+      const CfSetting *setting = &op->type->settings[i];
       const CfArgument *argument = &op->arguments[i];
-      CfValue name = cf_string_new_static (op->type->settings[i].name);
-      g_auto (CfValue) rows = cf_object_new (0);
+      CfValue value = argument->n_rows > 0
+                          ? read_rows (self, argument, setting->rows == CF_ROWS_LIST)
+                          : read_note (self, &argument->field);
 
-      for (guint k = 0; k < argument->n_rows; k++)
-        {
-          gboolean is_list = op->type->settings[i].rows == CF_ROWS_LIST;
-          g_auto (CfValue) key =
-              is_list ? cf_string_printf ("%u", k + 1) : cf_value_ref (argument->rows[k].key);
-          put_note (self, &rows, key, &argument->rows[k].value);
-        }
-      if (rows.length > 0)
-        cf_object_put (&settings, name, cf_value_steal (&rows));
-      else if (argument->field.setting != NULL)
-        put_note (self, &settings, name, &argument->field);
+      if (value.type != CF_VALUE_UNDEFINED)
+        cf_object_put (&settings, cf_string_new_static (setting->name), value);
     }
   return settings;
 }

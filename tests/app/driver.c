@@ -34,6 +34,17 @@ driver_shrink (Driver *self)
   desktop_settle ();
 }
 
+void
+driver_restart (Driver *self)
+{
+  GtkApplication *owner = gtk_window_get_application (GTK_WINDOW (self->window));
+
+  cf_window_close_unasked (self->window);
+  AWAIT (self->window == NULL);
+  g_application_activate (G_APPLICATION (owner));
+  g_set_weak_pointer (&self->window, gtk_application_get_windows (owner)->data);
+}
+
 GSubprocess *
 driver_spawn_designer (const char *path)
 {
@@ -302,6 +313,12 @@ driver_await_dialog (const char *title)
     desktop_turn (since, title);
   desktop_focus (find_dialog (title));
   return find_dialog (title);
+}
+
+int
+driver_measure_dialog (const char *title)
+{
+  return gtk_widget_get_width (GTK_WIDGET (driver_await_dialog (title)));
 }
 
 static void

@@ -27,6 +27,7 @@ void driver_new_window (Driver *self);
 void driver_shrink (Driver *self); /* to 1024 by 600, the smallest screen that it must fit */
 /* The program itself, with a file or NULL. */
 GSubprocess *driver_spawn_designer (const char *path);
+void driver_restart (Driver *self); /* closes the window, and starts as with no file */
 /* Writes a workflow as if the user had made it here, so that running it asks nothing. */
 void driver_write_known (const char *path, const char *xml);
 /* Writes a sketch (see support/sketch.h) at `path`, and opens it. */
@@ -53,6 +54,7 @@ void driver_pick (Driver *self, const char *label, const char *option);
 
 /* Waits for the dialog with this heading or title, and gives it the focus. */
 GtkWindow *driver_await_dialog (const char *title);
+int driver_measure_dialog (const char *title); /* its width */
 void driver_answer (Driver *self, const char *title, const char *button);
 /* `keys` open the chooser. What this test program leaks from then on goes unnoticed. */
 void driver_choose_file (Driver *self, const char *keys, const char *title, const char *path);

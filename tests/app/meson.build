@@ -19,7 +19,7 @@ read_screen = executable('read-screen', 'read-screen.c',
 
 window_driver = declare_dependency(
   link_with: static_library('window-driver',
-    files('desktop.c', 'diagram.c', 'driver.c'),
+    files('desktop.c', 'diagram.c', 'driver.c', 'runs.c'),
     include_directories: include_directories('..'),
     dependencies: [designer_deps, x11_dep],
   ),
@@ -44,6 +44,7 @@ window_tests = [
   'assist',
   'export',
   'history',
+  'recovery',
   'welcome',
   'language',
   'probe',

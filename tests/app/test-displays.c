@@ -53,8 +53,12 @@ static void
 test_large_text (Driver *driver)
 {
   g_object_set (gtk_settings_get_default (), "gtk-xft-dpi", 120 * 1024, NULL);
-  driver_open_sketch (driver, SKETCH);
+  driver_open_sketch (driver, "start Start >a\na Command program=true");
   g_assert_cmpfloat (get_zoom (driver), ==, 1.25);
+
+  int width = gtk_widget_get_width (GTK_WIDGET (driver->window->inspector));
+  diagram_select (driver, "a");
+  g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (driver->window->inspector)), ==, width);
   gtk_settings_reset_property (gtk_settings_get_default (), "gtk-xft-dpi");
 }
 

@@ -206,6 +206,31 @@ test_tests (Driver *driver)
 }
 
 static void
+test_editing_a_part (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >each\n"
+                              "each Loop items=$range(2) body>say\n"
+                              "say Command program=echo arguments[1]=«{{ $item }}»");
+  driver_run (driver);
+  driver_click (driver->window, "Tests");
+  driver_click (driver->window, "Save Run as Test…");
+
+  GtkWindow *dialog = driver_await_dialog (SAVE_TEST);
+  driver_click (dialog, "Output of “say”, visit 2");
+  driver_click (dialog, "Data");
+  driver_press ("ctrl+a");
+  driver_type ("[7");
+  desktop_expect (SAVE_TEST, "^Output of “say”, visit 2: .*JSON");
+  driver_type ("]");
+  driver_answer (driver, SAVE_TEST, "Save Test");
+  desktop_expect (TESTS, "^1 of 1 passed");
+
+  const CfTestItem *first = get_test_item (get_tests (driver)->pdata[0], CF_TEST_OUTPUT);
+  g_assert_nonnull (strstr (first[0].text, "stdout"));
+  g_assert_cmpstr (first[1].text, ==, "[7]");
+}
+
+static void
 test_explore (Driver *driver)
 {
   driver_open_sketch (driver, guarded);
@@ -253,6 +278,25 @@ test_explore_last_run (Driver *driver)
   g_assert_null (driver->window->faults.last_run);
 }
 
+/* A test reads no secret, so nothing ends its wait for `nap`. */
+static void
+test_explore_unrepeatable_run (Driver *driver)
+{
+  driver_open_sketch (driver, "start Start >p\n"
+                              "p Parallel a>nap b>check\n"
+                              "nap Command program=sleep arguments[1]=30\n"
+                              "check IfCondition condition=«$secret.KEY.length == 6» true>quit\n"
+                              "quit StopWorkflow");
+  driver_run (driver);
+  driver_click (driver->window->panel_buttons, "Failures");
+  driver_click (driver->window, "Explore Failures");
+  desktop_expect (FAILURES, "^nap\nThe run fails");
+  g_assert_nonnull (driver->window->toast);
+  g_assert_true (g_pattern_match_simple (
+      "The last run’s outputs are not used.*“nap”*",
+      gtk_label_get_text (GTK_LABEL (adw_toast_get_custom_title (driver->window->toast)))));
+}
+
 static void
 test_cancel (Driver *driver)
 {
@@ -279,13 +323,16 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_setenv ("CATCHFLOW_SECRET_KEY", "sesame", TRUE);
   driver_add_test ("/window/faults/cancel", test_cancel);
   driver_add_test ("/window/faults/trace", test_trace);
   driver_add_test ("/window/faults/marks", test_marks);
   driver_add_test ("/window/faults/marks-follow", test_marks_follow);
   driver_add_test ("/window/faults/mark-while-paused", test_mark_while_paused);
   driver_add_test ("/window/faults/tests", test_tests);
+  driver_add_test ("/window/faults/editing-a-part", test_editing_a_part);
   driver_add_test ("/window/faults/explore", test_explore);
   driver_add_test ("/window/faults/explore-last-run", test_explore_last_run);
+  driver_add_test ("/window/faults/explore-unrepeatable-run", test_explore_unrepeatable_run);
   return driver_run_tests ();
 }

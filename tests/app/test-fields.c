@@ -138,6 +138,10 @@ test_preview (Driver *driver)
 
   g_autofree char *words = desktop_read (INSPECTOR);
   g_assert_null (strstr (words, "unter2222"));
+
+  diagram_select (driver, "tell");
+  driver_fill (driver, "Message", "{{ $error.message }}");
+  desktop_expect (INSPECTOR, "^Known only while a run is at this step$");
 }
 
 static void

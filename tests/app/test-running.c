@@ -107,6 +107,25 @@ test_inspection (Driver *driver)
 }
 
 static void
+test_evaluated_settings (Driver *driver)
+{
+  driver_open_sketch (driver,
+                      "start Start >say\n"
+                      "say Command program=echo arguments[1]=a arguments[2]=«{{ 5 * 6 }}» >keep\n"
+                      "keep WriteFile path=out.txt content=b >read\n"
+                      "read ImportText path=out.txt format=text");
+  driver_run (driver);
+  diagram_select (driver, "say");
+  desktop_expect (INSPECTOR, "^\\[\\s+\"a\",\\s+\"30\"\\s+]$");
+  diagram_select (driver, "read");
+  desktop_expect (INSPECTOR, "(?s)^Settings as evaluated$.*^out.txt$");
+
+  /* Only CSV has one. */
+  g_autofree char *shown = desktop_read (INSPECTOR);
+  g_assert_null (strstr (shown, "header"));
+}
+
+static void
 test_timeline_while_running (Driver *driver)
 {
   driver_open_sketch (driver, "start Start >wait\nwait Delay duration=1h");
@@ -161,6 +180,7 @@ main (int argc, char **argv)
   driver_add_test ("/window/abandon", test_abandon);
   driver_add_test ("/window/try-in-loop", test_counts);
   driver_add_test ("/window/inspection", test_inspection);
+  driver_add_test ("/window/running/evaluated-settings", test_evaluated_settings);
   driver_add_test ("/window/running/short-list", test_short_list);
   driver_add_test ("/window/running/retried", test_retried);
   driver_add_test ("/window/running/timeline", test_timeline_while_running);

@@ -90,6 +90,12 @@ test_kill (Driver *driver)
   cf_window_offer_drafts (driver->window);
   driver_await_dialog (OFFER);
   desktop_photograph_both ("restore");
+
+  /* A window that has no size yet must not squeeze the offer. */
+  int width = driver_measure_dialog (OFFER);
+  driver_answer (driver, OFFER, "Later");
+  driver_restart (driver);
+  g_assert_cmpint (driver_measure_dialog (OFFER), ==, width);
   driver_answer (driver, OFFER, "Later");
 
   write_sketch (driver, SKETCH ("meanwhile"));

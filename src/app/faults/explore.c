@@ -196,6 +196,9 @@ explore (CfWindow *window)
     .recorded = window->faults.last_run,
   };
   Job job = { window, cf_exploration_new (workflow, options) };
+
+  if (window->faults.last_run_fault)
+    cf_window_notify (window, window->faults.last_run_fault);
   cf_results_start (window->faults.failures, _ ("Failing each task in turn…"), &type,
                     g_memdup2 (&job, sizeof job));
 }
@@ -223,6 +226,9 @@ on_recalled (gpointer data, gpointer job, const GError *error)
   gboolean awaited = window->faults.awaited;
 
   window->faults.last_run = g_steal_pointer (&((Recall *) job)->test);
+  if (error)
+    window->faults.last_run_fault =
+        g_strdup_printf (_ ("The last run’s outputs are not used. %s"), error->message);
   window->faults.recalling = window->faults.awaited = FALSE;
   if (awaited)
     explore (window);
@@ -239,6 +245,13 @@ free_recall (gpointer data)
 }
 
 void
+cf_explore_forget_run (CfWindow *window)
+{
+  g_clear_pointer (&window->faults.last_run, cf_test_free);
+  g_clear_pointer (&window->faults.last_run_fault, g_free);
+}
+
+void
 cf_explore_clear_run (CfWindow *window)
 {
   static const CfErrandType type = { recall, on_recalled, free_recall };
@@ -250,7 +263,7 @@ cf_explore_clear_run (CfWindow *window)
     {
       Recall job = { g_object_ref (runner), cf_session_lend (cf_runner_get_session (runner)) };
 
-      g_clear_pointer (&window->faults.last_run, cf_test_free);
+      cf_explore_forget_run (window);
       window->faults.recalling = TRUE;
       cf_errand_start (&type, window, g_memdup2 (&job, sizeof job));
     }
@@ -287,12 +300,6 @@ open_activated (GSimpleAction *action, GVariant *number, gpointer data)
     cf_faults_open_failure (window, cf_exploration_get_results (exploration)->pdata[index]);
 }
 
-static void
-forget_last_run (CfWindow *window)
-{
-  g_clear_pointer (&window->faults.last_run, cf_test_free);
-}
-
 void
 cf_explore_init (CfWindow *window)
 {
@@ -308,7 +315,7 @@ cf_explore_init (CfWindow *window)
 
   window->faults.failures = panel;
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
-  g_signal_connect (window, "run-made", G_CALLBACK (forget_last_run), NULL);
+  g_signal_connect (window, "run-made", G_CALLBACK (cf_explore_forget_run), NULL);
   cf_results_add_button (panel, _ ("Explore Failures"), "win.explore");
   cf_results_set_summary (panel, CF_TONE_PLAIN, _ ("Not explored yet"));
   cf_results_set_placeholder (panel, _ ("See what comes of each task’s failure. The other tasks "

@@ -100,5 +100,5 @@ cf_faults_clear (CfWindow *window)
   g_clear_pointer (&faults->verdicts, g_ptr_array_unref);
   g_clear_pointer (&faults->coverage, cf_test_report_free);
   g_clear_pointer (&faults->exploration, cf_exploration_unref);
-  g_clear_pointer (&faults->last_run, cf_test_free);
+  cf_explore_forget_run (window);
 }

@@ -21,10 +21,11 @@ typedef struct
 
   CfResults *failures;
   CfExploration *exploration;
-  gboolean outdated;  /* the exploration */
-  CfTest *last_run;   /* what the latest real run gave the explorations */
-  gboolean recalling; /* that is still being made */
-  gboolean awaited;   /* by an exploration */
+  gboolean outdated;    /* the exploration */
+  CfTest *last_run;     /* what the latest real run gave the explorations */
+  char *last_run_fault; /* or why it gave nothing */
+  gboolean recalling;   /* that is still being made */
+  gboolean awaited;     /* by an exploration */
 } CfFaults;
 
 /* faults.c */
@@ -67,3 +68,4 @@ void cf_explore_draw (CfWindow *window);
 void cf_explore_outdate (CfWindow *window);
 /* Makes way for results on the canvas. A run that has ended goes, but its outputs are kept. */
 void cf_explore_clear_run (CfWindow *window);
+void cf_explore_forget_run (CfWindow *window); /* those outputs */

@@ -80,6 +80,16 @@ entitle (CfTestDialog *self, const CfTestItem *item)
     }
 }
 
+static gboolean
+is_later_visit (CfTestDialog *self, guint position)
+{
+  const CfTestItem *item = get_item (self, position);
+  const CfTestItem *before = position > 0 ? get_item (self, position - 1) : NULL;
+
+  return before && cf_test_item_is_answer (before) && cf_test_item_is_answer (item)
+         && g_str_equal (before->name, item->name);
+}
+
 static void
 update (CfTestDialog *self)
 {
@@ -267,11 +277,15 @@ cf_test_dialog_show (CfWindow *window, CfTest *test, const char *const *left_out
   self->window = window;
   self->test = test;
   self->choices = g_new0 (Choice, test->items->len);
-  for (guint i = 0; i < test->items->len; i++)
+  for (guint i = 0, visit = 1; i < test->items->len; i++)
     {
-      g_autofree char *title = entitle (self, get_item (self, i));
+      visit = is_later_visit (self, i) ? visit + 1 : 1;
 
-      g_strv_builder_add (builder, title);
+      g_autofree char *title = entitle (self, get_item (self, i));
+      /* Translators: %s is a part of a test, such as "Output of “Charge”" */
+      g_autofree char *numbered = g_strdup_printf (_ ("%s, visit %u"), title, visit);
+
+      g_strv_builder_add (builder, visit > 1 ? numbered : title);
       check (self, i);
     }
 

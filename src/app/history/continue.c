@@ -114,10 +114,17 @@ on_answered (GtkWindow *dialog, const char *response, const Plan *plan)
 
   if (!g_str_equal (response, "continue") || !cf_window_revive (self, plan->run, how, REFUSAL))
     return;
-  if (mend (plan, &error))
-    cf_controls_go (self, CF_STRIDE_CONTINUE, NULL);
-  else
-    cf_window_alert (self, REFUSAL, error->message);
+  if (!mend (plan, &error))
+    {
+      cf_window_alert (self, REFUSAL, error->message);
+      return;
+    }
+  if (self->run.origin)
+    {
+      g_free (self->run.xml);
+      self->run.xml = cf_recording_dup_latest_xml (cf_runner_get_recording (plan->run->runner));
+    }
+  cf_controls_go (self, CF_STRIDE_CONTINUE, NULL);
 }
 
 static char *

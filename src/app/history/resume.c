@@ -3,6 +3,8 @@
 #include "debug/history/loose-ends.h"
 #include "model/file/file.h"
 
+#include <glib/gstdio.h>
+
 #define REFUSAL _ ("Could Not Resume the Run")
 
 typedef struct
@@ -33,19 +35,46 @@ offer_free (gpointer data)
   g_free (self);
 }
 
+static char *
+locate_dismissals (void)
+{
+  return g_build_filename (g_get_user_state_dir (), "catchflow", "dismissed", NULL);
+}
+
 /* An offer has been dismissed if this empty file exists. */
 static char *
 locate_dismissal (const char *id)
 {
+  g_autofree char *folder = locate_dismissals ();
   g_autofree char *name = g_uri_escape_string (id, NULL, FALSE);
-  return g_build_filename (g_get_user_state_dir (), "catchflow", "dismissed", name, NULL);
+
+  return g_build_filename (folder, name, NULL);
+}
+
+/* Those of runs that have ended or been deleted. */
+static void
+prune_dismissals (void)
+{
+  g_autofree char *place = locate_dismissals ();
+  g_autoptr (GDir) folder = g_dir_open (place, 0, NULL);
+
+  for (const char *name; folder && (name = g_dir_read_name (folder));)
+    {
+      g_autofree char *path = g_build_filename (place, name, NULL);
+      g_autofree char *id = g_uri_unescape_string (name, NULL);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (CfPastRun) past = id ? cf_history_find (id, &error) : NULL;
+
+      if (past ? past->ended != 0 : g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+        g_remove (path);
+    }
 }
 
 static void
 dismiss (CfWindow *self, const char *id)
 {
   g_autofree char *path = locate_dismissal (id);
-  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *folder = locate_dismissals ();
   g_autoptr (GError) error = NULL;
 
   g_mkdir_with_parents (folder, 0700);
@@ -82,8 +111,9 @@ is_document (CfWindow *self, const CfRecording *recording)
 {
   const CfWorkflow *document = cf_editor_get_workflow (self->editor);
   g_autofree char *xml = cf_workflow_print (document);
+  g_autofree char *recorded = cf_recording_dup_latest_xml (recording);
 
-  return g_strcmp0 (document->path, recording->path) == 0 && g_str_equal (xml, recording->xml);
+  return g_strcmp0 (document->path, recording->path) == 0 && g_str_equal (xml, recorded);
 }
 
 static void
@@ -190,7 +220,7 @@ ask (gpointer window, gpointer data, const GError *error)
   adw_message_dialog_set_response_appearance (dialog, "resume", ADW_RESPONSE_SUGGESTED);
   /* A key that was meant for the window must not resume anything. */
   adw_message_dialog_set_default_response (dialog, "close");
-  gtk_window_present (GTK_WINDOW (dialog));
+  cf_question_present (dialog);
 }
 
 static gboolean
@@ -200,6 +230,7 @@ find (gpointer data, GError **error)
   g_autoptr (GPtrArray) runs = cf_history_list (
       (CfHistoryFilter){ .workflow = offer->path, .status = "interrupted" }, error);
 
+  prune_dismissals ();
   for (guint i = 0; runs && i < runs->len; i++)
     {
       const CfPastRun *past = runs->pdata[i];
@@ -215,25 +246,15 @@ find (gpointer data, GError **error)
   return offer->run ? cf_stored_run_load (offer->run, error) : runs != NULL;
 }
 
-/* A dialog is no taller than its window was when it opened, and a new window has no size yet. */
-static gboolean
-look_once_sized (GtkWidget *window, GdkFrameClock *clock, gpointer path)
-{
-  static const CfErrandType finding = { find, ask, offer_free };
-  if (gtk_widget_get_height (window) == 0)
-    return G_SOURCE_CONTINUE;
-
-  Offer *offer = offer_new (NULL);
-  offer->path = g_strdup (path);
-  offer->unasked = TRUE;
-  cf_errand_start (&finding, window, offer);
-  return G_SOURCE_REMOVE;
-}
-
 void
 cf_window_offer_to_resume (CfWindow *self, const char *path)
 {
-  gtk_widget_add_tick_callback (GTK_WIDGET (self), look_once_sized, g_strdup (path), g_free);
+  static const CfErrandType finding = { find, ask, offer_free };
+  Offer *offer = offer_new (NULL);
+
+  offer->path = g_strdup (path);
+  offer->unasked = TRUE;
+  cf_errand_start (&finding, self, offer);
 }
 
 void

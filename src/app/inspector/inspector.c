@@ -70,8 +70,7 @@ show_visit (CfInspector *self, gboolean may_turn)
       has_run && id ? g_hash_table_lookup (cf_runner_get_picture (self->runner)->nodes, id) : NULL;
 
   gtk_widget_set_visible (self->switcher, has_run);
-  fill_page (self->visit,
-             has_run ? cf_visit_view_new (visit, picture, node ? node->type : NULL) : NULL);
+  fill_page (self->visit, has_run ? cf_visit_view_new (visit, picture, node) : NULL);
   if (may_turn)
     turn_to (self,
              self->prefers_run && node && visit.type != CF_VALUE_UNDEFINED ? "run" : "settings");

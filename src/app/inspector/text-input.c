@@ -204,7 +204,8 @@ cf_text_input_new (const CfSetting *setting, const char *label, const char *plac
   gtk_label_set_text (self->placeholder, placeholder ? placeholder : "");
   cf_widget_set_label (self->entry, label);
   cf_widget_set_label (self->view, label);
-  cf_widget_set_style (self, "code", is_code (setting->kind));
+  cf_widget_set_style (self->entry, "code", is_code (setting->kind));
+  cf_widget_set_style (self->area, "code", is_code (setting->kind));
   if (is_template (setting))
     assist (self, setting);
   else if (setting->multiline && !setting->secret)

@@ -130,7 +130,7 @@ allow_for_setting (CfValue value)
 }
 
 static void
-add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
+add_settings (GtkBox *view, CfValue settings, const CfNode *node)
 {
   if (settings.type != CF_VALUE_OBJECT || settings.length == 0)
     return;
@@ -139,8 +139,12 @@ add_settings (GtkBox *view, CfValue settings, const CfNodeType *type)
   for (guint i = 0; i < settings.length; i++)
     {
       g_autofree char *name = cf_value_dup_text (settings.members[i].key);
-      const CfSetting *setting = type ? cf_node_type_find_setting (type, name) : NULL;
+      const CfSetting *setting =
+          node && node->type ? cf_node_type_find_setting (node->type, name) : NULL;
 
+      if (setting && !cf_node_uses_setting (node, setting)
+          && g_strcmp0 (cf_node_get_setting (node, name), setting->fallback) == 0)
+        continue;
       add_value (view, setting ? _ (setting->title) : name, settings.members[i].value,
                  allow_for_setting (settings.members[i].value), "value code");
     }
@@ -159,7 +163,7 @@ add_history (GtkBox *view, const CfNodePicture *picture)
 }
 
 GtkWidget *
-cf_visit_view_new (CfValue visit, const CfNodePicture *picture, const CfNodeType *type)
+cf_visit_view_new (CfValue visit, const CfNodePicture *picture, const CfNode *node)
 {
   GtkBox *view = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
   CfValue error = cf_object_get (visit, "error");
@@ -170,7 +174,7 @@ cf_visit_view_new (CfValue visit, const CfNodePicture *picture, const CfNodeType
     add_history (view, picture);
   else
     add_value (view, _ ("Error"), message, ample, "notice error");
-  add_settings (view, cf_object_get (visit, "settings"), type);
+  add_settings (view, cf_object_get (visit, "settings"), node);
   add_value (view, _ ("Output"), cf_object_get (visit, "output"), ample, "value code");
   if (is_past)
     add_value (view, _ ("Earlier error"), message, ample, "notice warning");

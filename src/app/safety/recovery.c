@@ -109,7 +109,7 @@ offer_next (CfWindow *self, GPtrArray *drafts)
       adw_message_dialog_set_response_appearance (dialog, "restore", ADW_RESPONSE_SUGGESTED);
     }
   adw_message_dialog_set_default_response (dialog, offer->workflow ? "restore" : "close");
-  gtk_window_present (GTK_WINDOW (dialog));
+  cf_question_present (dialog);
 }
 
 void

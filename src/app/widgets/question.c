@@ -39,6 +39,28 @@ cf_question_new_with_cancel (gpointer widget, const char *heading, const char *b
   return self;
 }
 
+static gboolean
+present_once_sized (GtkWidget *parent, GdkFrameClock *clock, gpointer dialog)
+{
+  if (gtk_widget_get_height (parent) == 0)
+    return G_SOURCE_CONTINUE;
+
+  /* A dialog takes its limits from the size that its parent has as it is given one. */
+  let_go_of_parent (dialog);
+  gtk_window_set_transient_for (dialog, GTK_WINDOW (parent));
+  gtk_window_present (dialog);
+  return G_SOURCE_REMOVE;
+}
+
+void
+cf_question_present (AdwMessageDialog *self)
+{
+  GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self)));
+
+  if (present_once_sized (parent, NULL, self) == G_SOURCE_CONTINUE)
+    gtk_widget_add_tick_callback (parent, present_once_sized, g_object_ref (self), g_object_unref);
+}
+
 void
 cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget)
 {

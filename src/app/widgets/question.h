@@ -14,6 +14,8 @@ AdwMessageDialog *cf_question_new (gpointer window, const char *heading, const c
  * widget, the response and the dialog. */
 AdwMessageDialog *cf_question_new_with_cancel (gpointer widget, const char *heading,
                                                const char *body, GCallback answered);
+/* For a window that may have only just opened: it waits until that has a size. */
+void cf_question_present (AdwMessageDialog *self);
 
 void cf_question_add_row (AdwMessageDialog *self, GtkWidget *widget); /* below the body */
 /* A titled remark below the body, which is left out if it has no text. */

@@ -28,5 +28,5 @@ cf_window_alert (CfWindow *self, const char *heading, const char *text)
   AdwMessageDialog *dialog = cf_question_new (self, heading, body, NULL, NULL, NULL);
 
   adw_message_dialog_add_response (dialog, "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+  cf_question_present (dialog);
 }

@@ -154,7 +154,7 @@ adopt (CfWindow *self, CfRunner *runner, const char *origin)
   if (origin)
     {
       const CfRecording *recording = cf_session_get_recording (cf_runner_get_session (runner));
-      self->run.xml = g_strdup (recording->xml);
+      self->run.xml = cf_recording_dup_latest_xml (recording);
       self->run.path = g_strdup (recording->path);
     }
   g_signal_connect_object (runner, "progress", G_CALLBACK (cf_window_show_run), self,

@@ -137,23 +137,21 @@ add_answers (Capture *self, const CfRun *run, const CfOp *op)
 }
 
 static const CfEntry *
-find_entry (const CfRecording *recording, CfEntryKind kind, CfEventKind event, gboolean last)
+find_entry (const CfRecording *recording, CfEntryKind kind, CfEventKind event)
 {
-  const CfEntry *found = NULL;
-
-  for (guint i = 0; i < recording->entries->len && (last || found == NULL); i++)
+  for (guint i = 0; i < recording->entries->len; i++)
     {
       const CfEntry *entry = &g_array_index (recording->entries, CfEntry, i);
       if (entry->kind == kind && (kind != CF_ENTRY_EVENT || entry->event.kind == event))
-        found = entry;
+        return entry;
     }
-  return found;
+  return NULL;
 }
 
 static void
 add_givens (Capture *self, const CfRecording *recording)
 {
-  const CfEntry *clock = find_entry (recording, CF_ENTRY_CLOCK, CF_EVENT_TASK, FALSE);
+  const CfEntry *clock = find_entry (recording, CF_ENTRY_CLOCK, CF_EVENT_TASK);
   g_auto (CfValue) input = cf_redactor_hide (self->redactor, recording->input);
 
   if (input.type != CF_VALUE_UNDEFINED)
@@ -245,21 +243,12 @@ add_expectations (CfTest *test, const CfRun *real, const CfRun *rehearsed)
   return g_strv_builder_end (left_out);
 }
 
-/* With the settings that it ended with. */
-static CfWorkflow *
-load_workflow (const CfRecording *recording, GError **error)
-{
-  const CfEntry *amended = find_entry (recording, CF_ENTRY_EVENT, CF_EVENT_AMEND, TRUE);
-  g_autofree char *xml = amended != NULL ? cf_value_dup_text (amended->event.outcome.value) : NULL;
-
-  return cf_workflow_parse (xml != NULL ? xml : recording->xml, -1, recording->path,
-                            recording->registry, error);
-}
-
 static GStrv
 rehearse (CfTest *test, const CfRecording *recording, const CfRun *real, GError **error)
 {
-  g_autoptr (CfWorkflow) workflow = load_workflow (recording, error);
+  g_autofree char *xml = cf_recording_dup_latest_xml (recording);
+  g_autoptr (CfWorkflow) workflow =
+      cf_workflow_parse (xml, -1, recording->path, recording->registry, error);
   g_autoptr (CfRehearsal) rehearsal =
       workflow != NULL ? cf_rehearsal_new (test, workflow, error) : NULL;
   if (rehearsal == NULL)
@@ -282,7 +271,7 @@ cf_test_new_from_session (CfSession *session, const char *name, GStrv *left_out,
   g_autoptr (GHashTable) visits =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   Capture self = { test, cf_session_get_redactor (session), visits,
-                   find_entry (recording, CF_ENTRY_EVENT, CF_EVENT_CANCEL, FALSE), G_MAXUINT64 };
+                   find_entry (recording, CF_ENTRY_EVENT, CF_EVENT_CANCEL), G_MAXUINT64 };
 
   g_autoptr (CfRun) real =
       cf_session_replay (session, &(CfObserver){ note_moment, note_task, &self });

@@ -115,7 +115,8 @@ cf_glimpse_preview (CfGlimpse *self, const CfSetting *setting, const char *text,
   if (self->met_secret)
     return g_strdup (_ ("Not shown, as it uses a secret"));
   if (self->lacked)
-    return g_strdup (_ ("Known once a run gets here"));
+    return g_strdup (self->basis == CF_BASIS_RUN ? _ ("Known only while a run is at this step")
+                                                 : _ ("Known once a run gets here"));
   if (g_error_matches (error, CF_EXPR_ERROR, CF_EXPR_ERROR_INTERRUPTED))
     return g_strdup (_ ("Too slow to preview"));
 
@@ -222,6 +223,10 @@ read_run (CfGlimpse *self, const CfNode *node, CfSession *session, guint64 momen
   cf_redactor_add_all (self->redactor, cf_run_get_redactor (run));
   for (CfRoot root = CF_ROOT_JSON; root <= CF_ROOT_CTX; root++)
     self->roots[root] = cf_step_read_root (step, root);
+  /* That there is no error now says nothing of a visit to a handler. */
+  if (self->basis == CF_BASIS_RUN && self->after_failure
+      && self->roots[CF_ROOT_ERROR].type == CF_VALUE_NULL)
+    self->roots[CF_ROOT_ERROR] = CF_UNDEFINED;
 }
 
 static void
