@@ -45,6 +45,12 @@ static const Case cases[] = {
     "start Start >t\nt TryBlock catch>c\nc CatchBlock finally>f\nf FinallyBlock >w\nw Delay "
     "duration=1h",
     "{'status': 'timed_out', 'errors': [{'nodeId': 'call'}, {'nodeId': 'f'}]}" },
+  { "finally-fails-in-an-ended-branch",
+    "start Start >p\np Parallel a>call b>wait\ncall SubWorkflow path=child.catchflow\n"
+    "wait Delay duration=500ms >end\nend StopWorkflow result=1",
+    "start Start >t\nt TryBlock >w catch>c\nw Delay duration=1h\nc CatchBlock finally>f\n"
+    "f FinallyBlock >x\nx Throw message=left",
+    "{'status': 'succeeded', 'errors': [{'nodeId': 'x', 'message': 'left'}]}" },
   { "invalid", CALL, "start Start >t\nt TryBlock",
     "{'error': {'type': 'FormatException', 'message': '/child.catchflow:[0-9]+: /'}}" },
   { "missing", "start Start >call\ncall SubWorkflow path=none.catchflow", "start Start",
