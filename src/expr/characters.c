@@ -57,6 +57,8 @@ cf_characters_to_offset (CfCharacters *self, CfValue text, guint index)
 {
   if (cf_characters_count (self, text) == text.length)
     return index;
+  if (index == self->count)
+    return text.length;
 
   /* GLib walks a character at a time, so it gets only the last stretch. */
   while (index > self->index + STRIDE)
@@ -80,13 +82,15 @@ cf_characters_to_index (CfCharacters *self, CfValue text, guint offset)
 }
 
 CfValue
-cf_characters_slice (CfCharacters *self, CfValue text, guint from, guint to)
+cf_characters_get_slice (CfCharacters *self, CfValue text, guint from, guint to)
 {
   if (from >= to)
     return CF_LITERAL ("");
 
   guint start = cf_characters_to_offset (self, text, from);
-  return cf_string_new (text.chars + start, cf_characters_to_offset (self, text, to) - start);
+  return (CfValue){ .type = CF_VALUE_STRING,
+                    .length = cf_characters_to_offset (self, text, to) - start,
+                    .chars = text.chars + start };
 }
 
 static gboolean

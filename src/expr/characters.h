@@ -19,7 +19,8 @@ guint cf_characters_count (CfCharacters *self, CfValue text);
 guint cf_characters_to_offset (CfCharacters *self, CfValue text, guint index);
 guint cf_characters_to_index (CfCharacters *self, CfValue text, guint offset);
 
-CfValue cf_characters_slice (CfCharacters *self, CfValue text, guint from, guint to);
+/* It points into `text`, so it is to be copied or dropped. */
+CfValue cf_characters_get_slice (CfCharacters *self, CfValue text, guint from, guint to);
 
 /* White space, as JavaScript has it. */
 const char *cf_skip_spaces (const char *start, const char *end);

@@ -195,7 +195,7 @@ cf_finish_string (CfEvaluation *evaluation, GString *builder)
 
   if (!cf_allow_text (evaluation, (double) owned->len))
     return CF_LITERAL ("");
-  return cf_string_new (owned->str, (gssize) owned->len);
+  return cf_copy_text (evaluation, owned->str, owned->len);
 }
 
 typedef struct

@@ -80,12 +80,46 @@ cf_fail_excess (CfEvaluation *self, CfValue value)
   cf_fail (self, "%s", excess);
 }
 
+static void
+append_pieces (CfEvaluation *self, CfValue *string, const char *text, gsize length)
+{
+  for (gsize size; (size = MIN (length, CF_PIECE_BYTES)) > 0
+                   && cf_keep_going (self, 1 + size / CF_BYTES_PER_STEP);
+       text += size, length -= size)
+    cf_string_append (string, text, size);
+}
+
 void
 cf_add_text (CfEvaluation *self, CfValue *string, const char *text, gsize length)
 {
-  if (cf_allow_text (self, (double) (string->length + length))
-      && cf_keep_going (self, 1 + length / CF_BYTES_PER_STEP))
-    cf_string_append (string, text, length);
+  gsize needed = string->length + length;
+
+  if (length == 0 || !cf_allow_text (self, (double) needed))
+    return;
+
+  /* Moving long text must be able to stop too. The old buffer is kept, as `text` may lie in it. */
+  g_auto (CfValue) old = CF_UNDEFINED;
+  if (needed > CF_PIECE_BYTES && !cf_string_has_room (*string, length))
+    {
+      old = *string;
+      *string = cf_string_new_sized (needed + old.length);
+      append_pieces (self, string, old.chars, old.length);
+    }
+  append_pieces (self, string, text, length);
+  /* It may end inside a character. */
+  if (self->error)
+    cf_value_replace (string, CF_LITERAL (""));
+}
+
+CfValue
+cf_copy_text (CfEvaluation *self, const char *text, gsize length)
+{
+  if (length <= CF_PIECE_BYTES)
+    return cf_string_new (text, (gssize) length);
+
+  g_auto (CfValue) copy = cf_string_new_sized (length);
+  append_pieces (self, &copy, text, length);
+  return self->error ? CF_LITERAL ("") : cf_value_steal (&copy);
 }
 
 static gboolean

@@ -73,6 +73,8 @@ cf_check_fit (CfEvaluation *self, CfValue value)
     cf_fail_excess (self, value);
 }
 
+CfValue cf_copy_text (CfEvaluation *self, const char *text, gsize length); /* it can stop */
+
 /* Building within the limits. Items, keys and members are taken. */
 void cf_add_text (CfEvaluation *self, CfValue *string, const char *text, gsize length);
 void cf_add_item (CfEvaluation *self, CfValue *list, CfValue item);

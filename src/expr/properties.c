@@ -35,7 +35,10 @@ read_from_text (CfCharacters *characters, CfValue text, CfValue key)
   guint index = to_index (key);
 
   if (index < count)
-    return cf_characters_slice (characters, text, index, index + 1);
+    {
+      CfValue character = cf_characters_get_slice (characters, text, index, index + 1);
+      return cf_string_new (character.chars, character.length);
+    }
   return cf_string_is (key, "length") ? CF_NUMBER (count) : CF_UNDEFINED;
 }
 

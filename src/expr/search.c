@@ -98,12 +98,12 @@ CfValue
 cf_search_get_group (const CfSearch *self, guint number)
 {
   if (number == 0)
-    return cf_string_new (self->text.chars + self->start, self->end - self->start);
+    return cf_copy_text (self->evaluation, self->text.chars + self->start, self->end - self->start);
   if (number > cf_search_count_groups (self))
     return CF_UNDEFINED;
 
   const gsize *span = pcre2_get_ovector_pointer (self->match) + 2 * (gsize) number;
   if (span[0] == PCRE2_UNSET)
     return CF_UNDEFINED;
-  return cf_string_new (self->text.chars + span[0], (gssize) (span[1] - span[0]));
+  return cf_copy_text (self->evaluation, self->text.chars + span[0], span[1] - span[0]);
 }

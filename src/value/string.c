@@ -18,7 +18,7 @@ cf_string_new (const char *text, gssize length)
   if (size == 0)
     return CF_LITERAL ("");
 
-  CfValue string = cf_buffer_new (CF_VALUE_STRING, size, size);
+  CfValue string = cf_string_new_sized (size);
   append_in_place (&string, text, size);
   return string;
 }
@@ -42,6 +42,18 @@ cf_string_printf (const char *format, ...)
   return cf_string_new (text, -1);
 }
 
+CfValue
+cf_string_new_sized (gsize capacity)
+{
+  return cf_buffer_new (CF_VALUE_STRING, capacity, capacity);
+}
+
+gboolean
+cf_string_has_room (CfValue string, gsize more)
+{
+  return cf_buffer_has_room (string, more);
+}
+
 void
 cf_string_append (CfValue *string, const char *text, gsize length)
 {
@@ -56,7 +68,7 @@ cf_string_append (CfValue *string, const char *text, gsize length)
   /* The old buffer is released last, as `text` may lie in it. */
   gsize needed = string->length + length;
   gsize capacity = MAX (needed, MIN (needed + string->length + 8, G_MAXUINT32));
-  CfValue longer = cf_buffer_new (CF_VALUE_STRING, capacity, capacity);
+  CfValue longer = cf_string_new_sized (capacity);
   if (string->length > 0)
     append_in_place (&longer, string->chars, string->length);
   append_in_place (&longer, text, length);

@@ -120,6 +120,8 @@ cf_value_or_null (CfValue value)
 CfValue cf_string_new (const char *text, gssize length);
 CfValue cf_string_new_static (const char *text); /* not copied: it must outlive the value */
 CfValue cf_string_printf (const char *format, ...) G_GNUC_PRINTF (1, 2);
+CfValue cf_string_new_sized (gsize capacity);             /* empty */
+gboolean cf_string_has_room (CfValue string, gsize more); /* so appending will not move it */
 void cf_string_append (CfValue *string, const char *text, gsize length);
 gboolean cf_string_is (CfValue value, const char *text);
 

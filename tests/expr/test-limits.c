@@ -46,6 +46,11 @@ static const Case long_data[] = {
     "[[true,true,true]]" },
   { "$range(3).map(n => decodeURIComponent('a'.repeat(n) + '%61'.repeat(4e4)).length)",
     "[40000,40001,40002]" },
+  { "['€\\0'.repeat(3e4)].map(s => $range(4).every(n => $base64Decode($base64Encode(s.slice(n))) "
+    "=== s.slice(n) && $base64Decode($base64Encode('a'.repeat(n) + '€'.repeat(3e4))).length === n "
+    "+ 3e4))",
+    "[true]" },
+  { "decodeURIComponent('a'.repeat(1e5) + '%e2%82')", "FAILED: *not UTF-8*" },
   { "$hash('sha1', 'a'.repeat(1e6))", "\"34aa973cd4c4daa4f61eeb2bdbad27316534016f\"" },
   { "[$range(1e4)].map(a => [a === $range(1e4), a === a.with(-1, 0), { a } === { b: a }])",
     "[[true,false,false]]" },
@@ -117,6 +122,11 @@ test_stopping_inside (void)
     { "'é'.repeat(1e6)", "$var.a.toUpperCase()" },
     { "'é'.repeat(1e6)", "$var.a.normalize()" },
     { "'a'.repeat(1e6)", "$var.a.repeat(200)" },
+    { "'é'.repeat(2e6)", "$var.a.slice(1)" },
+    { "'é'.repeat(2e6)", "'!' + $var.a" },
+    { "'é'.repeat(2e6) + ' '", "$var.a.trim()" },
+    { "'é'.repeat(2e6)", "$var.a.split(',')" },
+    { "'é'.repeat(1e6)", "$var.a.localeCompare($var.b)" },
     { "'a'.repeat(1e6)", "/a+\\d/.test($var.a)" },
     { "'a'.repeat(50) + '!'", "/(a+)+$/.test($var.a)" },
   };

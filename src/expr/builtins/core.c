@@ -186,7 +186,7 @@ get_indent (CfValue space)
 
   CfCharacters characters = { 0 };
   guint count = cf_characters_count (&characters, space);
-  CfValue indent = cf_characters_slice (&characters, space, 0, MIN (count, MAX_INDENT));
+  CfValue indent = cf_characters_get_slice (&characters, space, 0, MIN (count, MAX_INDENT));
   cf_characters_clear (&characters);
   return indent;
 }

@@ -19,12 +19,18 @@ encode_uri (CfCall *call)
 static CfValue
 text_from_bytes (CfCall *call, const char *bytes, gsize length)
 {
-  if (!cf_keep_going (call->evaluation, length / CF_BYTES_PER_STEP))
-    return CF_UNDEFINED;
-  for (gsize at = 0; at < length; at += strnlen (bytes + at, length - at) + 1)
-    if (!g_utf8_validate_len (bytes + at, strnlen (bytes + at, length - at), NULL))
-      return cf_fail (call->evaluation, _ ("the decoded bytes are not UTF-8 text"));
-  return cf_string_new (length > 0 ? bytes : "", (gssize) length);
+  const char *end = bytes + length;
+
+  /* GLib stops at a NUL, and at a character that the end of a piece cuts. */
+  for (const char *at = bytes, *reached; at < end; at = reached + (reached == at))
+    {
+      g_utf8_validate_len (at, MIN (end - at, CF_PIECE_BYTES), &reached);
+      if (reached == at && *at != '\0')
+        return cf_fail (call->evaluation, _ ("the decoded bytes are not UTF-8 text"));
+      if (!cf_keep_going (call->evaluation, 1 + (reached - at) / CF_BYTES_PER_STEP))
+        return CF_UNDEFINED;
+    }
+  return cf_copy_text (call->evaluation, bytes, length);
 }
 
 static CfValue

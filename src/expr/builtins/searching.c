@@ -128,13 +128,14 @@ split (CfCall *call)
         continue;
 
       cf_add_item (call->evaluation, &parts,
-                   cf_string_new (text.chars + done, search.start - done));
+                   cf_copy_text (call->evaluation, text.chars + done, search.start - done));
       for (guint i = 1; i <= cf_search_count_groups (&search) && parts.length < limit; i++)
         cf_add_item (call->evaluation, &parts, cf_search_get_group (&search, i));
       done = search.end;
     }
   if (parts.length < limit)
-    cf_add_item (call->evaluation, &parts, cf_string_new (text.chars + done, text.length - done));
+    cf_add_item (call->evaluation, &parts,
+                 cf_copy_text (call->evaluation, text.chars + done, text.length - done));
   return parts;
 }
 

@@ -19,7 +19,8 @@ count (CfCall *call)
 static CfValue
 cut (CfCall *call, guint from, guint to)
 {
-  return cf_characters_slice (&call->node->characters, call->self, from, to);
+  CfValue part = cf_characters_get_slice (&call->node->characters, call->self, from, to);
+  return cf_copy_text (call->evaluation, part.chars, part.length);
 }
 
 /* The byte at which the character given by the second argument starts. */
@@ -164,7 +165,7 @@ trim (CfCall *call)
     end = cf_skip_spaces_back (start, end);
   if (end - start == call->self.length)
     return cf_value_ref (call->self);
-  return cf_string_new (start, end - start);
+  return cf_copy_text (call->evaluation, start, end - start);
 }
 
 static CfValue
