@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "debug/history/history.h"
 #include "debug/history/keeper.h"
+#include "debug/history/store.h"
 #include "nodes/registry.h"
 
 static gboolean as_json;
@@ -22,7 +23,10 @@ static int
 resume (const char *id)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (CfPastRun) past = cf_history_find (id, &error);
+  /* SQLite recovers a killed run's last commit only when nobody has the store open. That must not
+   * happen between loading the run and claiming it. */
+  g_autoptr (CfStore) held = cf_store_open (&error);
+  g_autoptr (CfPastRun) past = held != NULL ? cf_history_find (id, &error) : NULL;
   if (past == NULL)
     return cf_complain ("%s", error->message);
   if (past->ended != 0)
