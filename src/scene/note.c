@@ -4,12 +4,15 @@
 
 #define TEXT_SIZE 12.5
 #define PADDING 14
+#define MAX_CHARACTERS 4000
 
 static char *
 dup_shown_text (const CfNote *note)
 {
-  glong length = MIN (g_utf8_strlen (note->text, -1), CF_MAX_PROSE_CHARACTERS);
-  return g_strstrip (g_utf8_substring (note->text, 0, length));
+  glong length = g_utf8_strlen (note->text, -1);
+  g_autofree char *start = g_utf8_substring (note->text, 0, MIN (length, MAX_CHARACTERS));
+
+  return g_strconcat (g_strstrip (start), length > MAX_CHARACTERS ? "…" : "", NULL);
 }
 
 /* A scene has no fonts. This suits a wide one, and a painter shrinks text that overflows. */

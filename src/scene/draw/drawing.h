@@ -10,7 +10,6 @@
 #define CF_TEXT_PADDING 0.7   /* beside text that has a fill, as a share of its size */
 #define CF_FAR_TEXT_SIZE 24.0 /* the smallest that shows with CF_DETAIL_SHAPES */
 #define CF_PROSE_LEADING 1.4  /* from line to line, as a share of the size */
-#define CF_MAX_PROSE_CHARACTERS 4000
 
 typedef enum
 {
