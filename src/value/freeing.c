@@ -39,13 +39,23 @@ free_container (CfValue container, guint level, gssize *budget)
   g_free (cf_container_of (container));
 }
 
+static CfValue
+take_last (void)
+{
+  CfValue container = g_array_index (left, CfValue, left->len - 1);
+
+  if (g_array_set_size (left, left->len - 1)->len == 0)
+    g_clear_pointer (&left, g_array_unref);
+  return container;
+}
+
 gboolean
 cf_freeing_continue (void)
 {
   gssize budget = SLICE;
 
   while (left != NULL && budget > 0)
-    free_container (cf_values_pop (&left), 0, &budget);
+    free_container (take_last (), 0, &budget);
   return budget < SLICE;
 }
 

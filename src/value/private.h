@@ -95,11 +95,10 @@ cf_string_holds (CfValue string, const char *text, gsize length)
              || (string.chars[0] == text[0] && memcmp (string.chars, text, length) == 0));
 }
 
-/* Freeing and comparing recurse this far, and put what lies deeper on a stack, which is NULL while
- * it is empty. */
+/* Freeing and comparing recurse this far, and put what lies deeper on a stack, which begins as
+ * NULL. */
 #define CF_MAX_RECURSION 32
 void cf_values_push (GArray **stack, CfValue value);
-CfValue cf_values_pop (GArray **stack);
 
 guint32 cf_text_hash (const char *text, gsize length);
 

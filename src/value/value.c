@@ -12,16 +12,6 @@ cf_values_push (GArray **stack, CfValue value)
   g_array_append_val (*stack, value);
 }
 
-CfValue
-cf_values_pop (GArray **stack)
-{
-  CfValue value = g_array_index (*stack, CfValue, (*stack)->len - 1);
-
-  if (g_array_set_size (*stack, (*stack)->len - 1)->len == 0)
-    g_clear_pointer (stack, g_array_unref);
-  return value;
-}
-
 static gboolean
 scalars_equal (CfValue a, CfValue b)
 {
@@ -71,10 +61,13 @@ cf_value_equal (CfValue a, CfValue b)
 
   while (equal_so_far (a, b, 0, &later))
     {
-      if (later == NULL)
+      if (later == NULL || later->len == 0)
         return TRUE;
-      b = cf_values_pop (&later);
-      a = cf_values_pop (&later);
+
+      const CfValue *pair = &g_array_index (later, CfValue, later->len - 2);
+      a = pair[0];
+      b = pair[1];
+      g_array_set_size (later, later->len - 2);
     }
   return FALSE;
 }

@@ -12,6 +12,7 @@
 #define RUNS 10000
 #define WARM_UP 1000
 /* Less than the smallest block for each run. The sanitizer finds rarer leaks, at the exit. */
+#define PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define MAX_GROWTH ((gssize) (RUNS - WARM_UP) * 8)
 
 #define GET(route) "HttpRequest url=«{{ $var.api }}/" route "»"
@@ -93,6 +94,22 @@ count_entries (const char *path)
   return count;
 }
 
+/* GLib keeps a varying number of idle workers, and a joined thread is listed a moment longer. */
+static guint
+count_settled_threads (guint expected)
+{
+  gint64 deadline = g_get_monotonic_time () + PATIENCE;
+  guint count;
+
+  while ((count = count_entries ("/proc/self/task")) > expected
+         && g_get_monotonic_time () < deadline)
+    {
+      g_thread_pool_stop_unused_threads ();
+      g_usleep (10 * G_TIME_SPAN_MILLISECOND);
+    }
+  return count;
+}
+
 /* Dead ones that nobody has waited for count too. */
 static guint
 count_children (void)
@@ -149,8 +166,7 @@ test_many_runs (void)
   g_test_message ("The heap grew by %zd bytes", measure_heap () - heap);
   g_assert_cmpint (measure_heap () - heap, <, MAX_GROWTH);
   g_assert_cmpuint (count_entries ("/proc/self/fd"), ==, descriptors);
-  /* The last one to be joined may be listed for a moment longer. */
-  g_assert_cmpuint (count_entries ("/proc/self/task"), <=, threads + 1);
+  g_assert_cmpuint (count_settled_threads (threads), <=, threads);
   g_assert_cmpuint (count_entries (folder->path), ==, files);
   g_assert_cmpuint (count_children (), ==, 1); /* the web server */
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
