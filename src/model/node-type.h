@@ -42,8 +42,7 @@ typedef enum
   CF_ROWS_CASES,     /* text to match, or a condition */
 } CfRowKeys;
 
-/* What a setting makes a run touch (model/review/effects.h). An address or a database need not say.
- */
+/* What a setting makes a run touch (review/effects.h). An address or a database need not say. */
 typedef enum
 {
   CF_EFFECT_NONE,
@@ -177,9 +176,9 @@ gboolean cf_name_is_valid (const char *name);
 int cf_names_compare (gconstpointer a, gconstpointer b); /* for sorting an array of strings */
 gboolean cf_text_is_blank (const char *text);            /* NULL, empty or all white space */
 
-/* For the templates that no node type defines. */
 #define CF_SQL_IN_MEMORY ":memory:" /* a database that is no file */
 
+/* For the templates that no node type defines. */
 extern const CfSetting cf_variable_setting;  /* a <variable> */
 extern const CfSetting cf_condition_setting; /* the key of a case, if it is a condition */
 
