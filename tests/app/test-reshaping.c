@@ -101,7 +101,8 @@ test_clipboard (Driver *driver)
   select_two (driver);
   driver_press ("Menu");
   desktop_photograph_both ("group-menu");
-  driver_press ("Escape ctrl+x");
+  driver_press ("Escape"); /* by itself, as the menu takes every key until it has closed */
+  driver_press ("ctrl+x");
   assert_leads ("start", "success", "c");
   assert_undone (driver, "ctrl+z", before);
 
