@@ -204,7 +204,7 @@ surely_fits (CfValue object, CfValue changes)
   guint64 weight = cf_value_get_weight (object) + cf_value_get_weight (changes);
 
   return changes.length <= FEW_MEMBERS && object.length + changes.length <= CF_MAX_LIST_ITEMS
-         && cf_value_fits (object) && weight + weight / 64 < (guint64) CF_MAX_VALUE_GIB << 30;
+         && cf_value_fits (object) && weight + weight / 64 < CF_MAX_VALUE_WEIGHT;
 }
 
 /* Takes `object`. Nothing may fail once the accumulator is let go, as a variable would be lost. */

@@ -43,7 +43,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
 static gboolean
 is_too_heavy (const Builder *self)
 {
-  return self->weight > (guint64) CF_MAX_VALUE_GIB << 30;
+  return self->weight > CF_MAX_VALUE_WEIGHT;
 }
 
 static int
@@ -231,6 +231,16 @@ describe_fault (yajl_handle parser)
   return _ (cause);
 }
 
+static char *
+describe_excess (const Builder *builder)
+{
+  if (is_too_heavy (builder))
+    return g_strdup_printf (_ ("the value would be larger than the limit of %d GiB"),
+                            CF_MAX_VALUE_GIB);
+  return g_strdup_printf (_ ("lists and objects are nested more than %d deep"),
+                          CF_JSON_MAX_NESTING);
+}
+
 static gboolean
 feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GError **error)
 {
@@ -241,13 +251,8 @@ feed (Builder *builder, yajl_handle parser, const char *text, gsize length, GErr
       if (builder->stopped)
         return FALSE;
 
-      g_autofree char *cause =
-          status == yajl_status_error ? g_strdup (describe_fault (parser))
-          : is_too_heavy (builder)
-              ? g_strdup_printf (_ ("the value would be larger than the limit of %d GiB"),
-                                 CF_MAX_VALUE_GIB)
-              : g_strdup_printf (_ ("lists and objects are nested more than %d deep"),
-                                 CF_JSON_MAX_NESTING);
+      g_autofree char *cause = status == yajl_status_error ? g_strdup (describe_fault (parser))
+                                                           : describe_excess (builder);
       return fail (text, MIN (yajl_get_bytes_consumed (parser), length), cause, error);
     }
 

@@ -9,6 +9,7 @@
 #include "value/value.h"
 
 #define CF_MAX_VALUE_GIB 2
+#define CF_MAX_VALUE_WEIGHT ((guint64) CF_MAX_VALUE_GIB << 30)
 #define CF_MAX_VALUE_DEPTH 2000
 #define CF_MAX_LIST_ITEMS 20000000u /* that an expression or an append makes */
 
@@ -32,7 +33,7 @@ static inline gboolean
 cf_value_fits (CfValue value)
 {
   return !cf_value_is_container (value)
-         || (cf_value_get_weight (value) < (guint64) CF_MAX_VALUE_GIB << 30
+         || (cf_value_get_weight (value) < CF_MAX_VALUE_WEIGHT
              && cf_value_get_depth (value) <= CF_MAX_VALUE_DEPTH);
 }
 
