@@ -127,6 +127,7 @@ test_stopping_inside (void)
     { "'é'.repeat(2e6) + ' '", "$var.a.trim()" },
     { "'é'.repeat(2e6)", "$var.a.split(',')" },
     { "'é'.repeat(1e6)", "$var.a.localeCompare($var.b)" },
+    { "'a'.repeat(1e6)", "$var.a.localeCompare($var.b)" },
     { "'a'.repeat(1e6)", "/a+\\d/.test($var.a)" },
     { "'a'.repeat(50) + '!'", "/(a+)+$/.test($var.a)" },
   };

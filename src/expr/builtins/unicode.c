@@ -110,15 +110,23 @@ take_rank (const char **at, const char *end, Level level)
   return 0;
 }
 
+/* The search cannot stop, so long text does not count. */
+static gboolean
+is_short_ascii (CfValue text)
+{
+  if (text.length > CF_PIECE_BYTES)
+    return FALSE;
+  for (guint i = 0; i < text.length; i++)
+    if ((guchar) text.chars[i] >= 0x80)
+      return FALSE;
+  return TRUE;
+}
+
 static CfValue
 decompose (CfCall *call, CfValue text)
 {
-  guchar bits = 0;
-
-  for (guint i = 0; i < text.length; i++)
-    bits |= (guchar) text.chars[i];
-  return bits < 0x80 ? cf_value_ref (text)
-                     : transform (call, text, normalize_piece, G_NORMALIZE_NFD);
+  return is_short_ascii (text) ? cf_value_ref (text)
+                               : transform (call, text, normalize_piece, G_NORMALIZE_NFD);
 }
 
 static CfValue
@@ -129,9 +137,10 @@ locale_compare (CfCall *call)
 
   g_auto (CfValue) a = decompose (call, call->self);
   g_auto (CfValue) b = decompose (call, call->args[0]);
+  guint searched = MIN (MIN (a.length, b.length), CF_PIECE_BYTES);
   guint shared = 0;
 
-  for (guint i = 0; i < MIN (a.length, b.length) && a.chars[i] == b.chars[i]; i++)
+  for (guint i = 0; i < searched && a.chars[i] == b.chars[i]; i++)
     if ((a.chars[i] & 0xc0) != 0x80)
       shared = i;
   for (Level level = BY_LETTER; level <= BY_CASE; level++)
