@@ -180,8 +180,8 @@ static const CfSetting settings[] = {
     N_ ("Whether a CSV file names its columns. If not, they are column1, column2 and so on."),
     .fallback = "true", .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
   { "firstLine", N_ ("First line"), CF_SETTING_COUNT,
-    N_ ("The line on which a CSV table begins. Set it if a title is mistaken for the header."),
-    .fallback = "1", .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
+    N_ ("The line on which a CSV table begins. Set it if a title looks like the header."),
+    .advanced = TRUE, .chooser = "format", .applies_to = CF_NAMES ("csv") },
   { NULL },
 };
 

@@ -198,6 +198,8 @@ test_broken_csv (void)
   assert_import ("a,b\r1,2\r3,Zo\xeb\r", "", FAULT ("line 3: .*not UTF-8.*“encoding”"));
   assert_import ("a,b\n1,\"x\n2,y\n", "", FAULT ("line 2: a quote is never closed"));
   assert_import ("Orders, May\na,b,c\n1,2,3\n", "", FAULT ("line 2: .*“firstLine”"));
+  assert_import ("Orders, May\na,b\n1,2\n", "", FAULT ("line 1: .*title.*“firstLine” to 1 or 2"));
+  assert_import ("a, b\nx,y\n1,2\n", "firstLine=1", ROWS ("[{'b': 'y'}, {'b': '2'}]"));
   assert_import ("x,y\na,b\n1,2,3\n", "firstLine=2", FAULT ("line 3: .*header on line 2"));
 
   assert_import ("a,b,c\n1,2,3\n4,5", "", FAULT ("line 3: .*cut off.*2 of this row’s 3"));

@@ -75,6 +75,51 @@ test_names (void)
 }
 
 static void
+test_doubtful_headers (void)
+{
+  static const struct
+  {
+    const char *above;
+    guint line;
+  } titles[] = {
+    { "Orders, March\n", 2 },
+    { "Orders, March, 2025\n", 2 },
+    { "Orders, March\nAll shops\n\n", 4 },
+    { "Orders,\n", 2 },
+    { "Exported,2025-03-01\n", 2 },
+    { "Report,Orders\n\n", 3 },
+    { "Account,12345\nPeriod,March\n\n", 4 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
+    {
+      g_autofree char *csv = g_strconcat (titles[i].above, "a,b\n1,2\n3,4\n", NULL);
+      g_autofree char *doubt =
+          g_strdup_printf ("line 1: *header on line %u. Set “firstLine”*", titles[i].line);
+
+      assert_reads (csv, usual, doubt);
+      assert_reads (csv, (CfCsvOptions){ 0, TRUE, titles[i].line }, TABLE);
+    }
+  assert_reads ("Staff, York\nname,role\nAda,chef\n", usual, "line 1: *header on line 2*");
+  assert_reads ("Bank,North,\nIBAN,DE89,\nday,to,sum\n1,x,2\n", usual, "line 1: *on line 3*");
+  assert_reads ("a, b\nw,x\ny,z\n", (CfCsvOptions){ 0, TRUE, 1 },
+                "[{'a':'w','b':'x'},{'a':'y','b':'z'}]");
+}
+
+static void
+test_sure_headers (void)
+{
+  const char *tables[] = {
+    "a,b\nx,unknown\ny,2\n",       "a,b\nx,1\n\ny,unknown\nz,2\n", "a,b\n\nx,unknown\n\ny,2\n",
+    "a,b\n\nx,y\nz,w\n",           "a, b\nx, y\nz, w\n",           "a, b\nx,1\ny,2\n",
+    "a,2020,2021\nx,NA,NA\ny,1,2", "a,b,2020\nx,y,\nz,w,1\n",      ",a,b\nrow,x,NA\nnext,y,1\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    assert_reads (tables[i], usual, "[{*'a':'x'*}]");
+}
+
+static void
 test_small_tables (void)
 {
   assert_reads ("", usual, "[]");
@@ -142,6 +187,8 @@ main (int argc, char **argv)
   g_test_add_func ("/csv/same-table", test_same_table);
   g_test_add_func ("/csv/cells", test_cells);
   g_test_add_func ("/csv/names", test_names);
+  g_test_add_func ("/csv/doubtful-headers", test_doubtful_headers);
+  g_test_add_func ("/csv/sure-headers", test_sure_headers);
   g_test_add_func ("/csv/small-tables", test_small_tables);
   g_test_add_func ("/csv/options", test_options);
   g_test_add_func ("/csv/faults", test_faults);

@@ -1,6 +1,7 @@
 #include "nodes/text/csv-layout.h"
 
 #define SAMPLE_SIZE ((gsize) 256 * 1024)
+#define SAMPLE_ROWS 20
 
 /* Of two that fit equally well the earlier wins, as it is less likely to be part of a cell. */
 static const char delimiters[] = { '\t', ';', ',', '|' };
@@ -63,6 +64,64 @@ cf_csv_find_header (const CfCsvGrid *grid)
                           cf_csv_grid_get_row (grid, first_full))
              ? first_full
              : first_wide;
+}
+
+/* As in a sentence, where a space follows the comma. */
+static gboolean
+is_prose (const CfCsvGrid *grid, const CfCsvRow *row)
+{
+  CfValue first = cf_csv_grid_get_cell (grid, row, 0);
+  CfValue second = cf_csv_grid_get_cell (grid, row, 1);
+
+  return !cf_csv_cell_is_blank (first) && first.chars[0] != ' ' && !cf_csv_cell_is_blank (second)
+         && second.chars[0] == ' ';
+}
+
+static gboolean
+could_name_columns (const CfCsvGrid *grid, const CfCsvRow *row, const CfCsvRow *below)
+{
+  for (guint column = 1; column < row->filled; column++)
+    if (cf_value_equal (cf_csv_grid_get_cell (grid, row, column - 1),
+                        cf_csv_grid_get_cell (grid, row, column)))
+      return FALSE;
+  return row->filled >= MAX (below->filled, 2) && !has_number (grid, row);
+}
+
+static gboolean
+has_numbers_below (const CfCsvGrid *grid, guint position)
+{
+  for (guint i = position + 1; i < MIN (grid->rows->len, position + SAMPLE_ROWS); i++)
+    if (!has_number (grid, cf_csv_grid_get_row (grid, i)))
+      return FALSE;
+  return TRUE;
+}
+
+const CfCsvRow *
+cf_csv_find_rival (const CfCsvGrid *grid, guint top)
+{
+  const CfCsvRow *header = cf_csv_grid_get_row (grid, top);
+  /* A column of row names often has no name itself. */
+  gboolean has_index = cf_csv_cell_is_blank (cf_csv_grid_get_cell (grid, header, 0));
+  guint fullest = 0;
+
+  for (guint i = top + 1; i + 1 < MIN (grid->rows->len, top + SAMPLE_ROWS); i++)
+    {
+      const CfCsvRow *row = cf_csv_grid_get_row (grid, i);
+      const CfCsvRow *below = cf_csv_grid_get_row (grid, i + 1);
+      gboolean is_next = i == top + 1;
+      gboolean is_set_apart = row->follows_gap && !below->follows_gap;
+
+      fullest = MAX (fullest, cf_csv_grid_get_row (grid, i - 1)->filled);
+      if (!could_name_columns (grid, row, below))
+        continue;
+      if ((is_next || is_set_apart) && is_prose (grid, header) && !is_prose (grid, row))
+        return row;
+      if (has_numbers_below (grid, i)
+          && ((is_next && is_set_apart) || (!has_index && row->filled > fullest)
+              || ((is_next || is_set_apart) && has_number (grid, header))))
+        return row;
+    }
+  return NULL;
 }
 
 /* How well the rows agree with the header, or G_MININT if there is no table. */

@@ -9,3 +9,6 @@ char cf_csv_find_delimiter (const char *text, gsize length);
 
 /* The position of the header among the rows. */
 guint cf_csv_find_header (const CfCsvGrid *grid);
+
+/* A row that could as well be the header, as the one at `top` reads like a title; or NULL. */
+const CfCsvRow *cf_csv_find_rival (const CfCsvGrid *grid, guint top);

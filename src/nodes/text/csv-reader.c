@@ -109,6 +109,19 @@ check_widths (const CfCsvGrid *grid, guint top, char delimiter, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_header (const CfCsvGrid *grid, guint top, GError **error)
+{
+  const CfCsvRow *rival = cf_csv_find_rival (grid, top);
+  guint line = cf_csv_grid_get_row (grid, top)->line;
+
+  return rival == NULL
+         || cf_text_fail (error, line,
+                          _ ("this could be the header, or a title above a header on line %u. Set "
+                             "“firstLine” to %u or %u to say which"),
+                          rival->line, line, rival->line);
+}
+
 /* For text with no final line break. Where only its last row is short, the rest of that is lost. */
 static gboolean
 check_end (const CfCsvGrid *grid, guint top, GError **error)
@@ -146,6 +159,7 @@ make_objects (const CfCsvGrid *grid, CfCsvOptions options, gboolean ends_line,
   guint width = count_columns (grid, top);
 
   if ((options.has_header && !check_widths (grid, top, options.delimiter, error))
+      || (options.has_header && options.first_line == 0 && !check_header (grid, top, error))
       || !cf_csv_check_size ((gsize) width * (grid->rows->len - top), first->line, error)
       || (!ends_line && !check_end (grid, top, error)))
     return FALSE;

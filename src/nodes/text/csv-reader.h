@@ -7,7 +7,7 @@ typedef struct
 {
   char delimiter; /* 0 to take it from the file */
   gboolean has_header;
-  guint first_line; /* those above it are left out */
+  guint first_line; /* those above it are left out; 0 if the file must tell */
 } CfCsvOptions;
 
 /* Repeated names become name_2, name_3…, and a column with no name is column1, column2… by its
