@@ -313,6 +313,20 @@ test_secure_proxy (void)
 }
 
 static void
+test_absent_proxy (void)
+{
+  g_autofree char *settings = g_strdup_printf ("url=http://far.localhost:%u/echo", web->port);
+  g_autofree char *closed = g_strdup_printf ("url=http://far.localhost:%u/", server_pick_port ());
+  g_autofree char *proxy = g_strdup_printf ("http://ann:pw@127.0.0.1:%u", server_pick_port ());
+
+  g_setenv ("no_proxy", "none", TRUE);
+  g_setenv ("http_proxy", proxy, TRUE);
+  assert_fails (settings, 0, "{'message': '/the proxy could not be reached [^@]*127.0.0.1/'}");
+  g_unsetenv ("http_proxy");
+  assert_fails (closed, 0, "{'message': '/the server could not be reached/'}");
+}
+
+static void
 test_save (void)
 {
   g_autofree char *folder = get_path ("saved");
@@ -411,6 +425,7 @@ main (int argc, char **argv)
   g_test_add_func ("/http/tls", test_tls);
   g_test_add_func ("/http/retiring-server", test_retiring_server);
   g_test_add_func ("/http/secure-proxy", test_secure_proxy);
+  g_test_add_func ("/http/absent-proxy", test_absent_proxy);
   g_test_add_func ("/http/save", test_save);
   g_test_add_func ("/http/save-through-link", test_save_through_link);
   g_test_add_func ("/http/save-keeps-owner", test_save_keeps_owner);

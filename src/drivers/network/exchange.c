@@ -152,6 +152,17 @@ cf_exchange_judge (CfExchange *self, CURLcode result)
   };
 }
 
+/* Only libcurl's message tells what it dialled, which is a proxy if the port is not the server's.
+ */
+static gboolean
+missed_proxy (CfExchange *self, CURLcode result)
+{
+  const char *dialled = strstr (self->detail, " port ");
+
+  return result == CURLE_COULDNT_CONNECT && dialled != NULL
+         && strtol (dialled + strlen (" port "), NULL, 10) != cf_url_get_port (self->request.url);
+}
+
 static char *
 find_cause (CfExchange *self, CURLcode result)
 {
@@ -159,6 +170,8 @@ find_cause (CfExchange *self, CURLcode result)
 
   if (self->fault != NULL && status < 400)
     return g_strdup (self->fault->message);
+  if (missed_proxy (self, result))
+    return g_strdup_printf (_ ("the proxy could not be reached (%s)"), self->detail);
   if (result != CURLE_OK && status < 400)
     return cf_network_explain (self->transfer.handle, result, self->detail);
   if (self->reason == NULL || *g_strstrip (self->reason) == '\0')

@@ -125,6 +125,14 @@ cf_url_resolve (const char *base, const char *reference)
   return resolved;
 }
 
+long
+cf_url_get_port (const CfUrl *self)
+{
+  g_autofree char *port = dup_part (self->parts, CURLUPART_PORT, CURLU_DEFAULT_PORT);
+
+  return strtol (port, NULL, 10);
+}
+
 char *
 cf_url_dup_without_login (const CfUrl *self)
 {

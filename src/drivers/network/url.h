@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CfUrl, cf_url_free)
 
 /* The absolute form of `reference`, or NULL if it has none. */
 char *cf_url_resolve (const char *base, const char *reference);
+long cf_url_get_port (const CfUrl *self);
 char *cf_url_dup_without_login (const CfUrl *self);
 void cf_url_copy_login (CfUrl *self, const CfUrl *from);
 
