@@ -70,6 +70,8 @@ test_continuing_after_a_rename (Driver *driver)
   web_server_assert_requests (web, "['GET /status/200?201', 'GET /status/202']");
   g_assert_cmpstr (get_shown_url (driver), ==, fixed);
   g_assert_nonnull (driver_get_node (driver, "takePayment"));
+  desktop_expect ("Diagram Shown", "^Run of .* · continued$");
+  desktop_photograph_both ("continued");
 
   driver_click (driver->window, "Back to Editing");
   open_run (driver, "Succeeded");

@@ -192,10 +192,20 @@ name_environment (CfWindow *self, const char *name)
   cf_window_notify (self, text);
 }
 
+/* Going on from an earlier moment makes a new run, which must not pass for the old one. */
+static char *
+describe_revival (CfWindow *self, const CfStoredRun *run, CfRevival how)
+{
+  g_autofree char *origin = describe_origin (self, run);
+
+  return how.moment == CF_PRESENT ? g_steal_pointer (&origin)
+                                  : g_strdup_printf ("%s · %s", origin, _ ("continued"));
+}
+
 gboolean
 cf_window_revive (CfWindow *self, const CfStoredRun *run, CfRevival how, const char *heading)
 {
-  g_autofree char *origin = how.on_document ? NULL : describe_origin (self, run);
+  g_autofree char *origin = how.on_document ? NULL : describe_revival (self, run, how);
   g_autoptr (GError) error = NULL;
 
   if (self->run.active)
