@@ -2,19 +2,21 @@
 
 #include "value/weight.h"
 
+/* Takes the outcome in parts, as building one slows the many steps that nobody observes. */
 static void
-tell_observer (CfStrand *strand, CfOutcome outcome)
+tell_observer (CfStrand *strand, CfOutcomeKind kind, CfValue value, CfRetryAdvice advice)
 {
   const CfObserver *observer = strand->run->observer;
 
   if (observer != NULL && observer->task_ended != NULL && cf_node_type_is_task (strand->op->type))
-    observer->task_ended (strand, strand->visit, outcome, observer->data);
+    observer->task_ended (strand, strand->visit, (CfOutcome){ kind, value, advice },
+                          observer->data);
 }
 
 void
 cf_strand_fail (CfStrand *self, CfValue fields, CfRetryAdvice advice)
 {
-  tell_observer (self, (CfOutcome){ CF_OUTCOME_FAILED, fields, advice });
+  tell_observer (self, CF_OUTCOME_FAILED, fields, advice);
   cf_strand_set_output (self, CF_UNDEFINED);
   cf_strand_come_out (self, self->op, cf_completion_raise (self, CF_WAY_ERROR, fields));
   self->completion.advice = advice;
@@ -174,7 +176,7 @@ cf_step_log (CfStep *step, const char *level, CfValue message)
 void
 cf_step_finish (CfStep *step, CfValue output)
 {
-  tell_observer (step, (CfOutcome){ .value = output });
+  tell_observer (step, CF_OUTCOME_DONE, output, CF_RETRY_MAY_HELP);
   if (output.type != CF_VALUE_UNDEFINED)
     cf_strand_set_output (step, output);
   cf_strand_follow (step, step->op->onward);
