@@ -92,22 +92,6 @@ cf_completion_raise (CfStrand *strand, CfWay way, CfValue fields)
   return raised;
 }
 
-CfCompletion
-cf_completion_take (CfCompletion *place)
-{
-  CfCompletion taken = *place;
-  *place = CF_COMPLETION (CF_WAY_END);
-  return taken;
-}
-
-void
-cf_completion_clear (CfCompletion *self)
-{
-  CfCompletion old = cf_completion_take (self);
-  cf_value_unref (old.value);
-  cf_value_unref (old.blamed);
-}
-
 static gboolean
 is_stronger (const CfCompletion *a, const CfCompletion *b)
 {

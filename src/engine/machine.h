@@ -46,6 +46,22 @@ typedef struct
 
 #define CF_COMPLETION(how) ((CfCompletion){ .way = (how) })
 
+static inline CfCompletion
+cf_completion_take (CfCompletion *place)
+{
+  CfCompletion taken = *place;
+  *place = CF_COMPLETION (CF_WAY_END);
+  return taken;
+}
+
+static inline void
+cf_completion_clear (CfCompletion *self)
+{
+  cf_value_unref (self->value);
+  cf_value_unref (self->blamed);
+  *self = CF_COMPLETION (CF_WAY_END);
+}
+
 typedef struct CfLocal CfLocal;
 struct CfLocal
 {
@@ -323,8 +339,6 @@ CfValue cf_error_get_variable (CfValue error, guint which); /* borrowed */
 CfValue cf_error_new (CfStrand *strand, CfValue fields);
 CfValue cf_error_describe (CfValue type, CfValue code, CfValue message); /* such fields */
 CfCompletion cf_completion_raise (CfStrand *strand, CfWay way, CfValue fields);
-CfCompletion cf_completion_take (CfCompletion *place);
-void cf_completion_clear (CfCompletion *self);
 /* The stronger of the two, and of equals the older. An error that gives way joins `errors`. */
 CfCompletion cf_completion_meet (CfExecution *execution, CfCompletion older, CfCompletion newer);
 /* The same for what comes out of a Catch or a Finally: a new error keeps the old as its cause. */
