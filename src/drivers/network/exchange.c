@@ -152,8 +152,7 @@ cf_exchange_judge (CfExchange *self, CURLcode result)
   };
 }
 
-/* Only libcurl's message tells what it dialled, which is a proxy if the port is not the server's.
- */
+/* Only libcurl's message tells what it dialled. A port other than the server's is a proxy's. */
 static gboolean
 missed_proxy (CfExchange *self, CURLcode result)
 {

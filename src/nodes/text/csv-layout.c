@@ -96,6 +96,8 @@ has_numbers_below (const CfCsvGrid *grid, guint position)
   return TRUE;
 }
 
+/* A row of words above numbers may be data with a value missing, so a second sign is needed: a gap
+ * before it, more cells than any row above, or a number in the header. */
 const CfCsvRow *
 cf_csv_find_rival (const CfCsvGrid *grid, guint top)
 {
