@@ -112,15 +112,16 @@ cf_csv_find_rival (const CfCsvGrid *grid, guint top)
       const CfCsvRow *below = cf_csv_grid_get_row (grid, i + 1);
       gboolean is_next = i == top + 1;
       gboolean is_set_apart = row->follows_gap && !below->follows_gap;
+      gboolean follows_title = is_next || is_set_apart;
 
       fullest = MAX (fullest, cf_csv_grid_get_row (grid, i - 1)->filled);
       if (!could_name_columns (grid, row, below))
         continue;
-      if ((is_next || is_set_apart) && is_prose (grid, header) && !is_prose (grid, row))
+      if (follows_title && is_prose (grid, header) && !is_prose (grid, row))
         return row;
       if (has_numbers_below (grid, i)
           && ((is_next && is_set_apart) || (!has_index && row->filled > fullest)
-              || ((is_next || is_set_apart) && has_number (grid, header))))
+              || (follows_title && has_number (grid, header))))
         return row;
     }
   return NULL;

@@ -110,9 +110,12 @@ check_widths (const CfCsvGrid *grid, guint top, char delimiter, GError **error)
 }
 
 static gboolean
-check_header (const CfCsvGrid *grid, guint top, GError **error)
+check_header (const CfCsvGrid *grid, guint top, CfCsvOptions options, GError **error)
 {
-  const CfCsvRow *rival = cf_csv_find_rival (grid, top);
+  if (!check_widths (grid, top, options.delimiter, error))
+    return FALSE;
+
+  const CfCsvRow *rival = options.first_line == 0 ? cf_csv_find_rival (grid, top) : NULL;
   guint line = cf_csv_grid_get_row (grid, top)->line;
 
   return rival == NULL
@@ -158,8 +161,7 @@ make_objects (const CfCsvGrid *grid, CfCsvOptions options, gboolean ends_line,
   const CfCsvRow *first = cf_csv_grid_get_row (grid, top);
   guint width = count_columns (grid, top);
 
-  if ((options.has_header && !check_widths (grid, top, options.delimiter, error))
-      || (options.has_header && options.first_line == 0 && !check_header (grid, top, error))
+  if ((options.has_header && !check_header (grid, top, options, error))
       || !cf_csv_check_size ((gsize) width * (grid->rows->len - top), first->line, error)
       || (!ends_line && !check_end (grid, top, error)))
     return FALSE;
